@@ -1,0 +1,82 @@
+"""A fault as a check states it, and as a user sees it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+
+from aidcard.diagnostics.codes import Severity
+
+
+@dataclass(frozen=True)
+class Problem:
+    """A fault at an address in the model. `needle` narrows it to some words typed there."""
+
+    code: str
+    at: str
+    message: str
+    hint: str
+    needle: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Finding:
+    """A fault at a place in a file. Lines and columns count from 1."""
+
+    code: str
+    severity: Severity
+    file: str
+    line: int
+    column: int
+    message: str
+    hint: str
+    _excerpt: str = field(default="", repr=False, compare=False)
+    _length: int = field(default=1, repr=False, compare=False)
+
+    def __str__(self) -> str:
+        number = str(self.line)
+        edge = " " * len(number)
+        lines = [f"{self.severity}[{self.code}]: {self.message}"]
+        if self._excerpt:
+            shown, column = _window(self._excerpt, self.column - 1)
+            length = max(1, min(self._length, len(shown) - column))
+            lines += [
+                f"{edge}┌─ {self.file}:{self.line}:{self.column}",
+                f"{number}│ {shown}",
+                f"{edge}│ {' ' * column}{'^' * length}",
+            ]
+        else:
+            lines.append(f"{edge}┌─ {self.file}")
+        if self.hint:
+            lines.append(f"{edge}= {self.hint}")
+        # A file's control characters must not drive the reader's terminal.
+        return "\n".join("".join(c if c.isprintable() else " " for c in line) for line in lines)
+
+
+def _window(line: str, column: int, width: int = 160) -> tuple[str, int]:
+    """The part of a long line that holds the column, and the column within that part."""
+    start = max(0, column - width // 2) if len(line) > width and column > width - 40 else 0
+    lead, trail = "…" * (start > 0), "…" * (start + width < len(line))
+    return lead + line[start : start + width] + trail, column - start + len(lead)
+
+
+class GameError(Exception):
+    """A game has errors. `findings` holds them all, with its warnings and notes."""
+
+    def __init__(self, findings: Iterable[Finding]) -> None:
+        self.findings = tuple(findings)
+        super().__init__(self.findings)
+
+    def __str__(self) -> str:
+        return "\n\n".join(str(each) for each in self.findings if each.severity == "error")
+
+
+def nearest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
+    by_folded = {each.casefold(): each for each in known}
+    found = get_close_matches(word.casefold(), by_folded, n=1, cutoff=cutoff)
+    return by_folded[found[0]] if found else None
+
+
+def suggest(word: str, known: Iterable[str], otherwise: str) -> str:
+    """A hint that names the nearest right spelling, where there is one."""
+    near = nearest(word, known)
+    return f"did you mean `{near}`?" if near else otherwise

@@ -1,0 +1,1 @@
+"""A game as frozen types. Their fields are the format's keys; see `base`."""

@@ -1,0 +1,44 @@
+"""A roll, such as `2d6+1` or `d6-d6`."""
+
+import re
+from dataclasses import dataclass
+from typing import Self
+
+from aidcard.model.base import Misread
+from aidcard.model.ranges import plain_dashes
+
+MOST_DICE = 100
+MOST_SIDES = 1000
+_TERM = re.compile(r"([+-])(?:(\d{0,9})d(\d{1,9}|%)|(\d{1,9}))")
+
+
+@dataclass(frozen=True)
+class Throw:
+    """Some like dice, whose sum is added to the roll or taken from it."""
+
+    sign: int
+    count: int
+    sides: int
+
+
+@dataclass(frozen=True)
+class Roll:
+    source: str
+    throws: tuple[Throw, ...]
+    bonus: int = 0
+
+    @classmethod
+    def parse(cls, source: str) -> Self:
+        text = "+" + "".join(plain_dashes(source).casefold().split())
+        terms = _TERM.findall(text)
+        throws = tuple(
+            Throw(int(sign + "1"), int(count or 1), 100 if sides == "%" else int(sides))
+            for sign, count, sides, _ in terms
+            if sides
+        )
+        if _TERM.sub("", text) or not throws or any(t.count < 1 or t.sides < 2 for t in throws):
+            raise Misread(f"`{source}` is not a roll", "write it like d6, 2d6+1, d100 or d6-d6")
+        if sum(t.count for t in throws) > MOST_DICE or max(t.sides for t in throws) > MOST_SIDES:
+            limit = f"a roll has at most {MOST_DICE} dice of {MOST_SIDES} sides"
+            raise Misread(f"`{source}` is too large a roll", limit, "too-large")
+        return cls(source, throws, sum(int(sign + n) for sign, _, _, n in terms if n))

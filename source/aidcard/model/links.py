@@ -1,0 +1,184 @@
+"""What ids and rule numbers name, and the numbers of steps and rules."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from aidcard.diagnostics import suggest
+from aidcard.model.base import ID, Block, Item
+from aidcard.model.book import Book, Rule
+from aidcard.model.flow import Flow, Node
+from aidcard.model.game import Game
+from aidcard.model.modifier import Use
+from aidcard.model.numbering import Numbering
+from aidcard.model.ranges import plain_dashes
+from aidcard.model.sequence import Sequence, Step
+from aidcard.model.table import Table
+
+_DECIMAL = Numbering(("1",) * 100)
+_QUALIFIED = re.compile(rf"{ID.pattern}(\.{ID.pattern})?")
+_RANGE = re.compile(r"(\.\d+) ?- ?(?=[A-Z]*\d+\.)")
+_NUMBER = re.compile(r"\d.*|[A-Z][\w.]*\.? \d.*|[A-Z]+\d*\.[A-Z\d].*")
+
+
+@dataclass(frozen=True)
+class Named:
+    """A thing that a link can lead to, and the block or book that holds it."""
+
+    thing: Item
+    home: Item | None = None
+
+
+@dataclass(frozen=True)
+class Cited:
+    """A rule number or range as it prints, with the rule where its book is in the game."""
+
+    printed: str
+    rule: Rule | None = None
+
+
+@dataclass(frozen=True)
+class Unknown:
+    code: str
+    message: str
+    hint: str
+
+
+class Index:
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self.blocks = {block.id: block for block in game.blocks}
+        self.clocks = {clock.id: clock for clock in game.clocks}
+        self.sides = {side.id: side for side in game.sides}
+        # By address: a step's or rule's own label (`B`), and its whole number (`II.B`).
+        self.labels: dict[str, str] = {}
+        self.numbers: dict[str, str] = {}
+        self.members: dict[str, list[Item]] = {}
+        self._outer: dict[str, list[Named]] = defaultdict(list)
+        self._inner: dict[str, list[Named]] = defaultdict(list)
+        self._rules: dict[str, dict[str, Rule | None]] = {}
+        for thing in (*game.blocks, *game.books, *game.cards, *game.values):
+            self._outer[thing.id].append(Named(thing))
+            self.members[thing.at] = list(self._members(thing))
+            for member in self.members[thing.at]:
+                if member.id:
+                    self._inner[member.id].append(Named(member, thing))
+        for book in game.books:
+            rules = [each for each in self.members[book.at] if isinstance(each, Rule)]
+            self._rules[book.id] = {self.numbers[rule.at]: rule for rule in rules}
+            self._rules[book.id] |= dict.fromkeys(known.name for known in book.numbers)
+
+    def _members(self, thing: Item) -> Iterator[Item]:
+        if isinstance(thing, Sequence):
+            yield from self._count(thing.steps, thing.numbering, ())
+        elif isinstance(thing, Book):
+            yield from self._count(thing.rules, thing.numbering or _DECIMAL, ())
+        elif isinstance(thing, Flow):
+            yield from thing.nodes
+
+    def _count(
+        self, items: tuple[Step | Rule, ...], numbering: Numbering, above: tuple[str, ...]
+    ) -> Iterator[Item]:
+        for count, item in enumerate(items, 1):
+            self.labels[item.at] = numbering.label(len(above), count)
+            labels = (*above, self.labels[item.at])
+            self.numbers[item.at] = ".".join(filter(None, labels))
+            yield item
+            below = item.steps if isinstance(item, Step) else item.rules
+            yield from self._count(below, numbering, labels)
+
+    def link(self, name: str, at: str) -> Named | Cited | Unknown:
+        """What `[[name]]` means in the text at an address."""
+        found = self._find(name, at, (Item,))
+        if found is None and (_NUMBER.fullmatch(name) or self._book_of(name)[0]):
+            return self._cite(name)
+        return found or self._unknown(name, (Item,), "nothing has the id", "unknown-link")
+
+    def rule(self, name: str, at: str) -> Cited | Unknown:
+        """What `rule: name` means."""
+        found = self._find(name, at, (Rule,))
+        if isinstance(found, Named):
+            assert isinstance(found.thing, Rule)
+            return Cited(self.printed_number(found), found.thing)
+        if found is None and _QUALIFIED.fullmatch(name) and not name.isupper():
+            book, _ = self._book_of(name)
+            if not book:
+                found = self._unknown(name, (Rule,), "no rule has the id", "unknown-rule")
+        return found or self._cite(name)
+
+    def jump(self, name: str, at: str) -> Named | Unknown:
+        """Where a `goto` or an arrow leads."""
+        kinds = (Step, Node, Block)
+        found = self._find(name, at, kinds)
+        what = "no step, node or block has the id"
+        return found or self._unknown(name, kinds, what, "unknown-link")
+
+    def block(self, name: str) -> Block | Unknown:
+        found = self.blocks.get(name)
+        return found or self._unknown(name, (Block,), "no block has the id", "unknown-link")
+
+    def lenders(self, table: Table) -> list[Table]:
+        """The tables whose modifiers a table uses, at first or at second hand."""
+        found: dict[str, Table] = {}
+        waiting = [table]
+        while waiting:
+            for each in waiting.pop(0).modifiers:
+                lender = self.blocks.get(each.use.name) if isinstance(each, Use) else None
+                if isinstance(lender, Table) and lender.id not in found:
+                    found[lender.id] = lender
+                    waiting.append(lender)
+        return list(found.values())
+
+    def printed_number(self, named: Named) -> str:
+        prefix = named.home.prefix if isinstance(named.home, Book) else ""
+        gap = " " if len(prefix) > 1 else ""
+        return prefix + gap + self.numbers[named.thing.at]
+
+    def _find(self, name: str, at: str, kinds: tuple[type, ...]) -> Named | Unknown | None:
+        home, dot, inner = name.rpartition(".")
+        members = [each for each in self._inner.get(inner, ()) if isinstance(each.thing, kinds)]
+        if dot:
+            return next((each for each in members if each.home and each.home.id == home), None)
+        for each in members:
+            if each.home and f"{at}/".startswith(f"{each.home.at}/"):
+                return each
+        outer = [each for each in self._outer.get(name, ()) if isinstance(each.thing, kinds)]
+        found = outer or list({each.home.at: each for each in members if each.home}.values())
+        if len(found) < 2:
+            return found[0] if found else None
+        choices = " or ".join(f"`{each.home.id}.{name}`" for each in found if each.home)
+        hint = f"write {choices}" if choices else "give one of them another id"
+        return Unknown("unknown-link", f"`{name}` names more than one thing", hint)
+
+    def _unknown(self, name: str, kinds: tuple[type, ...], what: str, code: str) -> Unknown:
+        known = [
+            f"{each.home.id}.{each.thing.id}" if each.home and "." in name else each.thing.id
+            for group in (*self._outer.values(), *self._inner.values())
+            for each in group
+            if isinstance(each.thing, kinds)
+        ]
+        hint = suggest(name, known, f"give the id `{name}` to what you mean, or name another")
+        return Unknown(code, f"{what} `{name}`", hint)
+
+    def _book_of(self, typed: str) -> tuple[Book | None, str]:
+        """The book whose prefix a number starts with, and the rest of the number."""
+        for book in sorted(self.game.books, key=lambda book: -len(book.prefix)):
+            rest = typed.removeprefix(book.prefix)
+            if rest != typed and (rest[:1].isdigit() or rest[:1].isspace()):
+                return book, rest.strip()
+        return None, typed
+
+    def _cite(self, typed: str) -> Cited | Unknown:
+        book, rest = self._book_of(typed)
+        book = book or next((each for each in self.game.books if not each.prefix), None)
+        if not book or not (known := self._rules[book.id]):
+            return Cited(_RANGE.sub(r"\1–", typed))
+        ends = [rest] if rest in known else re.split(r"\s*[-,/]\s*", plain_dashes(rest))
+        ends = [end if end in known else end.removeprefix(book.prefix).strip() for end in ends]
+        for end in ends:
+            if end not in known:
+                title = book.title.source if book.title else book.id
+                hint = suggest(end, known, "mend the number, or cite the rule by its id")
+                return Unknown("unknown-rule", f"{title} has no rule {end}", hint)
+        return Cited(re.sub(r"\s*-\s*", "–", typed) if len(ends) > 1 else typed, known[ends[0]])

@@ -1,0 +1,141 @@
+"""The format's small part of Markdown, and its `[[links]]`."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING, TypeAlias
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.rules_inline import StateInline
+    from markdown_it.token import Token
+
+LINK = re.compile(r"\[\[([^\[\]|]+?)(?:\\?\|([^\[\]]*))?\]\]")
+_MAY_BE_MARKUP = re.compile(r"[*_].*[*_]|[\[\\]", re.DOTALL)
+# Only the web, mail and files: `[2](3)` and `javascript:` print as typed.
+_DESTINATION = re.compile(r"\(\s*<?(https?://|mailto:|\w[\w./-]*\.[a-z]{2,5}[#)>\s])", re.I)
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    """Words in one style. With `link`, `text` is the author's words for it, if any."""
+
+    text: str
+    bold: bool = False
+    italic: bool = False
+    url: str = ""
+    link: str = ""
+    image: str = ""
+
+
+@dataclass(frozen=True)
+class Listing:
+    """A list. Each item keeps its marker as typed, so that nothing is renumbered."""
+
+    items: "tuple[tuple[str, Body], ...]"
+
+
+Body: TypeAlias = tuple[tuple[Run, ...] | Listing, ...]
+
+
+def parse_line(source: str) -> tuple[Run, ...]:
+    source = re.sub(r"[ \t\n]+", " ", source).strip(" ")
+    if not _MAY_BE_MARKUP.search(source):
+        return (Run(source),) if source else ()
+    return tuple(_runs(_parser().parseInline(source)[0].children or []))
+
+
+def parse_body(source: str) -> Body:
+    return _body(iter(_parser().parse(source)))
+
+
+def _body(tokens: "Iterator[Token]") -> Body:
+    parts: list[tuple[Run, ...] | Listing] = []
+    for token in tokens:
+        if token.type == "inline":
+            parts.append(parse_line(token.content))
+        elif token.type.endswith("list_open"):
+            items = []
+            while (item := next(tokens)).type == "list_item_open":
+                items.append((item.info + item.markup, _body(tokens)))
+            parts.append(Listing(tuple(items)))
+        elif token.type == "list_item_close":
+            break
+    return tuple(parts)
+
+
+def _runs(tokens: "list[Token]") -> Iterator[Run]:
+    bold = italic = 0
+    url = ""
+    for token in tokens:
+        if token.tag == "strong":
+            bold += token.nesting
+        elif token.tag == "em":
+            italic += token.nesting
+        elif token.tag == "a":
+            url = str(token.attrs.get("href", ""))
+        elif token.content or token.type != "text":
+            link, image = token.meta.get("link", ""), str(token.attrs.get("src", ""))
+            yield Run(token.content, bold > 0, italic > 0, url, link, image)
+
+
+@cache
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    # Past `maxNesting` the parser drops text, so it lies beyond what the loader lets through.
+    parser = MarkdownIt("zero", {"maxNesting": 200})
+    parser.enable(["list", "emphasis", "link", "image", "escape"])
+    parser.inline.ruler.at("escape", _escape)
+    parser.inline.ruler.at("link", _web_link)
+    parser.inline.ruler.at("emphasis", _emphasis)
+    parser.inline.ruler.before("link", "game_link", _game_link)
+    return parser
+
+
+def _escape(state: "StateInline", silent: bool) -> bool:
+    """A backslash hides only what could be markup; elsewhere it prints."""
+    pair = state.src[state.pos : min(state.pos + 2, state.posMax)]
+    if len(pair) < 2 or pair[0] != "\\" or pair[1] not in "*_[]|":
+        return False
+    if not silent:
+        state.pending += pair[1]
+    state.pos += 2
+    return True
+
+
+def _game_link(state: "StateInline", silent: bool) -> bool:
+    match = LINK.match(state.src, state.pos, state.posMax)
+    if not match or not match[1].strip():
+        return False
+    if not silent:
+        token = state.push("game_link", "", 0)
+        token.meta["link"], token.content = match[1].strip(), (match[2] or "").strip()
+    state.pos = match.end()
+    return True
+
+
+def _web_link(state: "StateInline", silent: bool) -> bool:
+    from markdown_it.rules_inline import link
+
+    if state.src[state.pos] != "[":
+        return False
+    end = state.md.helpers.parseLinkLabel(state, state.pos, True)
+    return (
+        end > state.pos + 1 and bool(_DESTINATION.match(state.src, end + 1)) and link(state, silent)
+    )
+
+
+def _emphasis(state: "StateInline", silent: bool) -> bool:
+    """Markdown's emphasis, except within a word or a sum: `2*3*4` and `R*H*` keep their stars."""
+    from markdown_it.rules_inline import emphasis
+
+    start, known = state.pos, len(state.delimiters)
+    if not emphasis.tokenize(state, silent):
+        return False
+    before, after = state.src[start - 1 : start], state.src[state.pos : state.pos + 1]
+    for delimiter in state.delimiters[known:]:
+        delimiter.open &= not (before.isalnum() or before in tuple(")]%") or after in tuple(")],/"))
+        delimiter.close &= not after.isalnum()
+    return True

@@ -1,0 +1,58 @@
+"""The styles in which steps and rules are counted."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from aidcard.model.base import Misread
+
+BULLET = "bullet"
+_STYLES = ("1", "A", "a", "I", "i", BULLET)
+_ROMAN = [
+    *zip((1000, 900, 500, 400, 100, 90), ("M", "CM", "D", "CD", "C", "XC"), strict=True),
+    *zip((50, 40, 10, 9, 5, 4, 1), ("L", "XL", "X", "IX", "V", "IV", "I"), strict=True),
+]
+
+
+@dataclass(frozen=True)
+class Numbering:
+    """A style for each level. Deeper levels go on with `1`, `a` and `i`."""
+
+    styles: tuple[str, ...]
+
+    @classmethod
+    def parse(cls, source: str) -> Self:
+        typed = source.replace(",", " ").split()
+        styles = tuple(BULLET if word in ("-", "•") else word.rstrip(".)") for word in typed)
+        for style in styles:
+            if style not in _STYLES:
+                hint = "give each level one of 1, A, a, I, i or bullet, as in `numbering: I A 1`"
+                raise Misread(f"`{style}` is not a style of numbering", hint)
+        return cls(styles)
+
+    def style(self, depth: int) -> str:
+        if depth < len(self.styles):
+            return self.styles[depth]
+        above = self.style(depth - 1) if depth else "i"
+        return {"1": "a", "a": "i", BULLET: BULLET}.get(above, "1")
+
+    def label(self, depth: int, count: int) -> str:
+        """The label of the item that is `count`-th on its level; empty for a bullet."""
+        style = self.style(depth)
+        if style in ("1", BULLET):
+            return str(count) if style == "1" else ""
+        label = _roman(count) if style in "Ii" else letters(count)
+        return label if style.isupper() else label.lower()
+
+
+def letters(count: int) -> str:
+    """A, B, … Z, AA, AB, …"""
+    rest, last = divmod(count - 1, 26)
+    return (letters(rest) if rest else "") + chr(ord("A") + last)
+
+
+def _roman(count: int) -> str:
+    label = ""
+    for value, numeral in _ROMAN:
+        times, count = divmod(count, value)
+        label += numeral * times
+    return label

@@ -1,0 +1,139 @@
+"""Values that are read from one scalar: lengths, paper sizes, colours, amounts, series."""
+
+import re
+from dataclasses import dataclass
+from fractions import Fraction
+from math import isinf
+from typing import Self
+
+from aidcard.diagnostics import suggest
+from aidcard.model.base import Misread
+from aidcard.model.ranges import parse_numbers, plain_dashes
+
+MM = 72 / 25.4
+LONGEST_SERIES = 1000
+_UNITS = {"mm": MM, "cm": 10 * MM, "in": 72.0, '"': 72.0, "″": 72.0, "pt": 1.0}
+_FIGURE = r"(?:(\d{1,6}) )?(\d{1,6}/[1-9]\d{0,5}|\d{0,6}[.,]?\d{1,6})"
+_UNIT = f"({'|'.join(_UNITS)})"
+_PAPERS = {
+    "letter": "8.5x11in",
+    "a4": "210x297mm",
+    "tabloid": "11x17in",
+    "a3": "297x420mm",
+    "half-letter": "5.5x8.5in",
+    "a5": "148x210mm",
+    "poker": "2.5x3.5in",
+    "tarot": "2.75x4.75in",
+}
+_TWINS = {"letter": "a4", "tabloid": "a3", "half-letter": "a5"}
+
+
+def _points(whole: str | None, figure: str, unit: str) -> float:
+    return float(int(whole or 0) + Fraction(figure.replace(",", "."))) * _UNITS[unit]
+
+
+@dataclass(frozen=True)
+class Length:
+    points: float
+
+    @classmethod
+    def parse(cls, source: str) -> Self:
+        match = re.fullmatch(f"{_FIGURE} ?{_UNIT}", source.casefold())
+        if not match and source != "0":
+            hint = "write a figure and mm, cm, in or pt, such as 16mm or 5/8in"
+            raise Misread(f"`{source}` is not a length", hint)
+        return cls(_points(*match.groups()) if match else 0)
+
+
+@dataclass(frozen=True)
+class Paper:
+    """A page size in points, with its name if it has one."""
+
+    width: float
+    height: float
+    name: str = ""
+
+    @classmethod
+    def parse(cls, source: str) -> Self:
+        name = source.casefold()
+        pattern = f"{_FIGURE} ?{_UNIT}? ?[x×] ?{_FIGURE} ?{_UNIT}"
+        if not (match := re.fullmatch(pattern, _PAPERS.get(name, name))):
+            known = f"use {', '.join(_PAPERS)}, or a size such as 120x80mm"
+            raise Misread(f"`{source}` is not a card size", suggest(source, _PAPERS, known))
+        width = _points(match[1], match[2], match[3] or match[6])
+        height = _points(match[4], match[5], match[6])
+        if min(width, height) < 25 * MM - 0.01:
+            raise Misread(f"a card of {source} is too small", "each side needs 25 mm or more")
+        if max(width, height) > 2000 * MM + 0.01:
+            raise Misread(f"a card of {source} is too large", "a side is at most 2 m", "too-large")
+        return cls(width, height, name if name in _PAPERS else "")
+
+    def on(self, paper: str | None) -> "Paper":
+        """This size, or its twin in the family of `letter` or of `a4`."""
+        swaps = {"a4": _TWINS, "letter": {a: us for us, a in _TWINS.items()}}.get(paper or "", {})
+        return Paper.parse(swaps[self.name]) if self.name in swaps else self
+
+
+@dataclass(frozen=True)
+class Colour:
+    red: int
+    green: int
+    blue: int
+
+    @classmethod
+    def parse(cls, source: str) -> Self:
+        if not re.fullmatch(r"#?([0-9a-fA-F]{3}){1,2}", source):
+            raise Misread(f"`{source}` is not a colour", 'write six hex digits, such as "#1d3a5f"')
+        digits = source.removeprefix("#")
+        return cls(*bytes.fromhex(digits if len(digits) == 6 else "".join(d * 2 for d in digits)))
+
+
+@dataclass(frozen=True)
+class Amount:
+    """What a modifier adds. Its size is None where it is `?`."""
+
+    sign: int
+    size: int | None
+
+    @classmethod
+    def parse(cls, source: str) -> Self:
+        if not (match := re.fullmatch(r"([+-]?)(\d{1,9}|\?)", plain_dashes(source))):
+            raise Misread(f"`{source}` is not an amount", "write it like +1, -2 or +?")
+        return cls(-1 if match[1] == "-" else 1, None if match[2] == "?" else int(match[2]))
+
+    def __str__(self) -> str:
+        sign = "−" if self.sign < 0 else "+"
+        return f"{sign}{'?' if self.size is None else self.size}"
+
+
+@dataclass(frozen=True)
+class Factor:
+    """What a modifier multiplies by, as typed."""
+
+    source: str
+
+    @classmethod
+    def parse(cls, source: str) -> Self:
+        if not re.fullmatch(f"{_FIGURE}|\\d*[¼½¾⅓⅔]", source):
+            raise Misread(f"`{source}` is not a factor", "write it like 2, 1.5 or 1/2")
+        return cls(source)
+
+
+def count_out(source: str) -> tuple[str, ...] | None:
+    """The numbers of `0-10` or `2, 4`, one by one and in the order typed; None for other text."""
+    numbers = parse_numbers(source)
+    if numbers is None or any(isinf(end) for ends in numbers.stretches for end in ends):
+        return None
+    if sum(abs(last - first) + 1 for first, last in numbers.stretches) > LONGEST_SERIES:
+        limit = f"a range has at most {LONGEST_SERIES} values"
+        raise Misread(f"`{source}` is too long a range", limit, "too-large")
+    if all(first == last for first, last in numbers.stretches):
+        return tuple(part.strip() for part in source.split(","))
+    # `00-09` counts in two figures.
+    padded = re.match(r"0\d+", source)
+    values: list[str] = []
+    for first, last in numbers.stretches:
+        step = 1 if first <= last else -1
+        counted = range(int(first), int(last) + step, step)
+        values += (str(n).zfill(len(padded[0]) if padded else 0) for n in counted)
+    return tuple(values)

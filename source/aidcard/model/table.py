@@ -1,0 +1,170 @@
+"""Tables, and the ways to point at their cells."""
+
+from dataclasses import dataclass, field
+from typing import Annotated, ClassVar, Literal
+
+from aidcard.model.base import BY_NAME, Block, Element, Entry, Item, Ref, Remark, Shape
+from aidcard.model.dice import Roll
+from aidcard.model.modifier import AnyModifier, Modifier, OneOf
+from aidcard.model.ranges import plain_dashes
+from aidcard.model.text import Line
+
+
+@dataclass(frozen=True)
+class Row:
+    key: Line
+    cells: tuple[Line, ...]
+    at: str = field(default="", compare=False)
+
+
+@dataclass(frozen=True)
+class Grid:
+    corner: Line
+    keys: tuple[Line, ...]
+    rows: tuple[Row, ...]
+    at: str = field(default="", compare=False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Columns(Element):
+    SHORT = "title"
+
+    title: Line | None = None
+    keys: Literal["names", "numbers", "odds"] = "names"
+    split: tuple[Line, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Target(Element):
+    """A roll that passes or fails. The number to reach may be words."""
+
+    NEEDS = ("at-least", "at-most")
+    EITHER = (NEEDS,)
+
+    at_least: Line | None = None
+    at_most: Line | None = None
+    pass_: Line | None = None
+    fail: Line | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Beyond(Element):
+    SHORT = "all"
+
+    all: Line | None = None
+    low: Line | None = None
+    high: Line | None = None
+    left: Line | None = None
+    right: Line | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Stretch(Shape):
+    """One key, or with `to` all the keys from one to another."""
+
+    SHORT = "from"
+
+    from_: Ref
+    to: Ref | None = None
+
+    @property
+    def ends(self) -> tuple[Ref, Ref]:
+        return self.from_, self.to or self.from_
+
+
+@dataclass(frozen=True, kw_only=True)
+class Area(Shape):
+    """Cells, named by their keys. What is left out means all."""
+
+    NEEDS = ("row", "column", "part")
+
+    row: tuple[Stretch, ...] = ()
+    column: tuple[Stretch, ...] = ()
+    part: tuple[Stretch, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Mark(Item):
+    NEEDS = ("style", "text", "unsure", "allow")
+
+    cells: tuple[Area, ...]
+    style: Literal["shaded", "dark", "bold", "boxed"] | None = None
+    text: Line | None = None
+    rule: tuple[Ref, ...] = ()
+
+    @property
+    def look(self) -> str:
+        """How its cells print. A mark that only says `unsure` or `allow` has no look."""
+        return self.style or ("shaded" if self.text else "")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Table(Block):
+    NEEDS = ("grid", "target", "modifiers", "shifts", "elsewhere")
+    EITHER = (("grid", "target", "elsewhere"),)
+    WITH: ClassVar = {
+        "roll": ("grid", "target", "elsewhere"),
+        "target": ("roll",),
+        "roll-in": ("roll",),
+        "result-in": ("roll-in",),
+        "columns": ("grid",),
+        "marks": ("grid",),
+        "spans": ("grid",),
+    }
+
+    roll: Roll | None = None
+    roll_in: Literal["rows", "columns", "cells"] = "rows"
+    result_in: Literal["rows", "columns"] = "rows"
+    columns: Columns = field(default_factory=Columns)
+    grid: Grid | None = None
+    target: Target | None = None
+    marks: tuple[Mark, ...] = ()
+    spans: tuple[Area, ...] = ()
+    legend: Annotated[tuple[Entry, ...], BY_NAME] = ()
+    footnotes: Annotated[tuple[Entry, ...], BY_NAME] = ()
+    modifiers: tuple[AnyModifier, ...] = ()
+    shifts: tuple[Modifier | OneOf, ...] = ()
+    beyond: Beyond | None = None
+    procedure: tuple[Remark, ...] = ()
+
+    @property
+    def parts(self) -> int:
+        """How many cells a row has under each column key."""
+        return len(self.columns.split) or 1
+
+    def axes(self, area: Area) -> list[tuple[str, tuple[Stretch, ...], tuple[Line, ...]]]:
+        """For rows, columns and parts: the name, what the area picks, and the keys there are."""
+        grid = self.grid or Grid(Line(""), (), ())
+        return [
+            ("row", area.row, tuple(row.key for row in grid.rows)),
+            ("column", area.column, grid.keys),
+            ("part", area.part, self.columns.split),
+        ]
+
+    def cells_in(self, area: Area) -> list[tuple[int, int]]:
+        """The row and the place in the row of each cell in an area."""
+        rows, columns, parts = (_picked(picks, keys) for _, picks, keys in self.axes(area))
+        if not self.columns.split:
+            parts = [0]
+        return [(r, c * self.parts + p) for r in rows for c in columns for p in parts]
+
+
+def find_key(name: str, keys: tuple[Line, ...]) -> list[int]:
+    """Where a key stands, whatever dashes, spaces and emphasis either was typed with."""
+
+    def bare(line: Line) -> str:
+        return "".join(plain_dashes("".join(run.text or run.link for run in line.runs)).split())
+
+    wanted = bare(Line(name))
+    return [index for index, key in enumerate(keys) if bare(key) == wanted]
+
+
+def _picked(picks: tuple[Stretch, ...], keys: tuple[Line, ...]) -> list[int]:
+    if not picks:
+        return list(range(len(keys)))
+    picked: set[int] = set()
+    for pick in picks:
+        first, last = (find_key(end.name, keys) for end in pick.ends)
+        if first and last:
+            picked.update(range(min(first + last), max(first + last) + 1) if pick.to else first)
+    return sorted(picked)

@@ -1,0 +1,43 @@
+"""Text as typed, and as the runs and paragraphs that its markup gives."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from aidcard.model.markup import Body, Listing, Run, parse_body, parse_line
+
+
+@dataclass(frozen=True)
+class Line:
+    """Text with emphasis, links and images."""
+
+    source: str
+    at: str = field(default="", compare=False)
+
+    @cached_property
+    def runs(self) -> tuple[Run, ...]:
+        return parse_line(self.source)
+
+
+@dataclass(frozen=True)
+class Prose(Line):
+    """Text that, where it has several lines, also has paragraphs and lists."""
+
+    @cached_property
+    def body(self) -> Body:
+        if "\n" in self.source.strip():
+            return parse_body(self.source)
+        return (parse_line(self.source),)
+
+    @cached_property
+    def runs(self) -> tuple[Run, ...]:
+        return tuple(_runs(self.body))
+
+
+def _runs(body: Body) -> Iterator[Run]:
+    for part in body:
+        if isinstance(part, Listing):
+            for _, item in part.items:
+                yield from _runs(item)
+        else:
+            yield from part
