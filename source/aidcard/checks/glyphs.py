@@ -1,0 +1,44 @@
+"""Characters that would not print."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from aidcard.checks.subject import Subject
+from aidcard.diagnostics import Problem
+from aidcard.model.base import Entry, Item, heading
+from aidcard.model.book import Book
+from aidcard.model.markup import Run
+from aidcard.model.text import Line
+
+
+def missing_glyphs(subject: Subject) -> Iterator[Problem]:
+    for at, runs in _printed(subject):
+        lacking = [c for run in runs for c in subject.fonts.lacks(run.text, run.bold, run.italic)]
+        if lacking := list(dict.fromkeys(lacking)):
+            first, more = lacking[0], len(lacking) - 1
+            name = f"U+{ord(first):04X} {unicodedata.name(first, '')}".strip()
+            message = f"no font has {first} ({name})" + f", nor {more} more here" * bool(more)
+            hint = "use another character, or add a font: `theme: {extra-fonts: [my-font.ttf]}`"
+            yield Problem("missing-glyph", at, message, hint, first)
+
+
+def _printed(subject: Subject) -> Iterator[tuple[str, tuple[Run, ...]]]:
+    for line in subject.every(Line):
+        numbers = [Run(run.link) for run in line.runs if run.link[:1].isdigit()]
+        yield line.at, (*(run for run in line.runs if not run.image), *numbers)
+    for entry in subject.every(Entry):
+        yield entry.at, (Run(entry.name, bold=True),)
+    for book in subject.every(Book):
+        yield book.at, (Run(book.prefix),)
+    for item in subject.every(Item):
+        yield from ((rule.at, (Run(rule.name),)) for rule in getattr(item, "rule", ()))
+    for item in (*subject.game.blocks, *subject.game.clocks):
+        if not item.title:
+            yield item.at, heading(item).runs
+
+
+def language(subject: Subject) -> Iterator[Problem]:
+    if not re.fullmatch(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8})*", subject.game.language):
+        message = f"`{subject.game.language}` is not the code of a language"
+        yield Problem("bad-value", "language", message, "write it like en, de or pt-BR")

@@ -1,0 +1,75 @@
+"""The shape of a grid, and the areas that point into it."""
+
+from collections.abc import Iterator
+
+from aidcard.checks.subject import Subject
+from aidcard.diagnostics import Problem, suggest
+from aidcard.model.base import heading
+from aidcard.model.table import Area, Table, find_key
+from aidcard.model.walk import walk
+
+
+def ragged_rows(subject: Subject) -> Iterator[Problem]:
+    for table in subject.game.tables:
+        if not table.grid:
+            continue
+        wanted = len(table.grid.keys) * table.parts
+        for row in table.grid.rows:
+            if (spare := len(row.cells) - wanted) == 0:
+                continue
+            message = (
+                f"row {row.key.source} of {heading(table).source} has {_cells(len(row.cells))} "
+                f"after its key, and the columns need {wanted}"
+            )
+            hint = (
+                f"remove {_cells(spare)} or add a column key; a bar inside a cell is written \\|"
+                if spare > 0
+                else f"add {_cells(-spare)}; write - where there is no result"
+            )
+            yield Problem("ragged-row", row.at, message, hint)
+
+
+def _cells(count: int) -> str:
+    return f"{count} cell{'s' * (count != 1)}"
+
+
+def areas(subject: Subject) -> Iterator[Problem]:
+    for table in subject.game.tables:
+        for area in walk(table, Area) if table.grid else ():
+            for axis, picks, keys in table.axes(area):
+                for end in {end.at: end for pick in picks for end in pick.ends}.values():
+                    if not find_key(end.name, keys):
+                        names = [key.source for key in keys]
+                        hint = f"the {axis} keys are {', '.join(names) or 'not set'}"
+                        message = f"{heading(table).source} has no {axis} `{end.name}`"
+                        yield Problem(
+                            "unknown-link", end.at, message, suggest(end.name, names, hint)
+                        )
+
+
+def spans(subject: Subject) -> Iterator[Problem]:
+    for table in subject.game.tables:
+        taken: set[tuple[int, int]] = set()
+        for area in table.spans:
+            cells = table.cells_in(area)
+            if fault := _span_fault(table, cells, taken):
+                yield Problem("bad-value", area.at, *fault)
+            taken.update(cells)
+
+
+def _span_fault(
+    table: Table, cells: list[tuple[int, int]], taken: set[tuple[int, int]]
+) -> tuple[str, str] | None:
+    if not cells or not table.grid:
+        return None
+    (top, left), (bottom, right) = cells[0], cells[-1]
+    if len(cells) != (bottom - top + 1) * (right - left + 1):
+        return "these cells are not side by side", "a span is one rectangle; write several"
+    if taken.intersection(cells):
+        return "this span shares cells with another", "make one of them smaller"
+    rows = table.grid.rows
+    texts = [cell.source for r, c in cells for cell in rows[r].cells[c : c + 1]]
+    if other := next((text for text in texts if text and text != texts[0]), None):
+        message = f"this span would hide the cell `{other}`"
+        return message, "write the text in the first cell, and repeat it or leave the rest empty"
+    return None

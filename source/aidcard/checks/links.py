@@ -1,0 +1,113 @@
+"""Ids, and everything that refers to one."""
+
+from collections.abc import Iterable, Iterator
+
+from aidcard.checks.subject import Subject
+from aidcard.diagnostics import Problem, suggest
+from aidcard.model.base import Block, Item, Ref
+from aidcard.model.book import Rule
+from aidcard.model.flow import Arrow
+from aidcard.model.game import Value
+from aidcard.model.links import Named, Unknown
+from aidcard.model.modifier import Use
+from aidcard.model.sequence import Goto, Step
+from aidcard.model.table import Table
+from aidcard.model.text import Line
+from aidcard.model.walk import walk
+
+_TAKEN = ("index", "errata")
+
+
+def ids(subject: Subject) -> Iterator[Problem]:
+    game = subject.game
+    outer: list[Item] = [*game.blocks, *game.books, *game.cards]
+    for thing in outer:
+        if thing.id.casefold() in _TAKEN:
+            message = f"the id `{thing.id}` is taken by a file that aidcard writes"
+            yield Problem("duplicate-id", thing.at, message, "choose another id")
+        yield from _repeats(list(walk(thing, Item))[1:], f"in `{thing.id}`")
+    yield from _repeats(outer, "among the blocks, books and cards")
+    seen: dict[str, str] = {}
+    for file in (*game.books, *game.cards):
+        if (first := seen.setdefault(file.id.casefold(), file.id)) != file.id:
+            message = f"`{first}` and `{file.id}` would be one file on Windows and macOS"
+            yield Problem("duplicate-id", file.at, message, "give one of them another id")
+
+
+def _repeats(things: Iterable[Item], where: str) -> Iterator[Problem]:
+    seen = set()
+    for thing in things:
+        if thing.id and thing.id in seen:
+            message = f"the id `{thing.id}` is used twice {where}"
+            yield Problem(
+                "duplicate-id", thing.at, message, "give one of them another id", thing.id
+            )
+        seen.add(thing.id)
+
+
+def _problem(found: object, at: str, name: str) -> Iterator[Problem]:
+    if isinstance(found, Unknown):
+        yield Problem(found.code, at, found.message, found.hint, name)
+
+
+def text_links(subject: Subject) -> Iterator[Problem]:
+    for line in subject.every(Line):
+        for name in dict.fromkeys(run.link for run in line.runs if run.link):
+            needle = f"[[{name}" if f"[[{name}" in line.source else name
+            yield from _problem(subject.index.link(name, line.at), line.at, needle)
+
+
+def rule_references(subject: Subject) -> Iterator[Problem]:
+    for thing in subject.every(Item):
+        for rule in getattr(thing, "rule", ()):
+            yield from _problem(subject.index.rule(rule.name, rule.at), rule.at, rule.name)
+
+
+def targets(subject: Subject) -> Iterator[Problem]:
+    index = subject.index
+    jumps: list[Goto | Arrow] = [*subject.every(Goto), *subject.every(Arrow)]
+    for to in (jump.to for jump in jumps):
+        yield from _problem(index.jump(to.name, to.at), to.at, to.name)
+    blocks: list[Ref] = [step.call for step in subject.every(Step) if step.call]
+    blocks += [shown for rule in subject.every(Rule) for shown in rule.show]
+    blocks += [placed for card in subject.game.cards for placed in card.placed]
+    for block in blocks:
+        yield from _problem(index.block(block.name), block.at, block.name)
+    for table in subject.game.tables:
+        yield from _shared_modifiers(subject, table)
+
+
+def _shared_modifiers(subject: Subject, table: Table) -> Iterator[Problem]:
+    for use in (each.use for each in walk(table, Use)):
+        found: Block | Unknown = subject.index.block(use.name)
+        yield from _problem(found, use.at, use.name)
+        if isinstance(found, Unknown):
+            continue
+        if not isinstance(found, Table) or not (found.modifiers or found.shifts):
+            lenders = [each.id for each in subject.game.tables if each.modifiers and each != table]
+            hint = suggest(use.name, lenders, "name a table that has `modifiers`")
+            yield Problem("unknown-link", use.at, f"`{use.name}` has no modifiers to use", hint)
+        elif any(lender is table for lender in subject.index.lenders(found)) or found is table:
+            message = f"the modifiers of `{use.name}` come round to `{table.id}` again"
+            yield Problem("bad-value", use.at, message, "remove one `use`")
+
+
+def circular_values(subject: Subject) -> Iterator[Problem]:
+    """A value may hold links to other values."""
+
+    def printed(line: Line) -> Iterator[Line]:
+        for run in line.runs:
+            found = subject.index.link(run.link, line.at) if run.link and not run.text else None
+            if isinstance(found, Named) and isinstance(found.thing, Value):
+                yield found.thing.text
+
+    for value in subject.game.values:
+        seen: set[str] = set()
+        waiting = list(printed(value.text))
+        while waiting:
+            if (line := waiting.pop()).at not in seen:
+                seen.add(line.at)
+                waiting += printed(line)
+        if value.text.at in seen:
+            message = f"the value `{value.id}` comes round to itself"
+            yield Problem("bad-value", value.text.at, message, "write one of the values out")

@@ -1,0 +1,30 @@
+"""What an author should know about a game, though it is no fault."""
+
+from collections.abc import Iterator
+
+from aidcard.checks.subject import Subject
+from aidcard.diagnostics import Problem
+from aidcard.model.base import Element
+from aidcard.model.book import Rule
+from aidcard.model.table import Table
+
+
+def unsure(subject: Subject) -> Iterator[Problem]:
+    for element in subject.every(Element):
+        if element.unsure:
+            hint = "it prints with a mark and a footnote; remove `unsure` once it is settled"
+            reason = " ".join(element.unsure.source.split())
+            yield Problem("unsure", element.unsure.at, reason, hint)
+
+
+def unplaced(subject: Subject) -> Iterator[Problem]:
+    game, index = subject.game, subject.index
+    placed = {block.name for card in game.printed_cards for block in card.placed}
+    placed |= {block.name for rule in subject.every(Rule) for block in rule.show}
+    for block in [index.blocks.get(name) for name in placed]:
+        if isinstance(block, Table):
+            placed |= {lender.id for lender in index.lenders(block) if not lender.grid}
+    for block in game.blocks:
+        if block.id not in placed and not block.elsewhere:
+            hint = "add it to a card's `front`, `back` or `blocks`, or to a rule's `show`"
+            yield Problem("unplaced", block.at, f"`{block.id}` is on no card and in no book", hint)

@@ -1,0 +1,40 @@
+"""YAML files to the model, with the place of everything in it."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from aidcard.diagnostics import Finding, Source, SourceMap, Span
+from aidcard.loader.assets import read_assets
+from aidcard.loader.forms import FORMS
+from aidcard.loader.includes import Gatherer
+from aidcard.loader.reader import Reader
+from aidcard.model.game import Assets, Game
+
+
+@dataclass(frozen=True)
+class Loaded:
+    """As much of a game as could be read. `game` is None if a file gave nothing at all."""
+
+    name: str
+    game: Game | None
+    places: SourceMap
+    findings: list[Finding]
+    assets: Assets = field(default_factory=Assets)
+    # Ids of things that were too broken to keep.
+    dropped: frozenset[str] = frozenset()
+
+
+def load_file(name: str, path: Path, root: Path | None = None) -> Loaded:
+    """Read a game. It may name files under `root`, which is its own folder by default."""
+    places = SourceMap(Span(Source(str(path))))
+    gatherer = Gatherer(root or path.parent)
+    top = gatherer.gather(path, places.whole)
+    if top is None:
+        return Loaded(name, None, places, gatherer.findings)
+    places.whole = top.span.on_line(top.span.line, top.span.column, 1)
+    reader = Reader(places, FORMS)
+    game: Game = reader.read(Game, top, "")
+    assets, problems = read_assets(game, places, gatherer.root)
+    findings = [*gatherer.findings, *reader.findings, *map(places.locate, problems)]
+    whole = game if gatherer.whole else None
+    return Loaded(name, whole, places, findings, assets, frozenset(reader.dropped))

@@ -1,0 +1,67 @@
+"""Reading the files of a game, and no others."""
+
+import codecs
+import re
+from pathlib import Path
+
+from aidcard.diagnostics import suggest
+from aidcard.model.base import Misread
+
+LARGEST_YAML = 10_000_000
+LARGEST_ASSET = 50_000_000
+_MARKS = [
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+]
+GUESSED = "cp1252"
+
+
+def inside(root: Path, folder: Path, name: str) -> Path:
+    """The file that `name` means in a folder, provided that it lies under the root."""
+    if re.match(r"\w\w+:", name):
+        hint = "a build never uses the network: save the file beside the game and name that"
+        raise Misread(f"`{name}` is not a file", hint, "missing-file")
+    path = folder / name.replace("\\", "/")
+    try:
+        within = path.resolve().is_relative_to(root.resolve())
+    except (OSError, RuntimeError, ValueError) as error:
+        raise Misread(f"`{name}` cannot be read", "check the name", "missing-file") from error
+    if not within:
+        hint = "move the file into the game's folder, or give `--root` a folder that holds both"
+        raise Misread(f"`{name}` lies outside the game's folder", hint, "missing-file")
+    return path
+
+
+def read_bytes(path: Path, largest: int) -> bytes:
+    try:
+        if not path.is_file():
+            beside = [each.name for each in path.parent.iterdir()] if path.parent.is_dir() else []
+            hint = suggest(path.name, set(beside) - {path.name}, "check the name, or add the file")
+            raise Misread(f"there is no file `{path}`", hint, "missing-file")
+        if path.stat().st_size > largest:
+            limit = f"the limit for such a file is {largest // 1_000_000} MB"
+            raise Misread(f"`{path}` is too large", limit, "too-large")
+        return path.read_bytes()
+    except OSError as error:
+        message = f"`{path}` cannot be read: {error.strerror}"
+        raise Misread(message, "check that you may read it", "missing-file") from error
+
+
+def decode(data: bytes) -> tuple[str, str]:
+    """Text with plain line ends, and the encoding that it was read in."""
+    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "")
+    if not encoding and data[:200].count(0) > len(data[:200]) // 3:
+        encoding = "utf-16-be" if data[:1] == b"\0" else "utf-16-le"
+    for each in [encoding] if encoding else ["utf-8", GUESSED]:
+        try:
+            text = data.decode(each)
+        except UnicodeDecodeError:
+            continue
+        if "\0" not in text:
+            text = re.sub("\r+\n|\r", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
+            # YAML would break lines at these, where an editor shows none.
+            return re.sub("[\x0b\x0c\x85\u2028\u2029]", " ", text), each
+    hint = "save the game as plain text, in the UTF-8 encoding"
+    raise Misread("this is not a text file", hint, "syntax")

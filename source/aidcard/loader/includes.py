@@ -1,0 +1,100 @@
+"""A game's files, joined into one tree."""
+
+from pathlib import Path
+
+from aidcard.diagnostics import Finding, Span
+from aidcard.loader import files, tree
+from aidcard.loader.nodes import Items, Node, Pairs, Scalar
+from aidcard.model.base import Misread
+from aidcard.model.game import FORMAT
+
+MOST_FILES = 1000
+DEEPEST = 50
+
+
+class Gatherer:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.findings: list[Finding] = []
+        # False once a file could not be read, since links into it would all look broken.
+        self.whole = True
+        self._seen: set[Path] = set()
+
+    def gather(self, path: Path, named_at: Span, above: tuple[Path, ...] = ()) -> Pairs | None:
+        """A file's top-level keys, with those of the files that it includes."""
+        self._seen.add(path.resolve())
+        if (top := self._parse(path, named_at)) is None:
+            self.whole = False
+            return None
+        above = (*above, path.resolve())
+        listed = top.get("include")
+        for name in listed.items if isinstance(listed, Items) else [listed]:
+            if isinstance(name, Scalar) and name.value.strip():
+                self._include(top, path.parent, name, above)
+        return top
+
+    def _include(self, top: Pairs, folder: Path, name: Scalar, above: tuple[Path, ...]) -> None:
+        try:
+            path = files.inside(self.root, folder, name.value.strip())
+            if path.resolve() in above:
+                message = f"`{name.value}` comes round to include itself"
+                raise Misread(message, "remove this line", "include-cycle")
+            if len(self._seen) >= MOST_FILES or len(above) > DEEPEST:
+                limit = f"a game has at most {MOST_FILES} files, included {DEEPEST} deep"
+                raise Misread("there are too many includes", limit, "too-large")
+        except Misread as misread:
+            self.findings.append(name.span.finding(misread.code, str(misread), misread.hint))
+            self.whole &= misread.code == "include-cycle"
+            return
+        if path.resolve() not in self._seen and (inner := self.gather(path, name.span, above)):
+            _join(top, inner)
+
+    def _parse(self, path: Path, named_at: Span) -> Pairs | None:
+        try:
+            text, encoding = files.decode(files.read_bytes(path, files.LARGEST_YAML))
+        except Misread as misread:
+            self.findings.append(named_at.finding(misread.code, str(misread), misread.hint))
+            return None
+        node, findings = tree.parse(str(path), text)
+        self.findings += findings
+        if node is None:
+            return None
+        if encoding == files.GUESSED:
+            first = next(each for each in text if not each.isascii())
+            place = Span(node.span.source, end_line=len(node.span.source.lines)).narrowed(first)
+            hint = "check that accented letters look right; saving as UTF-8 makes it certain"
+            self.findings.append(place.finding("encoding", "read as Windows-1252", hint))
+        return self._top(node)
+
+    def _top(self, node: Node) -> Pairs | None:
+        if isinstance(node, Scalar) and node.blank:
+            return Pairs(Span(node.span.source))
+        if not isinstance(node, Pairs):
+            hint = "start with a line such as `title: My Game`"
+            self.findings.append(node.span.finding("syntax", "this file is not a game", hint))
+            return None
+        version = node.get("format")
+        if isinstance(version, Scalar) and version.value.strip() != str(FORMAT):
+            message = f"this aidcard reads format {FORMAT}, not `{version.value}`"
+            hint = f"write `format: {FORMAT}`, or get a newer aidcard for a newer file"
+            self.findings.append(version.span.finding("bad-value", message, hint))
+            return None
+        return node
+
+
+def _join(top: Pairs, inner: Pairs) -> None:
+    """Add an included file's sections. A key that both set is left for the reader to report."""
+    joined: set[str] = set()
+    for key, value in inner.pairs:
+        place = next((n for n, (own, _) in enumerate(top.pairs) if own.value == key.value), None)
+        if key.value in ("include", "format") and key.value not in joined:
+            pass
+        elif place is None or key.value in joined:
+            top.pairs.append((key, value))
+        elif isinstance(own := top.pairs[place][1], Scalar) and own.blank:
+            top.pairs[place] = key, value
+        elif isinstance(own, Pairs) and isinstance(value, Pairs):
+            top.pairs[place] = top.pairs[place][0], Pairs(own.span, own.pairs + value.pairs)
+        elif not (isinstance(value, Scalar) and value.blank):
+            top.pairs.append((key, value))
+        joined.add(key.value)

@@ -1,0 +1,324 @@
+"""Nodes to the model, led by the model's own fields. It reports every fault and goes on."""
+
+import re
+from collections.abc import Callable
+from dataclasses import MISSING, dataclass, fields
+from functools import cache
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
+
+from aidcard.diagnostics import Finding, SourceMap, Span, nearest, suggest
+from aidcard.loader import traps
+from aidcard.loader.nodes import Items, Node, Pairs, Scalar, quote_hint, rest_of_line
+from aidcard.model.base import ID, ByKey, File, Item, Misread, Ref, Shape, address
+from aidcard.model.text import Line, Prose
+
+# Reads a type that has a form of its own; called like `Reader.read`, without the type.
+Form = Callable[..., Any]
+_YES, _NO = ("true", "yes", "on"), ("false", "no", "off")
+
+
+@dataclass(frozen=True)
+class Key:
+    field: str
+    kind: Any
+    required: bool
+
+
+@cache
+def keys_of(shape: type[Shape]) -> dict[str, Key]:
+    """The keys of a shape, as authors spell them."""
+    kinds = get_type_hints(shape, include_extras=True)
+    return {
+        each.name.rstrip("_").replace("_", "-"): Key(
+            each.name, kinds[each.name], each.default is MISSING and each.default_factory is MISSING
+        )
+        for each in fields(shape)
+        if each.name != "at"
+    }
+
+
+class Reader:
+    def __init__(self, places: SourceMap, forms: dict[Any, Form]) -> None:
+        self.places, self.forms = places, forms
+        self.findings: list[Finding] = []
+        # Ids of things too broken to keep; links to them are no further fault.
+        self.dropped: set[str] = set()
+
+    def report(self, span: Span, code: str, message: str, hint: str) -> None:
+        self.findings.append(span.finding(code, message, hint))
+
+    def place(self, at: str, span: Span) -> str:
+        """Record where an address was typed. One that is taken gets a count."""
+        unique, count = at, 1
+        while unique in self.places.spans:
+            count += 1
+            unique = f"{at}~{count}"
+        self.places.spans[unique] = span
+        return unique
+
+    def read(self, kind: Any, node: Node, at: str, **given: Any) -> Any:
+        """A node as a value of some type, or None after reporting why it is not one.
+
+        `given` holds the fields of a shape that are already known, such as its id.
+        """
+        if form := self.forms.get(kind):
+            return form(self, node, at, **given)
+        origin, arguments = get_origin(kind), get_args(kind)
+        if origin is Annotated:
+            return self.keyed(get_args(arguments[0])[0], arguments[1], node, at)
+        if origin is tuple:
+            return self._list(arguments[0], node, at)
+        if origin in (Union, UnionType):
+            return self.read(_choose([k for k in arguments if k is not NoneType], node), node, at)
+        if origin is None and issubclass(kind, Shape):
+            return self.shape(kind, node, at, **given)
+        if (scalar := self.scalar(node)) is None:
+            return None
+        self.places.spans[at] = scalar.span
+        try:
+            return _convert(kind, scalar.value, at)
+        except Misread as misread:
+            self.report(scalar.span, misread.code, str(misread), misread.hint)
+            return None
+
+    def scalar(self, node: Node, *, may_be_blank: bool = False) -> Scalar | None:
+        if not isinstance(node, Scalar):
+            if not (meant := traps.as_meant(node)):
+                self.findings.append(traps.wrong_shape(node))
+                return None
+            node = meant
+        if lost := traps.lost_text(node):
+            self.findings.append(lost)
+            if not node.value.strip() or node.style == '"':
+                return None
+        elif node.blank and not may_be_blank:
+            hint = 'write a value, or remove the line; a lone hyphen needs quotes: "-"'
+            self.report(node.span, "bad-value", "nothing is written here", hint)
+            return None
+        return node
+
+    def shape(self, shape: type[Shape], node: Node, at: str, **given: Any) -> Any:
+        self.places.spans.setdefault(at, node.span)
+        keys = {name: key for name, key in keys_of(shape).items() if key.field not in given}
+        if line := _line_for(shape, keys, node):
+            node = line
+        if not isinstance(node, Pairs) and shape.SHORT:
+            node = Pairs(node.span, [(Scalar(node.span, shape.SHORT), node)])
+        elif isinstance(node, Scalar) and node.blank:
+            node = Pairs(self.places.spans[at])
+        elif not isinstance(node, Pairs):
+            wanted = _either(shape.NEEDS or [name for name in keys if keys[name].required] or keys)
+            message = f"this {_noun(shape)} is written with keys"
+            self.report(node.span, "bad-value", message, f"start it with {wanted}")
+            return None
+        before = len(self.findings)
+        named = self._named(shape, keys, node)
+        if len(self.findings) == before:
+            self._complete(shape, keys, named, self.places.spans[at])
+        values = dict(given)
+        for name, (key, value) in named.items():
+            inner = address(at, name)
+            self.places.spans[inner] = key.span
+            if (result := self.read(keys[name].kind, value, inner)) is not None:
+                values[keys[name].field] = result
+        if any(key.required and key.field not in values for key in keys.values()):
+            return None
+        return shape(at=at, **values)
+
+    def _named(
+        self, shape: type[Shape], keys: dict[str, Key], node: Pairs
+    ) -> dict[str, tuple[Scalar, Node]]:
+        """A mapping's pairs by key. A misspelt key is read as meant, so that faults don't pile up."""
+        named: dict[str, tuple[Scalar, Node]] = {}
+        typed = {key.value for key, _ in node.pairs}
+        for key, value in node.pairs:
+            name: str | None = key.value
+            if key.value not in keys:
+                name = nearest(key.value, keys, 0.7)
+                hint = _unknown_key_hint(shape, keys, name, key, node)
+                message = f"`{key.value}` is not a key of this {_noun(shape)}"
+                self.report(key.span, "unknown-key", message, hint)
+                if name in typed or name in named:
+                    continue
+            if name in named:
+                self._repeated(key, named[name][0])
+            elif name:
+                named[name] = key, value
+        return named
+
+    def _repeated(self, key: Scalar, first: Scalar, is_id: bool = False) -> None:
+        where = f"line {first.span.line + 1}"
+        if apart := first.span.source is not key.span.source:
+            where += f" of {first.span.source.name}"
+        code = "duplicate-id" if apart and is_id else "duplicate-key"
+        hint = "join the two, or rename or remove one"
+        self.report(key.span, code, f"`{key.value}` already stands on {where}", hint)
+
+    def _complete(
+        self,
+        shape: type[Shape],
+        keys: dict[str, Key],
+        named: dict[str, tuple[Scalar, Node]],
+        span: Span,
+    ) -> None:
+        noun = _noun(shape)
+        filled = {name for name, (_, value) in named.items() if not _hollow(value, keys[name])}
+        for names in [shape.NEEDS, *((name,) for name in keys if keys[name].required)]:
+            if names and not filled.intersection(names):
+                hint = f"add `{names[0]}:` and its content"
+                self.report(span, "missing-key", f"this {noun} needs {_either(names)}", hint)
+                return
+        for names in shape.EITHER:
+            both = [name for name in named if name in names]
+            if len(both) > 1:
+                message = f"this {noun} has both `{both[0]}` and `{both[1]}`"
+                self.report(named[both[1]][0].span, "bad-value", message, "keep one of them")
+        for name, names in shape.WITH.items():
+            if name in named and not named.keys() & names:
+                message = f"`{name}` means nothing without {_either(names)}"
+                hint = f"add `{names[0]}`, or remove `{name}`"
+                self.report(named[name][0].span, "missing-key", message, hint)
+
+    def _list(self, kind: Any, node: Node, at: str) -> tuple[Any, ...]:
+        if isinstance(node, Scalar) and node.blank and not traps.lost_text(node):
+            return ()
+        items = node.items if isinstance(node, Items) and not _is_link(node) else [node]
+        values, count = [], 0
+        for item in items:
+            own = item.get("id") if isinstance(item, Pairs) else None
+            if isinstance(own, Scalar) and own.value:
+                # An id names a thing within its block, however deep it stands or is moved.
+                inner = address("/".join(at.split("/")[:2]), at.rpartition("/")[2], own.value)
+            else:
+                count += 1
+                inner = address(at, str(count))
+            value = self.read(kind, item, self.place(inner, item.span))
+            if isinstance(value, Item) and isinstance(own, Scalar) and own.value:
+                self._check_id(own)
+            values.append(value)
+        return tuple(value for value in values if value is not None)
+
+    def keyed(self, shape: type[Shape], by: ByKey, node: Node, at: str) -> tuple[Any, ...]:
+        if not isinstance(node, Pairs):
+            if (by.or_list and isinstance(node, Items)) or _hollow(node, None):
+                return self._list(shape, node, at)
+            hint = f"write each {_noun(shape)} as `its-{by.field}: …`, with no hyphen before it"
+            name = at.rpartition("/")[2]
+            self.report(node.span, "bad-value", f"`{name}` holds keys and their values", hint)
+            return ()
+        kind = keys_of(shape)[by.field].kind
+        seen: dict[str, Scalar] = {}
+        values = []
+        for key, value in node.pairs:
+            if key.value in seen:
+                self._repeated(key, seen[key.value], by.field == "id")
+                continue
+            seen[key.value] = key
+            if by.field == "id":
+                self._check_id(key)
+            inner = self.place(address(at, key.value), key.span)
+            name = key.value if kind is str else Line(key.value, address(inner, by.field))
+            if (item := self.read(shape, value, inner, **{by.field: name})) is None:
+                self.dropped.add(key.value)
+            else:
+                values.append(item)
+        return tuple(values)
+
+    def _check_id(self, name: Scalar) -> None:
+        if not ID.fullmatch(name.value):
+            mended = re.sub(r"[\W_]+", "-", name.value.lower()).strip("-")
+            mended = mended if ID.fullmatch(mended) else f"the-{mended}".strip("-")
+            hint = f"an id is letters, digits and hyphens, and starts with a letter: `{mended}`"
+            self.report(name.span, "bad-value", f"`{name.value}` cannot be an id", hint)
+
+
+def _convert(kind: Any, text: str, at: str) -> Any:
+    if kind is Prose:
+        return Prose(text.rstrip("\n"), at)
+    text = text.strip()
+    if kind in (Line, Ref, File):
+        return kind(text, at)
+    if kind is str:
+        return text
+    if kind is bool:
+        if text.casefold() not in _YES + _NO:
+            raise Misread(f"`{text}` is neither true nor false", "write `true` or `false`")
+        return text.casefold() in _YES
+    if kind is int:
+        if not re.fullmatch(r"0*[1-9][0-9]{0,5}", text):
+            raise Misread(f"`{text}` is not a count", "write a whole number, 1 or more")
+        return int(text)
+    if get_origin(kind) is Literal:
+        if text.casefold() not in (choices := get_args(kind)):
+            hint = suggest(text, choices, f"write {_either(choices)}")
+            raise Misread(f"`{text}` is not one of {', '.join(choices)}", hint)
+        return text.casefold()
+    return kind.parse(text)
+
+
+def _choose(kinds: list[Any], node: Node) -> Any:
+    """Of several shapes, the one whose keys a mapping has."""
+    if len(kinds) > 1 and isinstance(node, Pairs):
+        typed = [key.value for key, _ in node.pairs]
+        for cutoff in (1.0, 0.75):
+            for kind in reversed(kinds):
+                if any(nearest(name, kind.NEEDS, cutoff) for name in typed):
+                    return kind
+    return kinds[0]
+
+
+def _line_for(shape: type[Shape], keys: dict[str, Key], node: Node) -> Scalar | None:
+    """`- Fire: roll 1d6` as the line of text that it is, unless `Fire` could be a key."""
+    if not isinstance(node, Pairs) or shape.SHORT not in ("text", "title", "reason"):
+        return None
+    if len(node.pairs) != 1 or _indented(node):
+        return None
+    name = node.pairs[0][0].value
+    if name in keys or re.fullmatch("[a-z_-]+", name) or nearest(name, keys, 0.85):
+        return None
+    return traps.as_meant(node)
+
+
+def _indented(node: Pairs) -> bool:
+    """Whether a mapping starts its own line, as none does that was meant as a list's item."""
+    return not node.span.source.line(node.span.line)[: node.span.column].strip()
+
+
+def _unknown_key_hint(
+    shape: type[Shape], keys: dict[str, Key], near: str | None, key: Scalar, node: Pairs
+) -> str:
+    place = next(n for n, (each, _) in enumerate(node.pairs) if each is key)
+    value = node.pairs[place][1]
+    if node.bracketed and place and isinstance(value, Scalar) and value.blank:
+        before = node.pairs[place - 1][1]
+        if isinstance(before, Scalar):
+            return f"inside {{…}} a comma ends a value, so {quote_hint(f'{before.value}, {key.value}')}"
+    hint = f"did you mean `{near}`?" if near else f"the keys here are {', '.join(keys)}"
+    if shape.SHORT == "text" and len(node.pairs) == 1 and not _indented(node):
+        if isinstance(value, Items) and not value.bracketed and "steps" in keys:
+            return f"write `- title: {key.value}`, and put its steps under `steps:`"
+        hint += (
+            f"{'' if near else ';'} or, if the line is text, {quote_hint(rest_of_line(key.span))}"
+        )
+    return hint
+
+
+def _is_link(node: Items) -> bool:
+    return node.bracketed and len(node.items) == 1 and traps.as_meant(node) is not None
+
+
+def _hollow(node: Node, key: Key | None) -> bool:
+    """Whether a list or a mapping was left empty."""
+    if isinstance(node, Scalar):
+        return node.blank and (key is None or get_origin(key.kind) in (tuple, Annotated))
+    return not (node.items if isinstance(node, Items) else node.pairs)
+
+
+def _noun(shape: type[Shape]) -> str:
+    return re.sub("(?<=.)(?=[A-Z])", " ", shape.__name__).lower()
+
+
+def _either(names: Any) -> str:
+    *rest, last = (f"`{name}`" for name in names)
+    return f"{', '.join(rest)} or {last}" if rest else str(last)
