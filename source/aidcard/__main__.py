@@ -1,0 +1,3 @@
+from aidcard.cli import main
+
+main(prog_name="aidcard")

@@ -1,0 +1,23 @@
+"""The `aidcard` command. Each subcommand has a module."""
+
+import io
+import sys
+
+import click
+
+from aidcard.cli.build import build_command
+from aidcard.cli.check import check_command
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="aidcard")
+def main() -> None:
+    """Make printable player aids from a game written in YAML."""
+    for stream in (sys.stdout, sys.stderr):
+        # A finding must get through a terminal that lacks some of its characters.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+
+
+main.add_command(build_command)
+main.add_command(check_command)

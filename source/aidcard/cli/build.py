@@ -1,0 +1,94 @@
+"""`aidcard build`"""
+
+import sys
+from pathlib import Path
+from typing import Literal
+
+import click
+
+from aidcard.cli.report import root_option, show, tally
+from aidcard.diagnostics import Finding, GameError
+from aidcard.pipeline.building import Output, build
+from aidcard.pipeline.games import find
+from aidcard.resources import bundled_games
+
+
+@click.command("build")
+@click.argument("games", metavar="GAME...", nargs=-1)
+@click.option("--examples", is_flag=True, help="Build the bundled games.")
+@click.option(
+    "-o",
+    "--out",
+    type=click.Path(path_type=Path),
+    default="build",
+    show_default=True,
+    metavar="DIR",
+    help="Each game gets a folder in this one.",
+)
+@click.option(
+    "--paper",
+    type=click.Choice(["letter", "a4"], case_sensitive=False),
+    help="Swap each card's size for its twin in this family.",
+)
+@click.option("--only", type=click.Choice(["pdf", "html"]), help="Write one kind of file.")
+@click.option("--draft", is_flag=True, help="Build in spite of errors, and say so on each page.")
+@root_option
+def build_command(
+    games: tuple[str, ...],
+    examples: bool,
+    out: Path,
+    paper: Literal["letter", "a4"] | None,
+    only: Literal["pdf", "html"] | None,
+    draft: bool,
+    root: Path | None,
+) -> None:
+    """Make the cards of games, as PDF and HTML.
+
+    GAME is a YAML file, a folder with a game.yaml, or the name of a bundled game.
+    """
+    wanted = [*games, *(map(str, bundled_games().values()) if examples else ())]
+    if not wanted:
+        raise click.UsageError("Name a game, or give --examples.")
+    failed = False
+    for name, game in _by_name(wanted).items():
+        click.echo(f"Building {name}", err=True)
+        try:
+            built = build(game, out, paper=paper, only=only, draft=draft, root=root)
+        except GameError as error:
+            _report(name, error.findings)
+            click.echo(f"{name} was not built; its earlier files are as they were", err=True)
+            failed = True
+            continue
+        _report(name, built.findings)
+        failed |= any(finding.code == "no-pango" for finding in built.findings)
+        for output in built.outputs:
+            click.echo(_line(output))
+    sys.exit(int(failed))
+
+
+def _by_name(games: list[str]) -> dict[str, str]:
+    named: dict[str, str] = {}
+    for game in games:
+        name, file = find(game)
+        if name in named and find(named[name])[1].resolve() != file.resolve():
+            message = f"{named[name]} and {game} would both be written to the folder {name}."
+            raise click.UsageError(f"{message} Rename one, or build it with another -o.")
+        named[name] = game
+    return named
+
+
+def _report(name: str, findings: tuple[Finding, ...]) -> None:
+    """Notes are no faults, and would bury those that are; `check` lists them."""
+    show((finding for finding in findings if finding.severity != "note"), err=True)
+    if findings:
+        listed = any(finding.severity == "note" for finding in findings)
+        click.echo(
+            f"{name}: {tally(findings)}" + "; `aidcard check` lists notes" * listed, err=True
+        )
+
+
+def _line(output: Output) -> str:
+    if not (sizes := output.type_sizes):
+        return str(output.path)
+    shown = " and ".join(f"{size:g}" for size in dict.fromkeys(sizes))
+    return f"{output.path}  ({len(sizes)} page{'s' * (len(sizes) > 1)}, {shown} pt)"

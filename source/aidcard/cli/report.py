@@ -1,0 +1,42 @@
+"""Findings as people and programs read them, and the options that commands share."""
+
+import json
+import os
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+
+import click
+
+from aidcard.diagnostics import Finding
+
+_COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
+_FIELDS = ("code", "severity", "file", "line", "column", "message", "hint")
+
+root_option = click.option(
+    "--root",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Let games name files anywhere in this folder, not only in their own.",
+)
+
+
+def show(findings: Iterable[Finding], *, err: bool) -> None:
+    for finding in findings:
+        head, colon, rest = str(finding).partition(":")
+        if not os.environ.get("NO_COLOR"):
+            head = click.style(head, fg=_COLOURS[finding.severity], bold=True)
+        click.echo(f"{head}{colon}{rest}\n", err=err)
+
+
+def tally(findings: Iterable[Finding]) -> str:
+    counts = Counter(finding.severity for finding in findings)
+    parts = [
+        f"{counts[name]} {name}{'s' * (counts[name] > 1)}" for name in _COLOURS if counts[name]
+    ]
+    return ", ".join(parts) or "no findings"
+
+
+def as_json(findings: Iterable[Finding]) -> str:
+    records = [{name: getattr(finding, name) for name in _FIELDS} for finding in findings]
+    return json.dumps({"diagnostics": records}, indent=2)

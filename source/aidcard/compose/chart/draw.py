@@ -1,0 +1,141 @@
+"""A chart's plan as a drawing."""
+
+from dataclasses import replace
+from itertools import pairwise
+from math import copysign
+
+from aidcard.compose.chart.across import PAD, RADIUS, TIP, margin
+from aidcard.compose.chart.fold import STRIP_GAP, Plan
+from aidcard.compose.chart.graph import Box, Graph
+from aidcard.compose.chart.strip import ASIDE_GAP, ASIDE_PAD, NOTCH, Strip, Wire, lay_out
+from aidcard.compose.drawing import Drawing, Figure, Point, Rect, path_through
+from aidcard.compose.typeset import LEADING, Copy, Setting
+from aidcard.compose.words import Ink
+from aidcard.fonts import Fonts
+from aidcard.model.numbering import letters
+
+EDGE = 0.6
+_MOST_STRETCH = 3.0
+_CORNER, _HEAD, _HOP = 0.35, 0.55, 0.22
+
+
+def draw(
+    graph: Graph, plan: Plan, fonts: Fonts, width: float, extra: float, size: float
+) -> Drawing:
+    """Each strip is stretched towards the tallest one's height, plus `extra`."""
+    strips = []
+    for each in plan.strips:
+        spare = plan.height + extra - each.strip.height
+        stretch = min(spare / max(each.strip.channels, 1), _MOST_STRETCH)
+        strips.append(lay_out(graph, each.routing, plan.strip_width, stretch))
+    drawing = Drawing(width, max(strip.height for strip in strips) + 2 * EDGE, size)
+    entered = [box for strip in strips for box in strip.boxes]
+    named = {box for strip in strips for _, box in strip.connectors}
+    names = {box: letters(n) for n, box in enumerate((b for b in entered if b in named), 1)}
+    for n, strip in enumerate(strips):
+        pen = _Pen(drawing, EDGE + n * (plan.strip_width + STRIP_GAP), EDGE)
+        pen.wires(strip)
+        for number, rect in strip.boxes.items():
+            pen.box(graph.boxes[number], rect)
+        for label in strip.labels:
+            pen.text(label.setting, label.rect, label.align, "label")
+        for (x, y), box in strip.connectors:
+            pen.connector(x, y, Copy.of(fonts, (Ink(names[box], bold=True),)))
+    return drawing
+
+
+class _Pen:
+    def __init__(self, drawing: Drawing, x: float, y: float) -> None:
+        self.drawing, self.x, self.y = drawing, x, y
+
+    def _moved(self, rect: Rect) -> Rect:
+        return replace(rect, x=rect.x + self.x, y=rect.y + self.y)
+
+    def text(self, setting: Setting, frame: Rect, align: float, tone: str) -> None:
+        frame = self._moved(frame)
+        self.drawing.lines += setting.lines(frame.x, frame.y, frame.width, align, tone)
+
+    def _rect(self, role: str, rect: Rect, radius: float) -> None:
+        self.drawing.figures.append(Figure(role, self._moved(rect), radius))
+
+    def _polygon(self, role: str, points: list[Point]) -> None:
+        moved = [(x + self.x, y + self.y) for x, y in points]
+        self.drawing.figures.append(Figure(role, path=path_through(moved, close=True)))
+
+    def connector(self, x: float, y: float, name: Copy) -> None:
+        self._rect("connector", Rect(x - RADIUS, y - RADIUS, 2 * RADIUS, 2 * RADIUS), RADIUS)
+        self.text(name.set(9), Rect(x - 1, y - LEADING / 2, 2, LEADING), 0.5, "on-accent")
+
+    def box(self, box: Box, rect: Rect) -> None:
+        left, right, top, bottom = rect.x, rect.right, rect.y, rect.bottom
+        if box.outline == "question":
+            middle = top + rect.height / 2
+            upper = [(left, middle), (left + TIP, top), (right - TIP, top), (right, middle)]
+            self._polygon("question", [*upper, (right - TIP, bottom), (left + TIP, bottom)])
+        elif box.outline == "away":
+            bottom -= NOTCH
+            foot = [(right, bottom), (left + rect.width / 2, rect.bottom), (left, bottom)]
+            self._polygon("away", [(left, top), (right, top), *foot])
+        else:
+            self._rect(
+                box.outline, rect, min(rect.height / 2, 0.95) if box.outline == "end" else 0.2
+            )
+        inner = rect.width - 2 * margin(box)
+        # Text with bullets is set left, and so is any that runs to several lines.
+        centred = not box.copy.listed and (box.outline != "action" or box.copy.length < 2.5 * inner)
+        text = box.copy.balanced(inner) if centred else box.copy.set(inner)
+        asides = [aside.set(inner - 2 * PAD) for aside in box.asides]
+        height = text.height + sum(aside.height + 2 * ASIDE_PAD + ASIDE_GAP for aside in asides)
+        y = (top + bottom - height) / 2
+        tone = "reverse" if box.outline == "end" else "ink"
+        self.text(text, Rect(left + margin(box), y, inner, 0), 0.5 * centred, tone)
+        y += text.height
+        for aside in asides:
+            y += ASIDE_GAP
+            width = aside.width + 2 * PAD
+            x = left + margin(box) + (inner - width) * (0.5 if centred else 1)
+            self._rect("aside", Rect(x, y, width, aside.height + 2 * ASIDE_PAD), 0.3)
+            self.text(aside, Rect(x, y + ASIDE_PAD, width, 0), 0.5, "aside")
+            y += aside.height + 2 * ASIDE_PAD
+
+    def wires(self, strip: Strip) -> None:
+        crossings = strip.crossings()
+        for wire in strip.wires:
+            hops = [point for crosser, point in crossings if crosser is wire]
+            self.drawing.figures.append(Figure("wire", path=self._path(wire, hops)))
+            tip = wire.points[-1]
+            dx, dy = _direction(wire.points[-2], tip)
+            x, y, half = tip[0] - dx * _HEAD, tip[1] - dy * _HEAD, _HEAD * 0.42
+            self._polygon(
+                "head", [tip, (x + dy * half, y + dx * half), (x - dy * half, y - dx * half)]
+            )
+
+    def _path(self, wire: Wire, hops: list[Point]) -> str:
+        """With round corners, and a gap wherever it passes under another wire."""
+
+        def at(point: Point, way: Point = (0, 0), distance: float = 0) -> str:
+            x, y = point[0] + way[0] * distance, point[1] + way[1] * distance
+            return f"{x + self.x:.3f} {y + self.y:.3f}"
+
+        legs = list(pairwise(wire.points))
+        lengths = [abs(b[0] - a[0]) + abs(b[1] - a[1]) for a, b in legs]
+        path = f"M{at(wire.points[0])}"
+        for n, (start, end) in enumerate(legs):
+            way = _direction(start, end)
+            passed = [
+                p for p in hops if p[1] == start[1] and (p[0] - start[0]) * (p[0] - end[0]) < 0
+            ]
+            for hop in sorted(passed, key=lambda point: point[0] * way[0]):
+                path += f"L{at(hop, way, -_HOP)}M{at(hop, way, _HOP)}"
+            if n == len(legs) - 1:
+                return f"{path}L{at(end, way, -_HEAD * 0.8)}"
+            corner = min(_CORNER, lengths[n] / 2, lengths[n + 1] / 2)
+            path += (
+                f"L{at(end, way, -corner)}Q{at(end)} {at(end, _direction(*legs[n + 1]), corner)}"
+            )
+        return path
+
+
+def _direction(start: Point, end: Point) -> Point:
+    dx, dy = end[0] - start[0], end[1] - start[1]
+    return (copysign(1, dx), 0) if abs(dx) > abs(dy) else (0, copysign(1, dy))

@@ -1,0 +1,101 @@
+"""The widths of a grid's columns."""
+
+from dataclasses import dataclass
+
+from aidcard.compose.words import Words
+from aidcard.fonts import Fonts
+
+# In em. A cell of up to CODE is a code, centred and never wrapped.
+CODE = 5.5
+# Beside the text of a code and of prose; `styles/tables.css` pads prose by half of this.
+TIGHT, ROOMY, PROSE_PAD = 0.3, 1.0, 0.9
+
+
+@dataclass(frozen=True)
+class Column:
+    """Widths in em: with all wrapped that may wrap, and with nothing wrapped."""
+
+    least: float
+    most: float
+    prose: bool
+
+
+class Sizer:
+    """Finds each column's widths from the fonts' metrics, which is far quicker than a layout."""
+
+    def __init__(self, fonts: Fonts, count: int) -> None:
+        self.fonts = fonts
+        self.word, self.whole, self.code = [0.6] * count, [0.6] * count, [0.6] * count
+        self.prose = [False] * count
+        self.spanning: list[tuple[int, int, float]] = []
+
+    def note(
+        self, column: int, across: int, words: Words, bold: bool = False, head: bool = False
+    ) -> None:
+        word = whole = current = 0.0
+        for ink in words:
+            heavy = bold or head or ink.bold or ink.role == "mark"
+            for n, piece in enumerate([ink.text] if ink.image else ink.text.split(" ")):
+                width = 1.3 if ink.image else self.fonts.width(piece, heavy, ink.italic)
+                current = width + (0 if n else current)
+                whole += width + (self.fonts.width(" ") if n else 0)
+                word = max(word, current)
+        if across > 1:
+            self.spanning.append((column, across, word))
+            return
+        self.word[column] = max(self.word[column], word)
+        self.whole[column] = max(self.whole[column], min(whole, 9) if head else whole)
+        if not head:
+            self.code[column] = max(self.code[column], whole)
+            self.prose[column] |= whole > CODE
+
+    def columns(self) -> tuple[Column, ...]:
+        least = [
+            word + PROSE_PAD + 0.2 if prose else max(word, code) + TIGHT
+            for word, code, prose in zip(self.word, self.code, self.prose, strict=True)
+        ]
+        for first, across, word in self.spanning:
+            under = list(range(first, first + across))
+            _level(least, under, max(0, word + PROSE_PAD - sum(least[n] for n in under)))
+        return tuple(
+            Column(low, max(low, whole + PROSE_PAD + 0.2), prose)
+            for low, whole, prose in zip(least, self.whole, self.prose, strict=True)
+        )
+
+
+def share_out(columns: tuple[Column, ...], width: float) -> list[float]:
+    """Room goes first to what would wrap, then to making columns of codes alike."""
+    widths = [column.least for column in columns]
+    wants = [(c.most if c.prose else max(c.least + ROOMY - TIGHT, c.most)) for c in columns]
+    if any(column.prose for column in columns):
+        # The square root keeps one long cell from starving the other columns.
+        for power in (0.5, 1):
+            gaps = [max(want - now, 0) for want, now in zip(wants, widths, strict=True)]
+            spare, total = width - sum(widths), sum(gap**power for gap in gaps) or 1
+            widths = [
+                now + min(gap, spare * gap**power / total)
+                for now, gap in zip(widths, gaps, strict=True)
+            ]
+    else:
+        widths[0] += min(wants[0] - widths[0], (width - sum(widths)) * 2 / len(columns))
+    codes = [n for n, column in enumerate(columns) if not column.prose]
+    if len(codes) < len(columns):
+        # Codes take no more than their share of what prose has left.
+        spare = (width - sum(widths)) * len(codes) / (len(columns) + 1)
+        _level(widths, codes, spare)
+        _level(widths, [n for n in range(len(columns)) if n not in codes], width - sum(widths))
+    else:
+        _level(widths, codes, width - sum(widths))
+    return widths
+
+
+def _level(widths: list[float], chosen: list[int], spare: float) -> None:
+    """Pour spare width into the narrowest of some columns, as water finds its level."""
+    rising = sorted(chosen, key=widths.__getitem__)
+    while rising:
+        level = (sum(widths[n] for n in rising) + spare) / len(rising)
+        if widths[rising[-1]] <= level:
+            for n in rising:
+                widths[n] = level
+            return
+        rising.pop()

@@ -1,0 +1,222 @@
+"""A display's panel. Its lengths are in points, and true: only the type changes size."""
+
+import re
+from dataclasses import dataclass
+
+from aidcard.compose.drawing import Drawing, Figure, Rect
+from aidcard.compose.panel import Content, Panel, PanelMaker
+from aidcard.compose.typeset import Copy
+from aidcard.compose.words import Words, plain, styled
+from aidcard.model.display import Display, Part
+from aidcard.model.text import Line
+
+EDGE, GAP, PAD = 3.0, 4.0, 2.5
+# A row stays on one line if it can with type of this size; else its parts wrap.
+_LEGIBLE, _SMALLEST = 7.0, 6.0
+_NOTE, _BOX_TITLE = 0.85, 0.85
+
+
+@dataclass(frozen=True)
+class _Part:
+    # A box's title, or a track's label.
+    title: Copy
+    spaces: tuple[Copy, ...]
+    counters: int
+
+
+@dataclass(frozen=True)
+class _Row:
+    unit: int
+    name: str
+    label: Copy
+    note: Copy
+    parts: tuple[_Part, ...]
+
+
+@dataclass(frozen=True)
+class DrawnRow:
+    unit: int
+    name: str
+    drawing: Drawing
+
+
+@dataclass(frozen=True)
+class Rows(Content):
+    most_air = 2.0
+    narrowing = "shorten its names; a display is never scaled"
+
+    space: float
+    rows: tuple[_Row, ...]
+
+    def spans(self, column: float, size: float) -> bool:
+        return self._one_line(size) > column
+
+    def excess(self, width: float, size: float, room: float) -> float:
+        names = [name for row in self.rows for part in row.parts for name in part.spaces]
+        cramped = max(
+            (max(name.least, name.set(self._inner / _SMALLEST).height) for name in names), default=0
+        )
+        if (over := cramped * _SMALLEST - self._inner) > 0:
+            return over
+        if self._one_line(_LEGIBLE) <= width:
+            return max(0, self._one_line(size) - width)
+        parts = [part for row in self.rows for part in row.parts]
+        widest = max(self._title(part, size) + self.space * bool(part.spaces) for part in parts)
+        return max(0, self._labels(size) + widest + 2 * EDGE - width)
+
+    def shape(self, width: float, size: float, room: float, extra: float = 0) -> list[DrawnRow]:
+        least = self._labels(size)
+        wanted = max(max(r.label.most, r.note.most * _NOTE) for r in self.rows) * size + 3 * GAP
+        spare = max(0, width - self._one_line(size))
+        labels = min(wanted, least + spare * 0.7, max(least, width / 3)) if least else 0
+        return [DrawnRow(r.unit, r.name, self._draw(r, width, labels, size)) for r in self.rows]
+
+    def drawings(self, shape: list[DrawnRow]) -> list[Drawing]:
+        return [row.drawing for row in shape]
+
+    @property
+    def _inner(self) -> float:
+        return self.space - 2 * PAD
+
+    def _labels(self, size: float) -> float:
+        """The least width of the rows' labels, at which they are no taller than a space."""
+        widest = 0.0
+        for row in self.rows:
+            width = max(row.label.least * size, row.note.least * _small(size, _NOTE))
+            limit = max(width, 12 * size)
+            while width < limit and _label_height(row, width, size) > self._inner:
+                width += size / 2
+            widest = max(widest, width)
+        return widest + 3 * GAP if widest else 0
+
+    def _title(self, part: _Part, size: float) -> float:
+        """The least width of a box, or of a track's label."""
+        small = _small(size, _BOX_TITLE)
+        width = part.title.least
+        while width < part.title.most and part.title.set(width).height * small > self._inner:
+            width += 0.5
+        text = width * small + 2 * PAD if width else 0
+        return text if part.spaces else max(text, part.counters * self.space)
+
+    def _width(self, part: _Part, size: float) -> float:
+        return self._title(part, size) + len(part.spaces) * self.space
+
+    def _one_line(self, size: float) -> float:
+        rows = (sum(self._width(part, size) + GAP for part in row.parts) for row in self.rows)
+        return self._labels(size) + max(rows) - GAP + 2 * EDGE
+
+    def _draw(self, row: _Row, width: float, labels: float, size: float) -> Drawing:
+        drawing = Drawing(width, 0)
+        left, right = EDGE + labels, width - EDGE
+        y = GAP / 3
+        for line in self._lines(row, right - left, size):
+            boxes = [part for part in line if not part.spaces]
+            spare = right - left + GAP - sum(self._width(part, size) + GAP for part in line)
+            x = left
+            for part in line:
+                if part.spaces:
+                    x, y = self._track(drawing, part, x, y, right, size)
+                else:
+                    box = Rect(
+                        x, y, self._width(part, size) + max(spare, 0) / len(boxes), self.space
+                    )
+                    drawing.figures.append(Figure("box", box, 3))
+                    self._write(drawing, part.title, box, _small(size, _BOX_TITLE), "label")
+                    x = box.right
+                x += GAP
+            y += self.space + GAP
+        text = labels - 3 * GAP
+        height = max(y - GAP - GAP / 3, _label_height(row, text, size) + 2 * PAD)
+        if row.name:
+            plate = Rect(EDGE, GAP / 3, labels - GAP, height)
+            drawing.figures.append(Figure("plate", plate, 3))
+            top = plate.y + (height - _label_height(row, text, size)) / 2
+            label, small = row.label.set(text / size), _small(size, _NOTE)
+            drawing.lines += label.lines(EDGE + GAP, top, text, 0, "strong", size)
+            top += label.height * size
+            drawing.lines += row.note.set(text / small).lines(
+                EDGE + GAP, top, text, 0, "ink", small
+            )
+        drawing.height = height + 2 * GAP / 3
+        return drawing
+
+    def _lines(self, row: _Row, width: float, size: float) -> list[list[_Part]]:
+        lines: list[list[_Part]] = []
+        used = width
+        for part in row.parts:
+            needed = self._width(part, size)
+            if used + needed > width + 0.01:
+                lines.append([])
+                used = 0
+            lines[-1].append(part)
+            used += needed + GAP
+        return lines
+
+    def _track(
+        self, drawing: Drawing, part: _Part, x: float, y: float, right: float, size: float
+    ) -> tuple[float, float]:
+        """Draw a track, wrapping it if need be. Returns where its last space ends."""
+        label = Rect(x, y, self._title(part, size), self.space)
+        self._write(drawing, part.title, label, _small(size, _BOX_TITLE), "label")
+        x = start = label.right
+        # One size for all its spaces: the largest at which each name fits.
+        fitted = size * 1.3
+        while fitted > _SMALLEST and not all(self._holds(name, fitted) for name in part.spaces):
+            fitted = max(fitted - 0.25, _SMALLEST)
+        for n, name in enumerate(part.spaces):
+            if x + self.space > right + 0.01 and x > start:
+                x, y = start, y + self.space + GAP
+            space = Rect(x, y, self.space, self.space)
+            drawing.figures.append(Figure("odd-space" if n % 2 else "space", space))
+            self._write(drawing, name, space, fitted, "strong")
+            x = space.right
+        return x, y
+
+    def _holds(self, name: Copy, size: float) -> bool:
+        return max(name.least, name.set(self._inner / size).height) * size <= self._inner
+
+    @staticmethod
+    def _write(drawing: Drawing, copy: Copy, box: Rect, size: float, tone: str) -> None:
+        setting = copy.set((box.width - 2 * PAD) / size)
+        top = box.y + (box.height - setting.height * size) / 2
+        drawing.lines += setting.lines(box.x, top, box.width, 0.5, tone, size)
+
+
+def _small(size: float, share: float) -> float:
+    return max(size * share, _SMALLEST)
+
+
+def _label_height(row: _Row, width: float, size: float) -> float:
+    small = _small(size, _NOTE)
+    return row.label.set(width / size).height * size + row.note.set(width / small).height * small
+
+
+def compose_display(maker: PanelMaker, display: Display) -> Panel:
+    def copy(words: Words) -> Copy:
+        return Copy.of(maker.fonts, words)
+
+    def part(typed: Part) -> _Part:
+        names = [styled(maker.words(name), bold=True) for name in _spaces(maker, typed)]
+        title = maker.words(typed.box or typed.label) + maker.mark(typed)
+        return _Part(copy(title), tuple(map(copy, names)), typed.counters)
+
+    rows = []
+    for row in display.rows:
+        label = styled(maker.words(row.label), bold=True) + maker.mark(row)
+        note = maker.words(row.note)
+        parts = tuple(map(part, row.parts))
+        if parts:
+            rows.append(_Row(maker.unit(), plain(label or note), copy(label), copy(note), parts))
+    if not rows:
+        return maker.close("", Content())
+    return maker.close("display", Rows(display.space, tuple(rows)))
+
+
+def _spaces(maker: PanelMaker, part: Part) -> tuple[Line, ...]:
+    """A track's values: its own, or those of the clock that it names."""
+    if not part.track:
+        return ()
+    values = part.track.values
+    clock = maker.index.clocks.get(values[0].source) if len(values) == 1 else None
+    values = clock.series.values if clock else values
+    return tuple(Line(re.sub(r"^-(?=\d+$)", "−", each.source), each.at) for each in values)

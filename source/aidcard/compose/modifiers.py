@@ -1,0 +1,89 @@
+"""A table's modifiers, as two aligned columns under a heading for each group."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import groupby
+
+from aidcard.compose.panel import Entry, PanelMaker, Section
+from aidcard.compose.phrases import say
+from aidcard.compose.words import Ink, Paragraph, Words, spaced, styled
+from aidcard.model.links import Named
+from aidcard.model.modifier import Group, Modifier, OneOf, Use
+from aidcard.model.table import Table
+from aidcard.model.walk import walk
+
+
+def modifier_sections(maker: PanelMaker, table: Table) -> Iterator[Section]:
+    """Shared modifiers are named where their panel is in this document, and else printed."""
+    lenders = maker.index.lenders(table)
+    shown = [lender for lender in lenders if lender.id in maker.context.present]
+    groups = [
+        group for each in (table, *lenders) if each not in shown for group in _groups(each, table)
+    ]
+    # The title bar of a bare list of modifiers already says what they are.
+    bare = not (table.grid or table.target) and len(groups) == 1 and not groups[0].title
+    doubt = maker.mark(*walk(table, Use))
+    for group in groups:
+        words = _heading(maker, group, bare)
+        title = maker.title(words) if words else None
+        yield from maker.section("modifiers", _entries(maker, group.modifiers), title)
+    names = spaced(*(maker.name(Named(lender)) for lender in shown), gap=(Ink(", "),))
+    if names or doubt:
+        words = spaced((Ink(f"{say('modifiers-roll')}:", bold=True),), names) + doubt
+        yield from maker.section("text", [Entry(maker.unit(), (Paragraph(words),))])
+
+
+def _groups(table: Table, printed_in: Table) -> Iterator[Group]:
+    """A table's groups, with each run of loose modifiers as one more."""
+    title = None if table is printed_in else table.title
+    own = [each for each in table.modifiers if not isinstance(each, Use)]
+    for _, run in groupby(own, lambda each: each.at if isinstance(each, Group) else ""):
+        members = list(run)
+        if isinstance(group := members[0], Group):
+            yield group if group.title or not title else replace(group, title=title)
+        else:
+            loose = tuple(each for each in members if not isinstance(each, Group))
+            yield Group(title=title, modifiers=loose)
+    if table.shifts:
+        yield Group(to="column", modifiers=table.shifts)
+
+
+def _heading(maker: PanelMaker, group: Group, bare: bool) -> Words:
+    title = maker.words(group.title)
+    if not title and not (bare and group.to in ("roll", "result") and not group.for_):
+        title = (Ink(say(f"modifiers-{group.to}")),)
+    plus = group.plus or {"row": "down", "column": "right"}.get(group.to)
+    details = [group.for_.name if group.for_ else "", say(f"plus-{plus}") if plus else ""]
+    detail = ", ".join(filter(None, details))
+    aside = (Ink(f"({detail})", role="rule"),) if detail else ()
+    return spaced(title + maker.mark(group), aside, maker.rule(group.rule))
+
+
+def _entries(maker: PanelMaker, modifiers: Iterable[Modifier | OneOf]) -> Iterator[Entry]:
+    for each in modifiers:
+        if isinstance(each, Modifier):
+            yield Entry(maker.unit(), (Paragraph(_condition(maker, each)),), _amount(each))
+            continue
+        for n, choice in enumerate(each.one_of, 1):
+            more = n < len(each.one_of)
+            words = _condition(maker, choice) + (() if more else maker.mark(each))
+            words = spaced(words, (Ink(say("or"), role="cue"),) if more else ())
+            yield Entry(maker.unit(keep=more), (Paragraph(words),), _amount(choice), "choice")
+
+
+def _amount(modifier: Modifier) -> Words:
+    if modifier.times:
+        return (Ink(f"×{modifier.times.source}"),)
+    return (Ink(str(modifier.add)),) if modifier.add else ()
+
+
+def _condition(maker: PanelMaker, modifier: Modifier) -> Words:
+    per = spaced((Ink(say("per")),), maker.words(modifier.per)) if modifier.per else ()
+    most = modifier.max and say("max" if modifier.max == 1 else "max-many", count=modifier.max)
+    words = spaced(
+        styled(maker.words(modifier.text), italic=True),
+        per,
+        maker.words(modifier.when),
+        (Ink(most),) if most else (),
+    )
+    return spaced(words + maker.mark(modifier), maker.rule(modifier.rule))

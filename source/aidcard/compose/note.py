@@ -1,0 +1,8 @@
+"""A note's panel, which is all lead and foot."""
+
+from aidcard.compose.panel import Content, Panel, PanelMaker
+from aidcard.model.base import Block
+
+
+def compose_note(maker: PanelMaker, note: Block) -> Panel:
+    return maker.close("", Content())

@@ -1,0 +1,169 @@
+"""Turns one block's text into words, and keeps its footnotes and its units in order."""
+
+import base64
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from aidcard.compose.words import Body, Bullets, Ink, Paragraph, Words, spaced, styled
+from aidcard.fonts import Fonts
+from aidcard.model import markup
+from aidcard.model.base import Element, Item, Ref, heading
+from aidcard.model.book import Book, Rule
+from aidcard.model.flow import Node
+from aidcard.model.game import Assets, Value
+from aidcard.model.links import Cited, Index, Named
+from aidcard.model.sequence import Step
+from aidcard.model.text import Line, Prose
+from aidcard.model.walk import walk
+
+_SIGNS = "†‡§¶"
+
+
+@dataclass(frozen=True)
+class Context:
+    """What all the panels of one document share."""
+
+    index: Index
+    fonts: Fonts
+    assets: Assets
+    # The blocks and books in this document, to which links can lead.
+    present: frozenset[str] = frozenset()
+
+
+class Scribe:
+    def __init__(self, context: Context, owner: Element, anchored: bool = True) -> None:
+        self.context, self.index, self.fonts = context, context.index, context.fonts
+        self.owner, self.anchored = owner, anchored
+        self.doubts: dict[str, tuple[str, Line]] = {}
+        # For each unit, whether it must stay with the next.
+        self.keeps: list[bool] = []
+        self.printed: list[str] = []
+        self._open: list[str] = []
+
+    def unit(self, keep: bool = False) -> int:
+        """Number the next of the panel's units: the rows, steps and lines that it may break at."""
+        self.keeps.append(keep)
+        return len(self.keeps) - 1
+
+    def anchor(self, member: Item | None = None) -> str:
+        if not self.anchored or not isinstance(self.owner, Item) or (member and not member.id):
+            return ""
+        return f"{self.owner.id}.{member.id}" if member else self.owner.id
+
+    def words(self, line: Line | None) -> Words:
+        return self._inks(markup.parse_line(line.source), line.at) if line else ()
+
+    def body(self, prose: Prose | None) -> Body:
+        return self._body(prose.body, prose.at) if prose else ()
+
+    def rule(self, refs: Iterable[Ref]) -> Words:
+        cited = [self._cited(self.index.rule(ref.name, ref.at), ref.name) for ref in refs]
+        inks = [(replace(ink, role="rule"),) for ink in cited]
+        return spaced(*inks, gap=(Ink(", ", role="rule"),))
+
+    def mark(self, *elements: Element | None) -> Words:
+        """The signs for those that are `unsure`. One reason has one sign within a panel."""
+        signs = []
+        for reason in (each.unsure for each in elements if each and each.unsure):
+            if reason.source not in self.doubts:
+                self.doubts[reason.source] = self._sign(len(self.doubts)), reason
+            signs.append(self.doubts[reason.source][0])
+        return (Ink(",".join(dict.fromkeys(signs)), role="mark"),) if signs else ()
+
+    def name(self, named: Named, *, titled: bool = False) -> Words:
+        """What a link prints. With `titled`, a step gives its title after its number."""
+        thing, home = named.thing, named.home
+        if isinstance(thing, Value):
+            return self._nested(thing.text)
+        words: Words
+        if isinstance(thing, Rule):
+            words = (Ink(self.index.printed_number(named)),)
+        elif isinstance(thing, Step) and (self.index.labels[thing.at] or not thing.title):
+            number = (Ink(self.index.numbers[thing.at]),) if self.index.numbers[thing.at] else ()
+            words = spaced(number, self._nested(thing.title) if titled and thing.title else ())
+        elif isinstance(thing, Node) and not thing.title and thing.ask:
+            words = self._nested(thing.ask)
+        else:
+            words = ()
+        words = words or self._nested(heading(thing))
+        if titled and home and home is not self.owner:
+            words = (*self._nested(heading(home)), Ink(": "), *words)
+        return tuple(replace(ink, role="link", href=self._href(named)) for ink in words)
+
+    def target(self, ref: Ref) -> Words:
+        found = self.index.jump(ref.name, ref.at)
+        return self.name(found, titled=True) if isinstance(found, Named) else (Ink(ref.name),)
+
+    def _href(self, named: Named) -> str:
+        home = named.home or named.thing
+        if home.id not in self.context.present:
+            return ""
+        inner = isinstance(named.thing, Step | Rule) and named.thing.id
+        return f"#{home.id}.{named.thing.id}" if inner else f"#{home.id}"
+
+    def _nested(self, line: Line) -> Words:
+        # A title may link to itself, and a draft's values may go round in a ring.
+        if line.at in self._open or len(self._open) > 4:
+            return (Ink(line.source),)
+        self._open.append(line.at)
+        words = self.words(line)
+        self._open.pop()
+        return words
+
+    def _cited(self, found: object, typed: str) -> Ink:
+        if not isinstance(found, Cited):
+            return Ink(typed)
+        books: list[Book] = [b for b in self.index.game.books if b.id in self.context.present]
+        home = next((b for b in books if found.rule and found.rule.at.startswith(f"{b.at}/")), None)
+        href = self._href(Named(found.rule, home)) if found.rule and home else ""
+        return Ink(found.printed.replace(" ", "\xa0"), href=href)
+
+    def _inks(self, runs: Iterable[markup.Run], at: str) -> Words:
+        inks: list[Ink] = []
+        for run in runs:
+            if run.link:
+                inks += styled(self._link(run, at), bold=run.bold, italic=run.italic)
+            elif run.image and (image := self.context.assets.images.get((at, run.image))):
+                data = f"data:{image.media_type};base64,{base64.b64encode(image.data).decode()}"
+                inks.append(Ink(run.text, image=data))
+            else:
+                text = f"[{run.text or run.image}]" if run.image else run.text
+                inks.append(Ink(text, run.bold, run.italic, "link" if run.url else "", run.url))
+        self.printed += (ink.text for ink in inks if not ink.image)
+        return tuple(inks)
+
+    def _link(self, run: markup.Run, at: str) -> Words:
+        found = self.index.link(run.link, at)
+        if isinstance(found, Named):
+            words = self.name(found)
+        elif isinstance(found, Cited):
+            words = (self._cited(found, run.link),)
+        else:
+            return (Ink(run.text or f"[[{run.link}]]"),)
+        if not run.text:
+            return words
+        own = self._inks(markup.parse_line(run.text), at)
+        return tuple(replace(ink, role="link", href=words[0].href if words else "") for ink in own)
+
+    def _body(self, body: markup.Body, at: str) -> Body:
+        return tuple(
+            Bullets(tuple((_marker(typed), self._body(item, at)) for typed, item in part.items))
+            if isinstance(part, markup.Listing)
+            else Paragraph(self._inks(part, at))
+            for part in body
+        )
+
+    @cached_property
+    def _free_signs(self) -> str:
+        typed = "".join(line.source for line in walk(self.owner, Line))
+        return "".join(sign for sign in _SIGNS if sign not in typed) or "◊"
+
+    def _sign(self, number: int) -> str:
+        free = self._free_signs
+        rounds, place = divmod(number, len(free))
+        return free[place] * (rounds + 1) if rounds < 2 else f"{free[0]}{number + 1}"
+
+
+def _marker(typed: str) -> str:
+    return "•" if typed in ("-", "*") else typed

@@ -1,0 +1,89 @@
+"""A table's panel: its grid, then what explains and modifies it."""
+
+from collections.abc import Iterator
+
+from aidcard.compose.grid import compose_grid
+from aidcard.compose.modifiers import modifier_sections
+from aidcard.compose.panel import Content, Entry, Panel, PanelMaker, Section
+from aidcard.compose.phrases import say
+from aidcard.compose.words import Ink, Paragraph, Words, spaced
+from aidcard.model import base
+from aidcard.model.table import Beyond, Grid, Row, Table, Target
+from aidcard.model.text import Line
+
+
+def compose_table(maker: PanelMaker, table: Table) -> Panel:
+    grid = table.grid or (_target_grid(table.target) if table.target else None)
+    content = compose_grid(maker, table, grid) if grid else Content()
+    foot = (
+        *_legend(maker, table.legend),
+        *_mark_keys(maker, table),
+        *maker.section("footnotes", _entries(maker, table.footnotes)),
+        *maker.section("text", _beyond(maker, table)),
+        *modifier_sections(maker, table),
+        *maker.remarks(table.procedure, "numbered", say("procedure")),
+    )
+    die = table.roll.source.replace("-", "−") if table.roll else ""
+    return maker.close("table" if grid else "", content, foot, die)
+
+
+def _target_grid(target: Target) -> Grid:
+    number = target.at_least or target.at_most or Line("")
+    phrase = "at-least" if target.at_least else "at-most"
+    needed = Line(say(phrase, number=number.source), number.at)
+    rows = (
+        Row(needed, (target.pass_ or Line(say("pass")),)),
+        Row(Line(say("otherwise")), (target.fail or Line(say("fail")),)),
+    )
+    return Grid(Line(say("roll")), (Line(say("result")),), rows)
+
+
+def _entries(maker: PanelMaker, entries: tuple[base.Entry, ...]) -> Iterator[Entry]:
+    for entry in entries:
+        words = maker.words(entry.text) + maker.mark(entry)
+        yield Entry(maker.unit(), (Paragraph(words),), (Ink(entry.name),))
+
+
+def _legend(maker: PanelMaker, legend: tuple[base.Entry, ...]) -> tuple[Section, ...]:
+    """Short meanings run on in one line; long ones get a line each."""
+    if any(len(entry.text.source) > 32 for entry in legend):
+        return maker.section("legend", _entries(maker, legend))
+    words = run_on(maker, legend)
+    return maker.section("text", [Entry(maker.unit(), (Paragraph(words),))] if words else [])
+
+
+def run_on(maker: PanelMaker, entries: tuple[base.Entry, ...]) -> Words:
+    pairs = [
+        (Ink(entry.name, bold=True), Ink("\xa0"), *maker.words(entry.text), *maker.mark(entry))
+        for entry in entries
+    ]
+    return spaced(*pairs, gap=(Ink("\xa0· ", role="rule"),))
+
+
+def _mark_keys(maker: PanelMaker, table: Table) -> tuple[Section, ...]:
+    entries = []
+    for mark in table.marks:
+        words = maker.words(mark.text) + maker.mark(mark) if mark.look else ()
+        if words := spaced(words, maker.rule(mark.rule)):
+            entries.append(Entry(maker.unit(), (Paragraph(words),), (Ink("00"),), mark.look))
+    return maker.section("legend", entries)
+
+
+def _beyond(maker: PanelMaker, table: Table) -> Iterator[Entry]:
+    beyond = table.beyond or Beyond()
+    low, high = ("low", "high") if table.roll else ("top", "bottom")
+    ends = {"all": beyond.all, low: beyond.low, high: beyond.high}
+    ends |= {"left": beyond.left, "right": beyond.right}
+    nearest = [end for end, line in ends.items() if line and line.source.casefold() == "nearest"]
+    names = nearest
+    for pair, both in ((["low", "high"], "rolls"), (["left", "right"], "shifts")):
+        if set(pair) <= set(names):
+            names = [both, *(name for name in names if name not in pair)]
+    sentences: list[Words] = [(Ink(say(f"nearest-{name}"), italic=True),) for name in names]
+    sentences += [
+        spaced((Ink(say(f"beyond-{end}"), italic=True),), maker.words(line))
+        for end, line in ends.items()
+        if line and end not in nearest
+    ]
+    if words := spaced(*sentences) + maker.mark(beyond):
+        yield Entry(maker.unit(), (Paragraph(words),))

@@ -1,0 +1,89 @@
+"""Text as it prints: links resolved, nothing left to look up."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import Literal, TypeAlias
+
+# `link` names something in the game, `rule` is a quiet rule number, `mark` is a footnote's
+# sign, `cue` is a word of ours such as "If", and `aside` is a call-out in a drawing.
+Role = Literal["", "link", "rule", "mark", "cue", "aside"]
+
+
+@dataclass(frozen=True, slots=True)
+class Ink:
+    text: str
+    bold: bool = False
+    italic: bool = False
+    role: Role = ""
+    href: str = ""
+    # A `data:` URI; `text` is then the image's description.
+    image: str = ""
+
+
+Words: TypeAlias = tuple[Ink, ...]
+SPACE = (Ink(" "),)
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    words: Words
+
+    @property
+    def figure(self) -> bool:
+        """An image that stands alone prints at its own size, not the height of a line."""
+        return len(self.words) == 1 and bool(self.words[0].image)
+
+
+@dataclass(frozen=True)
+class Bullets:
+    items: "tuple[tuple[str, Body], ...]"
+
+    @property
+    def ordered(self) -> bool:
+        return self.items[0][0][0].isdigit()
+
+
+Body: TypeAlias = tuple[Paragraph | Bullets, ...]
+
+
+def spaced(*parts: Words, gap: Words = SPACE) -> Words:
+    """The parts that are not empty, with a gap between each two."""
+    inks: list[Ink] = []
+    for part in filter(None, parts):
+        inks += (*gap, *part) if inks else part
+    return tuple(inks)
+
+
+def styled(words: Words, *, bold: bool = False, italic: bool = False) -> Words:
+    return tuple(replace(ink, bold=ink.bold or bold, italic=ink.italic or italic) for ink in words)
+
+
+def plain(words: Iterable[Ink]) -> str:
+    return "".join(ink.text for ink in words)
+
+
+def framed(body: Body, before: Words = (), after: Words = (), glued: Words = ()) -> Body:
+    """A body with words run in at its start and its end. `glued` follows with no space."""
+    parts = list(body)
+    if before:
+        if parts and isinstance(parts[0], Paragraph):
+            parts[0] = Paragraph(spaced(before, parts[0].words))
+        else:
+            parts.insert(0, Paragraph(before))
+    if after or glued:
+        # They go on the last paragraph, which may be the one that leads in to a list.
+        last = max((n for n, part in enumerate(parts) if isinstance(part, Paragraph)), default=-1)
+        if last >= 0 and isinstance(paragraph := parts[last], Paragraph):
+            parts[last] = Paragraph(spaced(paragraph.words + glued, after))
+        else:
+            parts.append(Paragraph(spaced(glued, after)))
+    return tuple(parts)
+
+
+def inks_of(body: Body) -> Iterator[Ink]:
+    for part in body:
+        if isinstance(part, Paragraph):
+            yield from part.words
+        else:
+            for _, item in part.items:
+                yield from inks_of(item)

@@ -1,0 +1,64 @@
+"""`build`: a game's cards as PDF and HTML."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from aidcard.diagnostics import NOWHERE, Finding, GameError, Problem
+from aidcard.pipeline.games import Game, StrPath, examine, has_errors, raise_errors
+from aidcard.pipeline.output import replace_files
+
+
+@dataclass(frozen=True, kw_only=True)
+class Output:
+    """A file that was written. For a PDF, `type_sizes` has each page's, in points."""
+
+    path: Path
+    type_sizes: tuple[float, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Build:
+    outputs: tuple[Output, ...]
+    findings: tuple[Finding, ...]
+
+
+def build(
+    game: Game | StrPath,
+    out: StrPath = "build",
+    *,
+    paper: Literal["letter", "a4"] | None = None,
+    only: Literal["pdf", "html"] | None = None,
+    draft: bool = False,
+    root: StrPath | None = None,
+) -> Build:
+    """Write a game's cards to `out/<its name>/`.
+
+    Errors raise `GameError` and change no file, unless `draft` is set. Without Pango the HTML
+    is written all the same, and the findings hold a `no-pango` error.
+    """
+    if paper not in (None, "letter", "a4") or only not in (None, "pdf", "html"):
+        raise ValueError("paper is 'letter' or 'a4', and only is 'pdf' or 'html'")
+    checked = examine(game, root)
+    if not checked.subject or not draft:
+        raise_errors(checked.findings)
+    from aidcard.pipeline.cards import Cards
+
+    cards = Cards(checked, paper, draft)
+    made, problems = cards.pdfs() if only != "html" else ([], [])
+    findings = checked.with_problems(problems)
+    if not draft and has_errors(each for each in findings if each.code != "no-pango"):
+        raise GameError(findings)
+    if only != "pdf":
+        made += cards.pages(pdfs=bool(made))
+    folder = Path(out, checked.loaded.name)
+    try:
+        if made:
+            replace_files(folder, {each.name: each.data for each in made})
+    except OSError as error:
+        message = f"cannot write to `{error.filename2 or folder}`: {error.strerror}"
+        hint = "close any viewer that holds the file, make room on the disk, or use another `-o`"
+        problems.append(Problem("cannot-write", NOWHERE, message, hint))
+        raise GameError(checked.with_problems(problems)) from error
+    outputs = tuple(Output(path=folder / each.name, type_sizes=each.sizes) for each in made)
+    return Build(outputs=outputs, findings=findings)

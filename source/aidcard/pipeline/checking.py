@@ -1,0 +1,17 @@
+"""`check`: all the findings of a game."""
+
+from aidcard.diagnostics import Finding
+from aidcard.pipeline.games import Game, StrPath, examine, has_errors
+
+
+def check(
+    game: Game | StrPath, *, layout: bool = False, root: StrPath | None = None
+) -> tuple[Finding, ...]:
+    """Errors, warnings and notes. With `layout`, a game with no error is also fitted."""
+    checked = examine(game, root)
+    if not layout or has_errors(checked.findings):
+        return checked.findings
+    from aidcard.pipeline.cards import Cards
+
+    _, problems = Cards(checked, None, draft=False).pdfs(write=False)
+    return checked.with_problems(problems)

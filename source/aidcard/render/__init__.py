@@ -1,0 +1,1 @@
+"""The view to HTML and to fitted, proved PDF."""

@@ -1,0 +1,122 @@
+"""WeasyPrint, shut off from the machine's fonts, its files and the network."""
+
+import contextlib
+import io
+import logging
+import os
+import sys
+import tempfile
+import threading
+import warnings
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any
+from xml.sax.saxutils import escape
+
+from aidcard.fonts import Fonts
+from aidcard.render.templates import Look, font_face, style_sheet
+
+# WeasyPrint's log and the process's environment are shared by all threads.
+_LOCK = threading.RLock()
+_INSTALL = {
+    "darwin": "brew install pango",
+    "win32": "install MSYS2, then in its shell: pacman -S mingw-w64-ucrt-x86_64-pango",
+}
+_INSTALL_LINUX = "sudo apt install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0"
+
+
+class NoPango(Exception):
+    hint = (
+        f"{_INSTALL.get(sys.platform, _INSTALL_LINUX)} "
+        "(or, on any system: conda install -c conda-forge pango); `--only html` needs neither"
+    )
+
+
+@cache
+def _weasyprint() -> Any:
+    try:
+        # Without Pango it prints advice of its own, and it warns of a machine with no fonts.
+        with contextlib.redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"):
+            import weasyprint
+    except OSError as error:
+        raise NoPango(str(error)) from error
+    return weasyprint
+
+
+class _Complaints(logging.Handler):
+    def __init__(self) -> None:
+        super().__init__(logging.WARNING)
+        self.messages: list[str] = []
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.messages.append(record.getMessage())
+
+
+class Engine:
+    """Lays out HTML with one game's fonts and colours."""
+
+    def __init__(self, fonts: Fonts, look: Look) -> None:
+        self.look = look
+        self._weasy = _weasyprint()
+        self._complaints = _Complaints()
+        self._images: dict[str, Any] = {}
+        urls = {f"font:{n}": font for n, font in enumerate(fonts.all)}
+        self._fetcher = self._make_fetcher({url: font.data for url, font in urls.items()})
+        css = "".join(font_face(font, url) for url, font in urls.items())
+        with self._listening():
+            self._fonts = self._own_fonts_only()
+            self._sheet = self._weasy.CSS(
+                string=css + style_sheet("print", look),
+                font_config=self._fonts,
+                url_fetcher=self._fetcher,
+            )
+
+    def lay_out(self, html: str) -> Any:
+        with self._listening():
+            page = self._weasy.HTML(string=html, url_fetcher=self._fetcher)
+            return page.render(self._fonts, stylesheets=[self._sheet], cache=self._images)
+
+    def write(self, document: Any) -> bytes:
+        with self._listening():
+            return bytes(document.write_pdf())
+
+    def complaints(self) -> list[str]:
+        """What WeasyPrint has logged since the last call. It only logs what it leaves out."""
+        messages, self._complaints.messages = self._complaints.messages, []
+        return list(dict.fromkeys(messages))
+
+    @contextlib.contextmanager
+    def _listening(self) -> Iterator[None]:
+        with _LOCK:
+            logger = logging.getLogger("weasyprint")
+            logger.addHandler(self._complaints)
+            try:
+                yield
+            finally:
+                logger.removeHandler(self._complaints)
+
+    def _make_fetcher(self, fonts: dict[str, bytes]) -> Any:
+        fetcher = self._weasy.URLFetcher(allowed_protocols={"data"})
+        embedded, response = fetcher.fetch, self._weasy.urls.URLFetcherResponse
+
+        def fetch(url: str, headers: object = None) -> Any:
+            return response(url, fonts[url]) if url in fonts else embedded(url, headers)
+
+        fetcher.fetch = fetch
+        return fetcher
+
+    def _own_fonts_only(self) -> Any:
+        """A Fontconfig set-up with no system fonts and none of the machine's settings."""
+        before = os.environ.get("FONTCONFIG_FILE")
+        with tempfile.TemporaryDirectory() as folder:
+            file = Path(folder, "fonts.conf")
+            file.write_text(
+                f"<fontconfig><cachedir>{escape(folder)}</cachedir></fontconfig>", "utf-8"
+            )
+            os.environ["FONTCONFIG_FILE"] = str(file)
+            try:
+                return self._weasy.text.fonts.FontConfiguration()
+            finally:
+                del os.environ["FONTCONFIG_FILE"]
+                os.environ.update({"FONTCONFIG_FILE": before} if before is not None else {})

@@ -1,0 +1,88 @@
+"""Proves from the laid-out boxes that nothing is clipped, dropped or overprinted."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+from aidcard.compose.drawing import Drawing, Rect
+from aidcard.compose.panel import Panel
+from aidcard.render.boxes import Region, regions_of
+from aidcard.render.sheet import Sheet
+
+_SLACK = 0.6
+
+
+def prove(document: Any, sheets: list[Sheet]) -> Iterator[tuple[Panel | None, str]]:
+    """Each fault, with its panel, or None for the frame."""
+    if len(document.pages) != len(sheets):
+        yield None, f"came out on {len(document.pages)} pages, not {len(sheets)}"
+        return
+    for page, sheet in zip(document.pages, sheets, strict=True):
+        regions = regions_of(page)
+        panels = iter(placed.piece.panel for placed in sheet.placed)
+        if sum(region.is_panel for region in regions) != len(sheet.placed):
+            yield None, "has lost a panel"
+            continue
+        edge = sheet.page.margin
+        area = Rect(edge, edge, sheet.page.measure, sheet.page.height - 2 * edge)
+        for n, region in enumerate(regions):
+            panel = next(panels) if region.is_panel else None
+            if not _within(region.rect, area):
+                yield panel, "runs off the page"
+            if any(region.rect.overlaps(other.rect, _SLACK) for other in regions[n + 1 :]):
+                yield panel, "runs into what stands below it"
+            yield from ((panel, fault) for fault in _region_faults(region))
+        for placed in sheet.placed:
+            for drawing in placed.piece.panel.content.drawings(placed.piece.shape):
+                yield from ((placed.piece.panel, fault) for fault in drawing_faults(drawing))
+
+
+def _region_faults(region: Region) -> Iterator[str]:
+    printed = Counter("".join(mark.text for mark in region.marks))
+    lost = [c for c in Counter(region.typed) - printed if c.isprintable() and not c.isspace()]
+    if lost:
+        yield f"has lost text, with the characters {''.join(lost[:10])}"
+    if sum(not mark.text for mark in region.marks) < region.pictures:
+        yield "has lost a picture"
+    for mark in region.marks:
+        # A line's box may be a little taller than its cell, though its letters are not.
+        if mark.excess > _SLACK or not _within(_core(mark.rect), region.rect):
+            yield f"has no room for “{mark.text.strip() or 'a picture'}”"
+            break
+    yield from _overprints([(mark.text, _core(mark.rect)) for mark in region.marks if mark.text])
+
+
+def drawing_faults(drawing: Drawing) -> Iterator[str]:
+    area = Rect(0, 0, drawing.width, drawing.height)
+    lines = [("".join(ink.text for _, ink in line.pieces), line.rect) for line in drawing.lines]
+    shapes = [("a box", figure.rect) for figure in drawing.figures if figure.rect]
+    for text, rect in lines + shapes:
+        if not _within(rect, area, _SLACK / drawing.scale):
+            yield f"has no room for “{text}”"
+            break
+    yield from _overprints([(text, _core(rect)) for text, rect in lines], _SLACK / drawing.scale)
+
+
+def _overprints(marks: list[tuple[str, Rect]], slack: float = _SLACK) -> Iterator[str]:
+    marks = sorted(marks, key=lambda mark: mark[1].y)
+    for n, (text, rect) in enumerate(marks):
+        for m in range(n + 1, len(marks)):
+            other_text, other = marks[m]
+            if other.y >= rect.bottom:
+                break
+            if rect.overlaps(other, slack):
+                yield f"prints “{text.strip()}” over “{other_text.strip()}”"
+                return
+
+
+def _core(rect: Rect) -> Rect:
+    return Rect(rect.x, rect.y + rect.height * 0.15, rect.width, rect.height * 0.7)
+
+
+def _within(inner: Rect, outer: Rect, slack: float = _SLACK) -> bool:
+    return (
+        inner.x > outer.x - slack
+        and inner.y > outer.y - slack
+        and inner.right < outer.right + slack
+        and inner.bottom < outer.bottom + slack
+    )

@@ -1,0 +1,77 @@
+"""Gives packed panels their places, and spreads what is spare so that columns end level."""
+
+from dataclasses import dataclass
+
+from aidcard.compose.card import Page
+from aidcard.compose.drawing import Rect
+from aidcard.render.fit import Trial
+from aidcard.render.pack import Band, Column, Slot
+from aidcard.render.templates import Piece
+
+# A frame is drawn out over empty paper only up to this share of its column.
+_MOST_HOLLOW = 0.3
+_MOST_STRETCH = 0.4
+
+
+@dataclass(frozen=True)
+class Placed:
+    piece: Piece
+    # From the corner of the page's margins.
+    rect: Rect
+    # What each of its units gains in height.
+    air: float
+
+
+@dataclass(frozen=True)
+class Sheet:
+    page: Page
+    folio: str
+    size: float = 0
+    placed: tuple[Placed, ...] = ()
+
+
+def place_bands(trial: Trial, bands: list[Band], top: float, height: float) -> tuple[Placed, ...]:
+    packer = trial.packer
+    spare = max(0, height - packer.page_height(bands))
+    tallest = [max(band, key=packer.column_height) for band in bands]
+    gives = [sum(_give(slot, trial.size) for slot in column) for column in tallest]
+    # A page that is nearly full is filled; one that is not is only aired.
+    share = spare / (sum(gives) or 1)
+    share = share if spare - sum(gives) < height * 0.12 else 1
+    placed: list[Placed] = []
+    for band, give in zip(bands, gives, strict=True):
+        band_height = packer.band_height(band) + give * share
+        x = 0.0
+        for column in filter(None, band):
+            placed += _place_column(trial, column, x, top, band_height)
+            x += column[0].extent.width + packer.gap
+        top += band_height + packer.gap
+    return tuple(placed)
+
+
+def _give(slot: Slot, size: float) -> float:
+    """How much height a slot can take on and still look right."""
+    panel = slot.extent.panel
+    if panel.content.stretches:
+        return slot.height * _MOST_STRETCH
+    if not (panel.title or panel.kind):
+        return 0
+    return (slot.stop - slot.start) * panel.content.most_air * size
+
+
+def _place_column(trial: Trial, column: Column, x: float, y: float, height: float) -> list[Placed]:
+    spare = max(0, height - trial.packer.column_height(column))
+    gives = [_give(slot, trial.size) for slot in column]
+    taken = min(1, spare / (sum(gives) or 1))
+    hollow = spare - taken * sum(gives)
+    hollow = hollow if hollow < height * _MOST_HOLLOW else 0
+    placed = []
+    for slot, give in zip(column, gives, strict=True):
+        panel, width, gain = slot.extent.panel, slot.extent.width, give * taken
+        extra = gain if panel.content.stretches else 0
+        units = range(slot.start, slot.stop)
+        piece = Piece.of(panel, units, width, trial.size, trial.room, extra)
+        rect = Rect(x, y, width, slot.height + gain + hollow / len(column))
+        placed.append(Placed(piece, rect, (gain - extra) / max(len(units), 1)))
+        y = rect.bottom + trial.packer.gap
+    return placed

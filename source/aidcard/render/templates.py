@@ -1,0 +1,94 @@
+"""The Jinja2 layouts and the style sheets, shared by print and web."""
+
+import re
+from dataclasses import asdict, dataclass
+from functools import cache
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from aidcard.compose.palette import Palette
+from aidcard.compose.panel import Panel
+from aidcard.compose.phrases import say
+from aidcard.compose.words import plain
+from aidcard.fonts import Font
+from aidcard.resources import LAYOUTS
+
+# What a panel's border takes from its width, in points.
+BORDERS = 1.2
+
+
+@dataclass(frozen=True)
+class Look:
+    """What templates need beside the content."""
+
+    palette: Palette
+    families: str
+    # Attributes for what may scroll sideways on a screen.
+    scrolls: Markup = Markup()
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A panel, or the units of one that stand in one column."""
+
+    panel: Panel
+    units: range
+    shape: object
+    continued: bool = False
+    context: str = ""
+
+    @classmethod
+    def of(
+        cls, panel: Panel, units: range, width: float, size: float, room: float, extra: float = 0
+    ) -> "Piece":
+        shape = panel.content.shape(width - BORDERS, size, room, extra)
+        return cls(panel, units, shape, units.start > 0, panel.content.context(units.start))
+
+
+def figure(number: float) -> str:
+    return f"{number:.3f}".rstrip("0").rstrip(".")
+
+
+def type_style(size: float) -> str:
+    """Type of a size, with the size of its rule numbers and footnotes, which is never under 6 pt."""
+    return f"font-size:{figure(size)}pt;--small:{figure(max(size * 0.88, 6))}pt"
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(LAYOUTS),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters.update(figure=figure, plain=plain)
+    environment.globals.update(say=say, type_style=type_style)
+    return environment
+
+
+def fill(template: str, **values: object) -> str:
+    return _environment().get_template(template).render(values)
+
+
+def style_sheet(medium: str, look: Look) -> str:
+    """The styles for `print` or `web`. Colours are written in, as WeasyPrint is slow at `var()`."""
+    values = {"families": look.families}
+    for name, value in asdict(look.palette).items():
+        shades = value.items() if isinstance(value, dict) else [("", value)]
+        values |= {f"{name}-{shade}".rstrip("-"): colour for shade, colour in shades}
+    names = ("blocks", "tables", "sequences", medium)
+    css = "".join((LAYOUTS / "styles" / f"{name}.css").read_text("utf-8") for name in names)
+    css = re.sub(r"/\*.*?\*/\n*", "", css, flags=re.DOTALL)
+    return re.sub(r"var\(--([\w-]+)\)", lambda match: values.get(match[1], match[0]), css)
+
+
+def font_face(font: Font, url: str) -> str:
+    weight, slant = 600 if font.bold else 400, "italic" if font.italic else "normal"
+    return (
+        f"@font-face{{font-family:{font.family};font-weight:{weight};font-style:{slant};"
+        f'src:url("{url}")}}\n'
+    )

@@ -1,0 +1,56 @@
+"""Self-contained web pages. They need no layout engine, so they build without Pango."""
+
+import base64
+import html
+import re
+from functools import partial
+from types import SimpleNamespace
+
+from markupsafe import Markup
+
+from aidcard.compose.card import CardView, Frame
+from aidcard.compose.panel import Panel
+from aidcard.compose.reference import Reference
+from aidcard.fonts import Fonts
+from aidcard.render.templates import Look, Piece, fill, font_face, style_sheet
+
+# In points: the type, and the widths that a browser's column and page usually have.
+_SIZE, _COLUMN, _PAGE = 11.0, 275.0, 800.0
+_ROOM = 1100.0
+# A panel of more units than this may run on into the next column.
+_LONG = 30
+_STYLES = "/* styles */"
+
+
+def card_page(card: CardView, fonts: Fonts) -> str:
+    faces = [[_whole(panel) for panel in run.panels] for run in card.runs]
+    for face, run in zip(faces, card.runs, strict=True):
+        face += [(_whole(run.terms)[0], "wide")] if run.terms else []
+    return _page("pages/card.html", card.frame, fonts, faces=faces)
+
+
+def index_page(reference: Reference, fonts: Fonts, pdfs: bool) -> str:
+    page = partial(_page, "pages/index.html", reference.frame, fonts)
+    everything = SimpleNamespace(units=range(1_000_000))
+    return page(reference=reference, pdfs=pdfs, whole=_whole, everything=everything)
+
+
+def _whole(panel: Panel) -> tuple[Piece, str]:
+    wide = panel.content.spans(_COLUMN, _SIZE)
+    piece = Piece.of(panel, range(panel.units), _PAGE if wide else _COLUMN, _SIZE, _ROOM)
+    return piece, "wide" if wide else "long" if panel.units > _LONG else ""
+
+
+def _page(template: str, frame: Frame, fonts: Fonts, **values: object) -> str:
+    look = Look(frame.palette, fonts.families, Markup(' tabindex="0"'))
+    page = fill(template, frame=frame, look=look, styles=Markup(_STYLES), **values)
+    page = re.sub(r"\n\s*\n", "\n", page).lstrip()
+    used = set(html.unescape(re.sub("<[^>]*>", "", page))) | {"\u2010"}
+    faces = []
+    for font in fonts.all:
+        own = {c for c in used if fonts.font_for(c, font.bold, font.italic) is font}
+        if own:
+            data = base64.b64encode(font.subset(own)).decode()
+            faces.append(font_face(font, f"data:font/ttf;base64,{data}"))
+    styles = "".join(faces) + style_sheet("web", look)
+    return page.replace(f"<style>{_STYLES}", f"<style>\n{styles}", 1) + "\n"
