@@ -1,0 +1,213 @@
+# Tables of every sort: dice, modifiers, shading, footnotes, split columns.
+format: 1
+title: Flying Colors
+revision: January 2012
+credit: Unofficial aid, reworded from the player aid card by GMT Games, LLC (www.GMTGames.com)
+theme: {primary: "#17375e", accent: "#a3281e"}
+
+include: [hit-results.yaml]
+
+dice:
+  d10: 0-9
+
+terms:
+  MP: Movement point
+
+tables:
+  firepower:
+    title: Firepower Determination
+    rule: 3.7.7
+    columns: {title: Range (hexes to target), keys: numbers}
+    grid: |
+      Relative Rate | 1  | 2  | 3  | 4  | 5  | 6 | 7 | 8 | 9 | 10
+      T             | 2  | 1  | 1  | 0  | 0  | - | - | - | - | -
+      G             | 3  | 2  | 2  | 1  | 0  | - | - | - | - | -
+      6             | 4  | 3  | 3  | 2  | 1  | 1 | 0 | - | - | -
+      5             | 7  | 5  | 4  | 3  | 2  | 2 | 1 | 0 | - | -
+      4             | 10 | 7  | 6  | 5  | 4  | 3 | 2 | 1 | 0 | -
+      3             | 12 | 9  | 8  | 6  | 5  | 4 | 2 | 2 | 1 | 0
+      2             | 15 | 12 | 10 | 7  | 6  | 5 | 3 | 2 | 2 | 1
+      1             | 17 | 14 | 12 | 9  | 8  | 7 | 5 | 3 | 2 | 2
+      (1)           | 19 | 16 | 14 | 11 | 10 | 8 | 6 | 4 | 3 | 2
+    marks:
+      - style: shaded
+        text: Shaded base firepower
+        unsure: The shading was lost, and is restored from two fan-made programs that agree.
+        cells:
+          - {row: [T, G], column: 1}
+          - {row: 6, column: {from: 1, to: 2}}
+          - {row: [5, 4, 3], column: {from: 1, to: 3}}
+          - {row: 2, column: {from: 1, to: 4}}
+          - {row: [1, (1)], column: {from: 1, to: 5}}
+    beyond:
+      low: no effect.
+    modifiers:
+      - title: Relative Rate modifiers
+        to: row
+        plus: up
+        modifiers:
+          - {add: +1, per: 6 hull hits}
+          - +1 Partial Broadside
+          - +1 rotating at anchor
+          - +1 during a Tack
+          - +1 under Full Sails
+          - +1 Dismasted
+          - +1 On Fire
+      - title: Firepower modifiers
+        to: result
+        modifiers:
+          - one-of:
+              - -1 shaded firepower, Rate value on black
+              - +1 shaded firepower, Rate value on white
+          - +? attacker's Audacity
+          - +2 at Point-Blank
+          - +? all [[carronade]] bonuses that apply
+          - +2 initial broadside (optional)
+    procedure:
+      - Start at the row of the Relative Rate.
+      - Go up or down by the Rate modifiers.
+      - Read the Firepower under the range.
+      - Add the Firepower modifiers.
+    notes:
+      - A “-” means no effect. The ship is marked “Fired” even so.
+      - A ship with a red Relative Rate has a range of 5 at most.
+
+  carronade:
+    title: Carronade
+    rule: 3.7.10
+    grid: |
+      Firing ship                           | 1779–1786 | 1787–1826
+      British, range 3 or less              | +1        | +1
+      British, range 1 or less              | +1        | +1
+      American, range 3 or less             | n/a       | +1
+      American, range 1 or less             | +1        | +1
+      French/Dutch, range 3 or less         | n/a       | +1
+      Spanish, range 1 or less              | n/a       | +1
+      Hexagonal Rate value, range 3 or less | +1        | +1
+      Square Rate value, range 3 or less    | +2        | +2
+
+  rake:
+    title: Rake
+    rule: 3.7.7
+    roll: d10
+    grid: |
+      Roll      | Result
+      4 or less | Rake successful
+      5-9       | No Rake
+    modifiers:
+      - -? Audacity Rating
+      - -? Commander Quality
+      - -2 Stern Rake
+      - +? range to the target
+
+  movement:
+    title: Movement
+    rule: 3.6
+    grid: |
+      Wind Gauge | Plain Sails | Full Sails
+      Running    | 4           | 6
+      Reaching   | 5           | 8
+      Beating    | 2           | 3
+      In Irons   | 0           | 0
+    modifiers:
+      - title: MP modifiers
+        to: result
+        modifiers:
+          - one-of:
+              - {add: -1, when: Calm weather, rule: 3.6.3}
+              - {add: +1, when: Breezy weather, rule: 3.6.3}
+          - {add: -1, per: 3 rigging hits}
+          - {times: 1/2, when: when slipping anchor}
+    notes:
+      - title: Turning
+        text: >-
+          from Reaching costs 1 MP to Running and 2 MPs to Beating; any other turn costs 0. Double
+          the cost at full sail.
+
+  tacking:
+    title: Tacking
+    rule: 3.6.6
+    roll: d10
+    grid: |
+      Roll      | Movement Points
+      0 or less | In Irons!
+      1-2       | 0
+      3-5       | 1
+      6 or more | 2
+    modifiers:
+      - +? Commander Quality, if aboard
+      - -? Rigging Damage Modifier
+      - -1 Damaged
+      - -1 enemy within 3 hexes
+      - +1 enemy beyond 10 hexes
+
+  fire:
+    title: Ships on Fire
+    rule: 3.7.11
+    roll: d10
+    grid: |
+      Roll | Result
+      0-2  | Fire Extinguished
+      3-4  | Fire Extinguished, 1R Hit
+      5-6  | 1R Hit*
+      7-8  | 1H Hit*
+      9    | 1R, 1H Hit*
+    footnotes:
+      "*": >-
+        The fire may spread. Roll for each ship fouled or grappled, +1 if fouled, +2 if both: on 7 or
+        more it catches. Then roll again: on a 9 the burning ship explodes, and sinks at once with
+        every ship fouled or grappled to it.
+
+  wind:
+    title: Wind Adjustment
+    rule: 3.2
+    roll: d10
+    grid: |
+      Roll | Change
+      0-5  | No Change
+      6-7  | One Point Clockwise
+      8    | Two Points Clockwise
+      9    | One Point Counter-Clockwise
+
+  grounding:
+    title: Grounding
+    rule: 4.3
+    roll: d10
+    grid: |
+      Roll | Result
+      <0   | Grounded, 1H damage
+      0-2  | Grounded
+      3-5  | 1H damage
+      >5   | No Effect
+    modifiers:
+      - +? Commander Quality
+      - -? Shoal Value
+      - one-of:
+          - -1 ship of Rate 4–6
+          - -2 ship of Rate 1–3
+          - -3 ship of Rate (1)
+
+  sternway:
+    title: Sternway
+    rule: 3.6.9
+    roll: d10
+    grid: |
+      Roll      | Result
+      0-4       | May drift one hex before rotating
+      5 or more | Must drift one hex before rotating
+    modifiers:
+      - -? Commander Quality
+
+cards:
+  aid:
+    title: Player Aid Card
+    front: [firepower, carronade, rake, fire, movement, tacking, sternway, wind, grounding]
+    back:
+      landscape: true
+      blocks:
+        - large-vessels
+        - small-vessels
+        - rigging-modifiers
+        - hull-modifiers
+        - other-modifiers
+        - damage-modifiers

@@ -1,0 +1,152 @@
+# Phases for one side only, a nested segment, and a loop.
+format: 1
+title: Japanese Player Turn
+credit: Unofficial aid, reworded from a player aid for a Pacific war game; it names neither game nor publisher
+theme: {primary: "#5a1f24", accent: "#1f5673"}
+
+sides:
+  japanese: Japanese
+  allied: Allied
+
+values:
+  sub-points: 2
+  track: Turn Track              # the original has three names for it
+
+terms:
+  AirZOC: Air zone of control
+  ASW: Anti-submarine warfare
+  TF: Task Force
+
+sequences:
+  turn:
+    title: Player Turn
+    rule: 4.1
+    numbering: A 1 a i
+    steps:
+      - title: Transport Phase
+        side: japanese
+        text: Ship oil to Mainland Japan. Move DDs into or out of the Convoy Escort Box.
+      - title: Economic Warfare
+        side: allied
+        steps:
+          - The Allies may send Sub Points against the Japanese Merchant Pool.
+          - Japanese DDs in the Convoy Box spend oil on ASW; each hit removes a Sub Point.
+          - Roll a die per Sub Point left; each hit takes 1 from the Merchant Pool.
+      - title: Reinforcement Phase
+        steps:
+          - New units, and repaired ones now due, arrive at Home Bases. Japanese Naval Aviation may turn
+            into land-based air or wait for a damaged CV.
+          - Reset Submarine Points to [[sub-points]].
+          - Reset Transport Points by the current Japanese Merchant Pool.
+          - Put Replacement Markers in friendly Home Bases.
+      - id: first-deployment
+        title: First Deployment Phase
+        text: |
+          A unit may use either:
+
+          - **Sea Deployment:** up to 4 hexes between friendly bases, for Transport Points. It stops on
+            entering an AirZOC, and moves just 1 hex if it starts in one. Repeat at will, paying each time.
+          - **One Hex Deployment:** naval and air units only, 1 hex between friendly bases.
+      - title: Operational Phase
+        text: |
+          - Naval units move up to their allowance. The Japanese pay oil: 1× Transport cost for up to
+            4 hexes, 1.5× for more.
+          - Land and air units move 4 hexes for Transport Points equal to their Transport Rating.
+          - Land units invade or assault only within 2 hexes of a friendly base (any base, not just the
+            one they left). Assaulting or disembarking needs Sea Control.
+          - Units move in TFs of at most 4 naval units and 1 land or air unit, which start and stay
+            together at the pace of the slowest.
+          - On entering an enemy AirZOC, stop or move 1 hex more. From inside one, move just 1 hex.
+      - title: Reaction Phase
+        text: |
+          - Opposing naval units only, formed into TFs, move up to ½ their allowance (round up), and must
+            end in a hex with enemy units of any type. The Japanese pay oil.
+          - On entering an enemy AirZOC, stop or move 1 hex more. From inside one, move just 1 hex, and
+            only into an enemy unit's hex.
+      - title: Air Commitment Phase
+        text: Phasing air commits to its own or an adjacent hex; non-phasing air to its own hex only.
+      - id: combat
+        title: Combat Phase
+        steps:
+          - title: Sub attack
+            text: The phasing player names targets, then the other; 1 sub per TF.
+          - title: ASW
+            text: Any defending DDs try to intercept.
+          - title: Attack
+            text: Subs that get through strike their targets.
+          - id: battle
+            title: Battle Segment
+            text: The phasing player sets the order.
+            steps:
+              - title: Battle Board Prep
+                text: Form Carrier or Bombardment TFs.
+              - title: Air to Air
+                text: The side with more Air Points left has Superiority or Supremacy.
+              - title: Target Determination
+                text: >-
+                  Air Points left may aim at the enemy base or TFs. The side with Superiority or
+                  Supremacy declares last.
+              - title: Air Strike Phase
+                text: >-
+                  The defender fires AA. Survivors attack their TF or land or air unit, or else give
+                  Ground Support in the coming Land Combat.
+              - id: surface
+                title: Surface Combat
+                text: >-
+                  Put units in the Sea Control or Bombardment box, the side without Superiority first.
+                steps:
+                  - title: Fight a round
+                    until: at most one side is left in Sea Control. If neither is, no one has control.
+                    text: >-
+                      Pair units into combat groups, adding extras once every ship has an opponent. Either
+                      side may then withdraw; the side without Superiority goes first in both. All fire at
+                      once, but withdrawing units may not, and the rest fire only at units with a lower
+                      movement allowance. Then each unit takes a Damage Check and goes back to Sea Control.
+                      Withdrawn units go on the [[track]] as next turn's reinforcements.
+                  - Opposing units in Bombardment go on the [[track]] as next turn's reinforcements.
+                    Opposing land units are Out of Supply.
+              - title: Amphibious Round
+                text: >-
+                  Land units may invade within 2 hexes of a friendly base. With Sea Control, carried air
+                  and land units may disembark at friendly-controlled bases. None hit by subs or air
+                  may land.
+              - title: Replacement Round
+                text: >-
+                  Replacement Markers land, and bring units in the same, an adjacent or a connected hex to
+                  full strength.
+              - title: Ground Support
+                text: Roll for Bombardment and Air Support points; the hits count in Land Combat.
+              - title: Supply
+                text: Both sides check their supply.
+              - title: Land Combat
+                text: >-
+                  Only the phasing player may start it, with unbracketed land units. Roll, and add Ground
+                  and Bombardment Support hits. The non-phasing player adds the number of friendly air
+                  steps at the base.
+              - title: Apply Damage
+              - title: Administrative Step
+                text: >-
+                  Survivors go back to the battle hex, Long Range air to the hex it came from. Stack the
+                  base's controller underneath. Air in Bombardment TFs may disembark, given Sea Control and
+                  a friendly or friendly-occupied base. Air and land units that cannot land go on the
+                  [[track]] as next turn's reinforcements.
+      - title: Return to Base Phase
+        steps:
+          - Naval units that moved in the Operational or Reaction Phase go to their nation's Home Bases.
+          - title: Base Control
+            text: Under an Occupied Base marker, naval units sink and air units are eliminated.
+      - title: Second Deployment
+        text: >-
+          As [[first-deployment|First Deployment]], but with no One Hex Deployment, and not for air or land
+          units that moved Operationally.
+      - title: End Phase
+        steps:
+          - Remove Replacement Markers.
+          - The phasing player may disband friendly units to the [[track]] as reinforcements. Air counters
+            go to the force pool, to be used again.
+          - Adjust Victory Points.
+
+cards:
+  sequence:
+    title: Sequence of Play
+    front: [turn]
