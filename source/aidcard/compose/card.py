@@ -108,9 +108,6 @@ def compose_card(context: Context, card: Card, paper: str | None, draft: bool) -
         for ref in (ref for ref in refs if ref.name in present):
             panels.append(compose_block(context, index.blocks[ref.name], ref.name not in seen))
             seen.add(ref.name)
-        # The title band already names a lone panel that has the card's own title.
-        if len(panels) == 1 and panels[0].title == frame.title and not panels[0].rule:
-            panels[0] = replace(panels[0], title=()) if not panels[0].die else panels[0]
         return Run(
             at=at,
             name=name,
@@ -129,6 +126,13 @@ def compose_card(context: Context, card: Card, paper: str | None, draft: bool) -
     ]
     if card.blocks:
         runs.append(run(card.at, "", card.blocks, None, card.pages))
+    if len(runs) == 1 and len(runs[0].panels) == 1 and runs[0].pages == 1:
+        # The title band stands for the bar of a lone panel that has the card's own title.
+        (panel,) = runs[0].panels
+        title = tuple(ink for ink in panel.title if ink.role != "mark")
+        if title == frame.title and not panel.rule and not panel.die:
+            frame = replace(frame, title=panel.title)
+            runs = [replace(runs[0], panels=(replace(panel, title=()),))]
     return CardView(card.id, card.at, frame, tuple(runs))
 
 
@@ -150,6 +154,4 @@ def _terms(context: Context, panels: list[Panel]) -> Panel | None:
         return None
     maker = PanelMaker(context, Element())
     lead = maker.section("text", [Entry(maker.unit(), (Paragraph(run_on(maker, used)),))])
-    foot = maker.doubt_notes()
-    keeps = (True,) * len(maker.keeps)
-    return Panel("terms", "terms", "", "", (), lead=lead, foot=foot, keeps=keeps)
+    return Panel("", "terms", "", "", (), lead=lead, footnotes=maker.footnotes(), keeps=(True,))

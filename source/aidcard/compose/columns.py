@@ -1,5 +1,6 @@
 """The widths of a grid's columns."""
 
+import re
 from dataclasses import dataclass
 
 from aidcard.compose.words import Words
@@ -8,7 +9,10 @@ from aidcard.fonts import Fonts
 # In em. A cell of up to CODE is a code, centred and never wrapped.
 CODE = 5.5
 # Beside the text of a code and of prose; `styles/tables.css` pads prose by half of this.
-TIGHT, ROOMY, PROSE_PAD = 0.3, 1.0, 0.9
+TIGHT, SNUG, ROOMY, PROSE_PAD = 0.4, 0.65, 1.0, 0.9
+# A grid of more columns than this is set tight.
+_MANY = 20
+_BREAK = re.compile(r" |(?<=\d{4}–)|(?<=[^\W\d]{3}[-/])(?=[^\W\d]{3})")
 
 
 @dataclass(frozen=True)
@@ -34,11 +38,11 @@ class Sizer:
     ) -> None:
         word = whole = current = 0.0
         for ink in words:
-            heavy = bold or head or ink.bold or ink.role == "mark"
-            for n, piece in enumerate([ink.text] if ink.image else ink.text.split(" ")):
+            heavy = bold or head or ink.bold
+            whole += 1.3 if ink.image else self.fonts.width(ink.text, heavy, ink.italic)
+            for n, piece in enumerate([ink.text] if ink.image else _BREAK.split(ink.text)):
                 width = 1.3 if ink.image else self.fonts.width(piece, heavy, ink.italic)
                 current = width + (0 if n else current)
-                whole += width + (self.fonts.width(" ") if n else 0)
                 word = max(word, current)
         if across > 1:
             self.spanning.append((column, across, word))
@@ -50,8 +54,9 @@ class Sizer:
             self.prose[column] |= whole > CODE
 
     def columns(self) -> tuple[Column, ...]:
+        pad = TIGHT if len(self.word) > _MANY else SNUG
         least = [
-            word + PROSE_PAD + 0.2 if prose else max(word, code) + TIGHT
+            word + PROSE_PAD + 0.2 if prose else max(word, code) + pad
             for word, code, prose in zip(self.word, self.code, self.prose, strict=True)
         ]
         for first, across, word in self.spanning:
@@ -66,7 +71,7 @@ class Sizer:
 def share_out(columns: tuple[Column, ...], width: float) -> list[float]:
     """Room goes first to what would wrap, then to making columns of codes alike."""
     widths = [column.least for column in columns]
-    wants = [(c.most if c.prose else max(c.least + ROOMY - TIGHT, c.most)) for c in columns]
+    wants = [(c.most if c.prose else max(c.least + ROOMY - SNUG, c.most)) for c in columns]
     if any(column.prose for column in columns):
         # The square root keeps one long cell from starving the other columns.
         for power in (0.5, 1):

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from math import ceil
 
 from aidcard.compose.drawing import Drawing, Figure, Rect
 from aidcard.compose.panel import Content, Panel, PanelMaker
@@ -42,6 +43,7 @@ class DrawnRow:
 
 @dataclass(frozen=True)
 class Rows(Content):
+    drawn = True
     most_air = 2.0
     narrowing = "shorten its names; a display is never scaled"
 
@@ -115,7 +117,15 @@ class Rows(Content):
             x = left
             for part in line:
                 if part.spaces:
-                    x, y = self._track(drawing, part, x, y, right, size)
+                    label = self._title(part, size)
+                    # With room to spare a label takes whole spaces, so that tracks line up.
+                    roomy = part.title.most * _small(size, _BOX_TITLE) + 2 * PAD + GAP
+                    roomy = ceil(roomy / self.space) * self.space - GAP * (x > left)
+                    if label and not boxes and roomy - label <= spare:
+                        label, spare = roomy, spare - roomy + label
+                    frame = Rect(x, y, label, self.space)
+                    self._write(drawing, part.title, frame, _small(size, _BOX_TITLE), "label")
+                    x, y = self._track(drawing, part, frame.right, y, right, size)
                 else:
                     box = Rect(
                         x, y, self._width(part, size) + max(spare, 0) / len(boxes), self.space
@@ -156,9 +166,7 @@ class Rows(Content):
         self, drawing: Drawing, part: _Part, x: float, y: float, right: float, size: float
     ) -> tuple[float, float]:
         """Draw a track, wrapping it if need be. Returns where its last space ends."""
-        label = Rect(x, y, self._title(part, size), self.space)
-        self._write(drawing, part.title, label, _small(size, _BOX_TITLE), "label")
-        x = start = label.right
+        start = x
         # One size for all its spaces: the largest at which each name fits.
         fitted = size * 1.3
         while fitted > _SMALLEST and not all(self._holds(name, fitted) for name in part.spaces):

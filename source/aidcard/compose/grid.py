@@ -31,8 +31,10 @@ class GridRow:
 class GridView(Content):
     narrowing = "part it into two tables"
 
+    # The columns' title.
+    over: Words
     corner: Cell
-    # The lines of the header: the columns' title, their keys, their parts.
+    # The lines of the header: the columns' keys, then their parts.
     head: tuple[tuple[Cell, ...], ...]
     rows: tuple[GridRow, ...]
     columns: tuple[Column, ...]
@@ -122,7 +124,6 @@ def compose_grid(maker: PanelMaker, table: Table, grid: Grid) -> GridView:
         rows.append(GridRow(unit, Cell(line[0], "prose" * columns[0].prose), tuple(cells_)))
     spare = (Cell((), "", count - len(keys) * parts),) * (count > len(keys) * parts)
     head = [
-        (Cell(title, "over", count),) if title else (),
         (*(Cell(key, classes(n * parts, parts), parts) for n, key in enumerate(keys)), *spare),
         (*(Cell(part, classes(p, 1, "part")) for _ in keys for p, part in enumerate(split)), *spare)
         if split
@@ -130,7 +131,7 @@ def compose_grid(maker: PanelMaker, table: Table, grid: Grid) -> GridView:
     ]
     lines = tuple(filter(None, head))
     return GridView(
-        Cell(corner, "prose" * columns[0].prose, 1, len(lines)), lines, tuple(rows), columns
+        title, Cell(corner, "prose" * columns[0].prose, 1, len(lines)), lines, tuple(rows), columns
     )
 
 

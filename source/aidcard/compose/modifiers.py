@@ -29,7 +29,7 @@ def modifier_sections(maker: PanelMaker, table: Table) -> Iterator[Section]:
         yield from maker.section("modifiers", _entries(maker, group.modifiers), title)
     names = spaced(*(maker.name(Named(lender)) for lender in shown), gap=(Ink(", "),))
     if names or doubt:
-        words = spaced((Ink(f"{say('modifiers-roll')}:", bold=True),), names) + doubt
+        words = spaced((Ink(say("see-modifiers"), bold=True),), names) + doubt
         yield from maker.section("text", [Entry(maker.unit(), (Paragraph(words),))])
 
 
@@ -50,12 +50,17 @@ def _groups(table: Table, printed_in: Table) -> Iterator[Group]:
 
 def _heading(maker: PanelMaker, group: Group, bare: bool) -> Words:
     title = maker.words(group.title)
-    if not title and not (bare and group.to in ("roll", "result") and not group.for_):
+    if not title and not (bare and group.to in ("roll", "result")):
         title = (Ink(say(f"modifiers-{group.to}")),)
     plus = group.plus or {"row": "down", "column": "right"}.get(group.to)
-    details = [group.for_.name if group.for_ else "", say(f"plus-{plus}") if plus else ""]
+    details = [
+        say("for-part", part=group.for_.name) if group.for_ else "",
+        say(f"plus-{plus}") if plus else "",
+    ]
     detail = ", ".join(filter(None, details))
-    aside = (Ink(f"({detail})", role="rule"),) if detail else ()
+    aside = (
+        (Ink(f"({detail})" if title else detail, role="rule" if title else ""),) if detail else ()
+    )
     return spaced(title + maker.mark(group), aside, maker.rule(group.rule))
 
 

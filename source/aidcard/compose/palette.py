@@ -1,5 +1,6 @@
 """All the colours of a card, from the two that a game chooses."""
 
+import colorsys
 from dataclasses import dataclass
 
 from aidcard.model.game import Theme
@@ -35,14 +36,14 @@ def palette_of(theme: Theme) -> Palette:
 def _shades(colour: Colour) -> Shades:
     text = colour
     while _luminance(text) > 0.12:
-        text = _mix(text, _BLACK, 0.08)
+        text = Colour(*(int(channel * 0.92) for channel in _channels(text)))
     return Shades(
         solid=_hex(colour),
         reverse=_hex(_WHITE if _luminance(colour) < 0.18 else _BLACK),
         text=_hex(text),
-        line=_hex(_mix(text, _WHITE, 0.55)),
-        tint=_hex(_mix(text, _WHITE, 0.82)),
-        wash=_hex(_mix(text, _WHITE, 0.93)),
+        line=_hex(_lightened(colour, 0.68)),
+        tint=_hex(_lightened(colour, 0.87)),
+        wash=_hex(_lightened(colour, 0.955)),
     )
 
 
@@ -50,9 +51,11 @@ def _channels(colour: Colour) -> tuple[int, int, int]:
     return colour.red, colour.green, colour.blue
 
 
-def _mix(colour: Colour, other: Colour, share: float) -> Colour:
-    pairs = zip(_channels(colour), _channels(other), strict=True)
-    return Colour(*(int(own + (new - own) * share) for own, new in pairs))
+def _lightened(colour: Colour, lightness: float) -> Colour:
+    """Mixing with white would turn a dark colour grey; this keeps its hue."""
+    hue, _, saturation = colorsys.rgb_to_hls(*(channel / 255 for channel in _channels(colour)))
+    channels = colorsys.hls_to_rgb(hue, lightness, min(saturation * 0.62, 0.6))
+    return Colour(*(round(channel * 255) for channel in channels))
 
 
 def _luminance(colour: Colour) -> float:

@@ -1,12 +1,14 @@
 """A block as it prints: a title bar, its content, and lines above and below."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, fields, is_dataclass
 from typing import Any, Literal
 
 from aidcard.compose.drawing import Drawing
 from aidcard.compose.phrases import say
 from aidcard.compose.scribe import Scribe
+from aidcard.compose.typeset import Copy
 from aidcard.compose.words import (
     Body,
     Bullets,
@@ -21,6 +23,9 @@ from aidcard.compose.words import (
 from aidcard.model.base import Block, Remark, heading
 from aidcard.model.text import Prose
 
+# Where a sign stands in a title bar or a table's header, which every piece repeats.
+EVERY_UNIT = -1
+
 
 class Content:
     """The part of a panel that differs by kind. Lengths are in points.
@@ -29,9 +34,10 @@ class Content:
     """
 
     # How much room, in em, each unit may take on so that columns end level.
-    most_air = 0.45
+    most_air = 0.6
     # Whether `shape` takes up spare height itself, in place of that.
     stretches = False
+    drawn = False
     # What an author can do where it is too wide.
     narrowing = "shorten its longest word"
 
@@ -66,6 +72,11 @@ class Entry:
 
 
 @dataclass(frozen=True)
+class Footnote(Entry):
+    units: frozenset[int] = frozenset()
+
+
+@dataclass(frozen=True)
 class Section:
     role: Literal["text", "bullets", "numbered", "modifiers", "legend", "footnotes"]
     entries: tuple[Entry, ...]
@@ -87,6 +98,7 @@ class Panel:
     lead: tuple[Section, ...] = ()
     content: Content = field(default_factory=Content)
     foot: tuple[Section, ...] = ()
+    footnotes: tuple[Footnote, ...] = ()
     keeps: tuple[bool, ...] = ()
     # All that it prints, for finding the terms that it uses.
     printed: str = ""
@@ -94,6 +106,12 @@ class Panel:
     @property
     def units(self) -> int:
         return len(self.keeps)
+
+    def footnotes_for(self, units: range) -> list[Footnote]:
+        """A footnote prints under each piece of the panel that has its sign."""
+        if not units and self.units:
+            return []
+        return [n for n in self.footnotes if any(u == EVERY_UNIT or u in units for u in n.units)]
 
 
 class PanelMaker(Scribe):
@@ -113,7 +131,6 @@ class PanelMaker(Scribe):
         block, foot = self._block, tuple(foot)
         headed = any(section.title for section in foot)
         foot += self.remarks(block.notes, "bullets", say("notes") if headed else "")
-        foot += self.doubt_notes()
         return Panel(
             id=block.id,
             at=block.at,
@@ -125,6 +142,7 @@ class PanelMaker(Scribe):
             lead=self._lead,
             content=content,
             foot=foot,
+            footnotes=self.footnotes(self._title, self._lead, content, foot),
             keeps=tuple(self.keeps),
             printed="\n".join(self.printed),
         )
@@ -141,7 +159,8 @@ class PanelMaker(Scribe):
         """A section, or nothing if it has no entries."""
         entries = tuple(entries)
         widths = [self.fonts.width(plain(entry.key), bold=True) for entry in entries if entry.key]
-        hang = min(max(widths, default=0), 5) + 0.5
+        swatch = any(entry.style not in ("", "choice") for entry in entries)
+        hang = min(max(widths, default=0), 5) + 0.5 + 0.2 * swatch
         return (Section(role, entries, title, hang),) if entries else ()
 
     def prose(self, prose: Prose | None) -> tuple[Section, ...]:
@@ -173,12 +192,28 @@ class PanelMaker(Scribe):
         ]
         return self.section(role, entries, head)
 
-    def doubt_notes(self) -> tuple[Section, ...]:
-        cue = (Ink(say("unsure"), italic=True),)
-        entries = [
-            Entry(
-                self.unit(), (Paragraph(spaced(cue, self.words(why))),), (Ink(sign, role="mark"),)
-            )
-            for sign, why in self.doubts.values()
-        ]
-        return self.section("footnotes", entries)
+    def footnotes(self, *marked: object) -> tuple[Footnote, ...]:
+        """A footnote for each sign, numbered on from the units. `marked` is where signs stand."""
+        cited: dict[str, set[int]] = defaultdict(set)
+        for sign, unit in _signs(marked, EVERY_UNIT) if self.doubts else ():
+            cited[sign].add(unit)
+        cue, notes = (Ink(say("unsure"), italic=True),), []
+        for unit, (sign, reason) in enumerate(list(self.doubts.values()), len(self.keeps)):
+            body = (Paragraph(spaced(cue, self.words(reason))),)
+            units = frozenset(cited[sign] or {EVERY_UNIT})
+            notes.append(Footnote(unit, body, (Ink(sign, role="mark"),), units=units))
+        return tuple(notes)
+
+
+def _signs(thing: object, unit: int) -> Iterator[tuple[str, int]]:
+    """Each footnote's sign in a view, with the unit that it stands in."""
+    if isinstance(thing, Ink):
+        yield from ((sign, unit) for sign in thing.text.split(",") if thing.role == "mark")
+    elif isinstance(thing, tuple):
+        for each in thing:
+            yield from _signs(each, unit)
+    elif isinstance(thing, Copy):
+        yield from _signs(thing.body, unit)
+    elif is_dataclass(thing):
+        for each in fields(thing):
+            yield from _signs(getattr(thing, each.name), getattr(thing, "unit", unit))

@@ -2,7 +2,7 @@
 
 PHRASES = {
     "advance": "Next {clock}",
-    "any-order": "in any order",
+    "any-order": "Any order",
     "at-least": "{number} or more",
     "at-most": "{number} or less",
     "back": "Back",
@@ -20,6 +20,7 @@ PHRASES = {
     "each": "Each {clock}",
     "elsewhere": "Printed elsewhere:",
     "fail": "Failure",
+    "for-part": "{part} columns only",
     "front": "Front",
     "goto": "Go to",
     "goto-when": "go to",
@@ -52,7 +53,7 @@ PHRASES = {
     "result": "Result",
     "revision": "Revision",
     "roll": "Roll",
-    "see": "See",
+    "see-modifiers": "Apply:",
     "terms": "Terms",
     "unsure": "Unsure:",
     "until": "Repeat until",

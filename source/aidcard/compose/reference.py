@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from aidcard.compose.blocks import compose_block
 from aidcard.compose.card import Frame, compose_frame
-from aidcard.compose.panel import Panel, PanelMaker, Section
+from aidcard.compose.panel import Footnote, Panel, PanelMaker
 from aidcard.compose.scribe import Context
 from aidcard.compose.words import Body, Words
 from aidcard.model.base import heading
@@ -27,7 +27,7 @@ class BookView:
     anchor: str
     title: Words
     rules: tuple[RuleView, ...]
-    foot: tuple[Section, ...]
+    footnotes: tuple[Footnote, ...]
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ def compose_reference(context: Context, draft: bool) -> Reference:
         maker = PanelMaker(context, book)
         title = maker.words(heading(book)) + maker.mark(book)
         rules = tuple(rule(maker, book, each) for each in book.rules)
-        views.append(BookView(book.id, title, rules, maker.doubt_notes()))
+        views.append(BookView(book.id, title, rules, maker.footnotes()))
     cards = tuple((c.id, PanelMaker(context, c).words(heading(c))) for c in game.printed_cards)
     rest = tuple(panel(block.id) for block in blocks if block.id not in seen)
     return Reference(compose_frame(context, None, draft), cards, tuple(views), rest)

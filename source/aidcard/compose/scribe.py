@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from aidcard.compose.words import Body, Bullets, Ink, Paragraph, Words, spaced, styled
+from aidcard.compose.words import Body, Bullets, Ink, Paragraph, Words, spaced, styled, unbroken
 from aidcard.fonts import Fonts
 from aidcard.model import markup
 from aidcard.model.base import Element, Item, Ref, heading
@@ -17,7 +17,7 @@ from aidcard.model.sequence import Step
 from aidcard.model.text import Line, Prose
 from aidcard.model.walk import walk
 
-_SIGNS = "†‡§¶"
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,8 @@ class Scribe:
             words = (Ink(self.index.printed_number(named)),)
         elif isinstance(thing, Step) and (self.index.labels[thing.at] or not thing.title):
             number = (Ink(self.index.numbers[thing.at]),) if self.index.numbers[thing.at] else ()
-            words = spaced(number, self._nested(thing.title) if titled and thing.title else ())
+            title = self._nested(thing.title) if titled and thing.title else ()
+            words = spaced(number, title, gap=(Ink(". "),))
         elif isinstance(thing, Node) and not thing.title and thing.ask:
             words = self._nested(thing.ask)
         else:
@@ -117,7 +118,7 @@ class Scribe:
         books: list[Book] = [b for b in self.index.game.books if b.id in self.context.present]
         home = next((b for b in books if found.rule and found.rule.at.startswith(f"{b.at}/")), None)
         href = self._href(Named(found.rule, home)) if found.rule and home else ""
-        return Ink(found.printed.replace(" ", "\xa0"), href=href)
+        return unbroken((Ink(found.printed, href=href),))[0]
 
     def _inks(self, runs: Iterable[markup.Run], at: str) -> Words:
         inks: list[Ink] = []
@@ -155,14 +156,16 @@ class Scribe:
         )
 
     @cached_property
-    def _free_signs(self) -> str:
+    def _signs(self) -> list[str]:
+        """Two daggers serve two doubts, unless the block uses them; else they are numbered."""
         typed = "".join(line.source for line in walk(self.owner, Line))
-        return "".join(sign for sign in _SIGNS if sign not in typed) or "◊"
+        reasons = {each.unsure.source for each in walk(self.owner, Element) if each.unsure}
+        return [] if len(reasons) > 2 else [sign for sign in "†‡" if sign not in typed]
 
     def _sign(self, number: int) -> str:
-        free = self._free_signs
-        rounds, place = divmod(number, len(free))
-        return free[place] * (rounds + 1) if rounds < 2 else f"{free[0]}{number + 1}"
+        if number < len(self._signs):
+            return self._signs[number]
+        return "†" + str(number + 1).translate(_RAISED)
 
 
 def _marker(typed: str) -> str:

@@ -1,11 +1,21 @@
 """A sequence's panel."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 from aidcard.compose.panel import Content, Panel, PanelMaker
 from aidcard.compose.phrases import say
-from aidcard.compose.words import Body, Ink, Paragraph, Words, framed, plain, spaced, styled
+from aidcard.compose.words import (
+    Body,
+    Ink,
+    Paragraph,
+    Words,
+    framed,
+    plain,
+    spaced,
+    styled,
+    unbroken,
+)
 from aidcard.model.base import Ref, heading
 from aidcard.model.links import Named, Unknown
 from aidcard.model.sequence import Only, Sequence, Step, values_of
@@ -50,6 +60,7 @@ class Level:
     depth: int
     steps: tuple[StepView, ...]
     ordered: bool
+    phases: bool
     # The width of the labels, in em.
     hang: float
 
@@ -86,7 +97,7 @@ class _Composer:
         if not views:
             return None
         widest = max(self.maker.fonts.width(view.label, bold=True) for view in views)
-        return Level(depth, views, views[0].label != "•", widest + 0.45)
+        return Level(depth, views, views[0].label != "•", self.phased and depth == 0, widest + 0.45)
 
     def _unit(self, within: str, keep: bool = False) -> int:
         unit = self.maker.unit(keep)
@@ -100,18 +111,18 @@ class _Composer:
         title, mark, rule = maker.words(step.title), maker.mark(step), maker.rule(step.rule)
         barred = self.phased and depth == 0 and bool(title)
         when = self._when(step)
-        order = (Ink(f"({say('any-order')})", role="cue"),) if step.order == "any" else ()
         onward = self._onward(step)
         until = spaced(_cue(f"↻ {say('until')}"), maker.words(step.until)) if step.until else ()
         # With no steps between, what follows is run in, which saves a line.
         tail = () if step.steps else spaced(until, onward)
         body = maker.body(step.text)
         if barred:
-            body = framed(body, when, spaced(order, tail))
+            body = framed(body, when, tail)
         else:
             stop = (Ink("."),) if (body or when) and plain(title)[-1:].isalnum() else ()
-            lead = spaced(styled(title + stop, bold=True), when)
-            body = framed(body, lead, spaced(order, tail, rule), mark)
+            title = tuple(replace(ink, role=ink.role or "title") for ink in title + stop)
+            lead = spaced(styled(title, bold=True), when)
+            body = framed(body, lead, spaced(rule, tail), mark)
         asides = tuple(map(maker.remark, step.aside))
         steps = self.level(step.steps, depth + 1, number)
         until_line, closing = (
@@ -123,7 +134,7 @@ class _Composer:
             unit=unit,
             last=len(maker.keeps) - 1,
             anchor=maker.anchor(step),
-            label=f"{label}." if label and not barred else label or "•",
+            label=f"{label}." if label and not (self.phased and depth == 0) else label or "•",
             bar=title + mark if barred else (),
             rule=rule if barred else (),
             tags=self._tags(step),
@@ -152,16 +163,16 @@ class _Composer:
             called = (
                 (Ink(step.call.name),) if isinstance(block, Unknown) else maker.name(Named(block))
             )
-            parts.append(spaced(_cue(f"▸\xa0{say('call')}"), called))
+            parts.append(spaced(_cue(f"▸ {say('call')}"), called))
         if step.advance:
-            parts.append(_cue(f"▸\xa0{say('advance', clock=self._clock(step.advance))}"))
+            parts.append(_cue(f"▸ {say('advance', clock=self._clock(step.advance))}"))
         if goto := step.goto:
             where = maker.target(goto.to) + maker.mark(goto)
             if goto.when:
                 condition = (*_conditional(maker.words(goto.when)), Ink(",", italic=True))
                 parts.append(spaced(_cue("→"), condition, _cue(say("goto-when")), where))
             else:
-                parts.append(spaced(_cue(f"→\xa0{say('goto')}"), where))
+                parts.append(spaced(_cue(f"→ {say('goto')}"), where))
         return spaced(*parts)
 
     def _tags(self, step: Step) -> tuple[Tag, ...]:
@@ -178,6 +189,8 @@ class _Composer:
             words = say("each", clock=self._clock(step.each))
             words += f": {values}" if 0 < len(values) <= 24 else ""
             tags.append(Tag("each", (Ink(f"↻ {words}"), *maker.mark(clock))))
+        if step.order == "any":
+            tags.append(Tag("only", (Ink(say("any-order")),)))
         return tuple(tags)
 
     def _clock(self, ref: Ref) -> str:
@@ -200,14 +213,13 @@ class _Composer:
 
 
 def _cue(text: str) -> Words:
-    return (Ink(text, role="cue"),)
+    return unbroken((Ink(text, role="cue"),))
 
 
 def _conditional(words: Words) -> Words:
     """A condition, led by "If" unless the author has led it in some such way."""
     first = plain(words).casefold().partition(" ")[0]
-    led = first in _LEADS
-    return styled(words if led else spaced((Ink(say("when")),), words), italic=True)
+    return spaced(() if first in _LEADS else _cue(say("when")), styled(words, italic=True))
 
 
 _LEADS = {"if", "when", "unless", "only", "while", "after", "before", "once", "on", "in", "at"}

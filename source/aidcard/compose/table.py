@@ -6,7 +6,7 @@ from aidcard.compose.grid import compose_grid
 from aidcard.compose.modifiers import modifier_sections
 from aidcard.compose.panel import Content, Entry, Panel, PanelMaker, Section
 from aidcard.compose.phrases import say
-from aidcard.compose.words import Ink, Paragraph, Words, spaced
+from aidcard.compose.words import Ink, Paragraph, Words, spaced, unbroken
 from aidcard.model import base
 from aidcard.model.table import Beyond, Grid, Row, Table, Target
 from aidcard.model.text import Line
@@ -54,10 +54,15 @@ def _legend(maker: PanelMaker, legend: tuple[base.Entry, ...]) -> tuple[Section,
 
 def run_on(maker: PanelMaker, entries: tuple[base.Entry, ...]) -> Words:
     pairs = [
-        (Ink(entry.name, bold=True), Ink("\xa0"), *maker.words(entry.text), *maker.mark(entry))
+        (
+            Ink(entry.name, bold=True),
+            Ink("\xa0"),
+            *unbroken(maker.words(entry.text)),
+            *maker.mark(entry),
+        )
         for entry in entries
     ]
-    return spaced(*pairs, gap=(Ink("\xa0· ", role="rule"),))
+    return spaced(*pairs, gap=(Ink("\xa0·", role="rule"), Ink(" ")))
 
 
 def _mark_keys(maker: PanelMaker, table: Table) -> tuple[Section, ...]:

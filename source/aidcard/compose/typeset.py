@@ -56,7 +56,7 @@ class Copy:
     """Text that is measured once and can then be set to any width."""
 
     def __init__(self, fonts: Fonts, body: Body) -> None:
-        self._fonts = fonts
+        self._fonts, self.body = fonts, body
         self._passages = list(self._flatten(body, 0, []))
         self._settings: dict[float, Setting] = {}
         self.listed = any(passage.indent for passage in self._passages)
@@ -114,7 +114,7 @@ class Copy:
         found: list[tuple[float, Word]] = []
         space, joined = 0.0, False
         for ink in words:
-            texts = [ink.text] if ink.image else _PIECE.findall(ink.text)
+            texts = [ink.text] if ink.image or ink.whole else _PIECE.findall(ink.text)
             for n, text in enumerate(texts):
                 piece = self._piece(replace(ink, text=text))
                 if text == " " and not ink.image:

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
 # `link` names something in the game, `rule` is a quiet rule number, `mark` is a footnote's
-# sign, `cue` is a word of ours such as "If", and `aside` is a call-out in a drawing.
-Role = Literal["", "link", "rule", "mark", "cue", "aside"]
+# sign, `cue` is a word of ours such as "If", `title` is a step's, and `gap` is a lone space.
+Role = Literal["", "link", "rule", "mark", "cue", "title", "gap"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +18,8 @@ class Ink:
     href: str = ""
     # A `data:` URI; `text` is then the image's description.
     image: str = ""
+    # It does not break at its spaces.
+    whole: bool = False
 
 
 Words: TypeAlias = tuple[Ink, ...]
@@ -56,6 +58,12 @@ def spaced(*parts: Words, gap: Words = SPACE) -> Words:
 
 def styled(words: Words, *, bold: bool = False, italic: bool = False) -> Words:
     return tuple(replace(ink, bold=ink.bold or bold, italic=ink.italic or italic) for ink in words)
+
+
+def unbroken(words: Words) -> Words:
+    """Keeps short words on one line."""
+    short = len(plain(words)) <= 22
+    return tuple(replace(ink, whole=short and " " in ink.text.strip()) for ink in words)
 
 
 def plain(words: Iterable[Ink]) -> str:

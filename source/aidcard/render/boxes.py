@@ -22,6 +22,19 @@ class Mark:
         return max(self.rect.right - self.holder.right, self.holder.x - self.rect.x)
 
 
+@dataclass(frozen=True)
+class Passage:
+    """Lines of text that would break elsewhere at another width."""
+
+    unit: int
+    in_cell: bool
+    lines: int
+    leading: float
+    # Of all its lines end to end, and of the box that holds them.
+    length: float
+    room: float
+
+
 @dataclass
 class Region:
     """A panel, the title band or the footer, as it was laid out."""
@@ -32,6 +45,7 @@ class Region:
     typed: str
     pictures: int
     marks: list[Mark] = field(default_factory=list)
+    passages: list[Passage] = field(default_factory=list)
     # The top of each unit, from the top of the region.
     units: dict[int, float] = field(default_factory=dict)
     # The units that a table's header stands over, and its height.
@@ -60,11 +74,20 @@ def _read(box: Any, region: Region | None, cell: Rect | None, regions: list[Regi
         cell = _rect(box)
     elif region and "data-unit" in keys:
         region.units.setdefault(int(keys["data-unit"]), box.position_y * _POINTS - region.rect.y)
-    elif region and "data-repeat" in keys:
+    elif region and "data-repeat" in keys and kind != "LineBox":
         first, last = map(int, keys["data-repeat"].split())
-        region.repeat = range(first, last + 1), _rect(box).height
-    for child in getattr(box, "children", ()):
+        region.repeat = range(first, last + 1), region.repeat[1] + _rect(box).height
+    children = getattr(box, "children", ())
+    known = len(region.marks) if region else 0
+    for child in children:
         _read(child, region, cell, regions)
+    if region and region.units and children and type(children[0]).__name__ == "LineBox":
+        breaks = any(" " in mark.text.strip() for mark in region.marks[known:])
+        if kind != "InlineBlockBox" and (breaks or len(children) > 1):
+            unit, leading = next(reversed(region.units)), children[0].height * _POINTS
+            length = sum(line.width for line in children) * _POINTS
+            text = Passage(unit, bool(cell), len(children), leading, length, box.width * _POINTS)
+            region.passages.append(text)
 
 
 def _rect(box: Any) -> Rect:

@@ -1,4 +1,8 @@
-"""Finds the number of columns and the largest type at which a run of panels fits its pages."""
+"""Finds the number of columns and the largest type at which a run of panels fits its pages.
+
+A layout is slow and a guess is quick, so guesses choose what to measure. The answer is a size
+that was measured to fit, in columns where the next size was measured not to.
+"""
 
 from dataclasses import dataclass, replace
 from math import inf
@@ -10,12 +14,21 @@ from aidcard.render.pack import Band, Packer, Slot
 from aidcard.render.templates import BORDERS
 
 # Sizes of type are counted in tenths of a point.
-SMALLEST, USUAL, LARGEST = 60, 90, 140
+SMALLEST, USUAL, LARGEST = 60, 90, 160
 # A column's width in em: the least that reads well, and the best.
 _NARROWEST, _BEST = 14, 27
+# Columns of another width than the best must give type this much larger.
+_WORTH = 1.03
 # Height goes roughly with this power of the size, since lines grow both taller and more.
 _POWER = 1.6
-_SLACK = 0.3
+_ANY_PAGES = 1_000_000
+
+
+@dataclass(frozen=True)
+class TooWide:
+    panel: Panel
+    width: float
+    excess: float
 
 
 @dataclass(frozen=True)
@@ -28,8 +41,7 @@ class Trial:
     slots: list[tuple[Slot, bool]]
     # The height that it needs, as a share of what there is.
     load: float
-    # A panel that is too wide, by how much, and the share of this size that might do.
-    too_wide: tuple[Panel, float, float] | None = None
+    too_wide: TooWide | None = None
 
     @property
     def size(self) -> float:
@@ -40,8 +52,19 @@ class Trial:
         return self.load <= 1 and not self.too_wide
 
     @property
+    def exact(self) -> bool:
+        return all(slot.extent.exact for slot, _ in self.slots)
+
+    @property
     def area(self) -> float:
         return sum(slot.height * slot.extent.width for slot, _ in self.slots)
+
+    @property
+    def promising(self) -> int:
+        """The size that would just fit, going by this one."""
+        if wide := self.too_wide:
+            return int(self.tenths * wide.width / (wide.width + wide.excess))
+        return int(self.tenths * max(self.load, 0.01) ** (-1 / _POWER))
 
 
 @dataclass(frozen=True)
@@ -61,95 +84,110 @@ class Fitter:
     def fit(self) -> Fit:
         """The best that can be done, which at the smallest type may still not fit."""
         pages = self.run.pages or self._pages_needed()
-        best: Trial | None = None
-        for count in self.counts:
-            floor = min(best.tenths + 1, LARGEST) if best else SMALLEST
-            trial = self._largest(count, pages, floor, floor if best else USUAL)
-            if trial and (not best or (trial.tenths, trial.area) > (best.tenths, best.area)):
-                best = trial
-        if best is None:
-            trials = [self._try(count, SMALLEST, pages) for count in self.counts]
-            best = min(trials, key=lambda t: (t.too_wide[1] if t.too_wide else 0, t.load))
-            best = self._try(best.packer.columns, SMALLEST, pages, regardless=True)
+        if best := self._best(pages, LARGEST):
+            count, above = best.packer.columns, best.tenths + 1
+            best = self._largest(count, pages, above, above, LARGEST, exact=True) or best
+        else:
+            trials = [self._try(count, SMALLEST, pages, exact=True) for count in self.counts]
+            best = min(trials, key=lambda t: (t.too_wide.excess if t.too_wide else 0, t.load))
+            best = self._try(best.packer.columns, SMALLEST, pages, exact=True, regardless=True)
         return Fit(best, self._pour(best, pages))
 
+    def _best(self, pages: int, ceiling: int) -> Trial | None:
+        """Measure the best guess until one holds; each measurement sharpens the guesses."""
+        ceilings = dict.fromkeys(self.counts, ceiling)
+        start = USUAL
+        while True:
+            found = [self._largest(n, pages, SMALLEST, start, top) for n, top in ceilings.items()]
+            best = max(filter(None, found), key=self._merit, default=None)
+            if not best or best.exact:
+                return best
+            count, start = best.packer.columns, best.tenths
+            if not self._try(count, start, pages, exact=True).fits:
+                ceilings[count] = start - 1
+
+    def _merit(self, trial: Trial) -> tuple[float, float]:
+        usual = trial.packer.columns == self.counts[0]
+        return min(trial.tenths * (_WORTH if usual else 1), LARGEST), trial.area
+
     def _pour(self, trial: Trial, pages: int) -> list[list[Band]]:
-        # Pages that are nearly full share what is spare; else the last one is left short.
-        height = self.height * (trial.load if 0.85 < trial.load < 1 and pages > 1 else 1)
         if not trial.fits:
             slots = [(replace(slot, splits=True), wide) for slot, wide in trial.slots]
-            return trial.packer.pour(slots, height) or [[[[slot]]] for slot, _ in slots]
-        for tried in (height + 0.01, self.height + 0.01):
-            if (poured := trial.packer.pour(trial.slots, tried)) and len(poured) <= pages:
-                return poured
-        return trial.packer.pour(trial.slots, self.height * trial.load + 0.01) or []
+            return trial.packer.pour(slots, self.height) or [[[[slot]]] for slot, _ in slots]
+        # Pages that are nearly full share what is spare; else the last one is left short.
+        shared = self.height * trial.load + 0.01
+        full = trial.packer.pour(trial.slots, self.height + 0.01) or []
+        if pages > 1 and (trial.load > 0.85 or not 0 < len(full) <= pages):
+            return trial.packer.pour(trial.slots, shared) or full
+        return full
 
     def _pages_needed(self) -> int:
         """At the usual size of type, or else at the largest at which each panel fits a page."""
-        many = 1_000_000
-        for counts in (self.counts[:2], self.counts):
-            trials = [self._largest(count, many, SMALLEST, USUAL, USUAL) for count in counts]
-            if found := [trial for trial in trials if trial]:
-                size = max(trial.tenths for trial in found)
-                poured = [t.packer.pour(t.slots, self.height) for t in found if t.tenths == size]
-                return min(len(pages or ()) for pages in poured) or 1
-        return many
+        best = self._best(_ANY_PAGES, USUAL)
+        if not best:
+            return _ANY_PAGES
+        trials = [best, *(self._try(count, best.tenths, _ANY_PAGES) for count in self.counts)]
+        needs = [(len(t.packer.pour(t.slots, self.height) or ()), t) for t in trials if t.fits]
+        _, fewest = min(needs, key=lambda need: need[0] or inf)
+        fewest = self._try(fewest.packer.columns, best.tenths, _ANY_PAGES, exact=True)
+        kept = fewest if fewest.fits else best
+        return len(kept.packer.pour(kept.slots, self.height) or ()) or 1
 
     def _largest(
-        self, count: int, pages: int, floor: int, tenths: int, ceiling: int = LARGEST
+        self, count: int, pages: int, floor: int, tenths: int, ceiling: int, exact: bool = False
     ) -> Trial | None:
-        """Each trial's load suggests the next size, until two sizes side by side tell."""
+        """Each trial suggests the next size, until two sizes side by side tell."""
         if count > 1:
             ceiling = min(ceiling, int(10 * self._column(count) / _NARROWEST))
         best, tries = None, 0
         while floor <= ceiling:
-            trial = self._try(count, min(max(tenths, floor), ceiling), pages)
+            trial = self._try(count, min(max(tenths, floor), ceiling), pages, exact)
             if trial.fits:
                 best, floor = trial, trial.tenths + 1
             else:
                 ceiling = trial.tenths - 1
-            scale = trial.too_wide[2] if trial.too_wide else max(trial.load, 0.01) ** (-1 / _POWER)
             tries += 1
-            tenths = int(trial.tenths * scale) if tries < 5 else (floor + ceiling) // 2
+            tenths = trial.promising if tries < 6 else (floor + ceiling) // 2
         return best
 
     def _column(self, count: int) -> float:
         return (self.width - self.gap * (count - 1)) / count
 
-    def _try(self, count: int, tenths: int, pages: int, regardless: bool = False) -> Trial:
+    def _try(
+        self, count: int, tenths: int, pages: int, exact: bool = False, regardless: bool = False
+    ) -> Trial:
         run, size, column = self.run, tenths / 10, self._column(count)
+        # What is left for a drawing, after a title bar and a line or so for each other unit.
+        charts = [panel for panel in run.panels if panel.content.stretches]
+        lines = max((each.units - 1 + len(each.footnotes) for each in charts), default=0)
+        room = self.height - size * (2.2 + 1.4 * lines + 3 * bool(run.terms))
         panels = [*run.panels, *([run.terms] if run.terms else [])]
         wide = [
-            p is run.terms or count == 1 or p.content.spans(column - BORDERS, size) for p in panels
+            each is run.terms or count == 1 or each.content.spans(column - BORDERS, size)
+            for each in panels
         ]
-        # What is left for a drawing, after a title bar and a line or two for each other unit.
-        others = max((p.units - 1 for p in run.panels if p.content.stretches), default=0)
-        room = self.height - size * (2.2 + 1.5 * others + 3 * bool(run.terms))
         requests = [
             Request(panel, self.width if spans else column, size, room)
             for panel, spans in zip(panels, wide, strict=True)
         ]
         packer = Packer(count, self.gap, run.any_order)
-        too_wide = _widest(
-            requests, [r.panel.content.excess(r.width - BORDERS, size, room) for r in requests]
-        )
+        known = [each.panel.content.excess(each.width - BORDERS, size, room) for each in requests]
+        too_wide = _widest(requests, known)
         if too_wide and not regardless:
             return Trial(tenths, packer, room, [], inf, too_wide)
-        extents = self.gauge.measure(requests)
-        too_wide = too_wide or _widest(requests, [e.excess * (e.excess > _SLACK) for e in extents])
+        extents = self.gauge.measure(requests) if exact else self.gauge.guess(requests)
+        too_wide = too_wide or _widest(requests, [extent.excess for extent in extents])
         # A panel splits only if it is taller than a column. Wide panels shorten a lone page's.
         across = sum(e.height() + self.gap for e, spans in zip(extents, wide, strict=True) if spans)
+        short = max(self.height - across, self.height / 2) if pages == 1 else self.height
         slots = []
         for rank, (extent, spans) in enumerate(zip(extents, wide, strict=True)):
-            tallest = self.height - (across if pages == 1 and not spans else 0)
-            splits = extent.height() > tallest and bool(extent.panel.title or len(run.panels) == 1)
+            splits = extent.height() > (self.height if spans else short)
             slots.append((Slot(extent, 0, extent.panel.units, splits, rank), spans))
         load = packer.least_height(slots, pages) / self.height
         return Trial(tenths, packer, room, slots, load, too_wide)
 
 
-def _widest(requests: list[Request], excesses: list[float]) -> tuple[Panel, float, float] | None:
+def _widest(requests: list[Request], excesses: list[float]) -> TooWide | None:
     excess, request = max(zip(excesses, requests, strict=True), key=lambda pair: pair[0])
-    if excess <= 0:
-        return None
-    return request.panel, excess, request.width / (request.width + excess)
+    return TooWide(request.panel, request.width, excess) if excess > 0 else None

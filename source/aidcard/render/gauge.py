@@ -1,34 +1,17 @@
-"""Measures panels by laying them out once on one tall page."""
+"""Measures panels by laying them out on one tall page, and guesses from what it has measured."""
 
-from dataclasses import dataclass
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from itertools import accumulate, pairwise
+from math import ceil
 
 from aidcard.compose.panel import Panel
-from aidcard.render.boxes import Region, regions_of
+from aidcard.render.boxes import Passage, Region, regions_of
 from aidcard.render.engine import Engine
 from aidcard.render.templates import Piece, fill
 
-
-@dataclass(frozen=True, eq=False)
-class Extent:
-    """A panel's measures at one width and size of type, in points."""
-
-    panel: Panel
-    width: float
-    # The top of each unit, then the panel's whole height.
-    tops: tuple[float, ...]
-    # What a piece adds below its last unit, and above its first if it is continued.
-    foot: float
-    again: float
-    repeat: tuple[range, float]
-    # How far its widest word sticks out.
-    excess: float
-
-    def height(self, start: int = 0, stop: int | None = None) -> float:
-        stop = self.panel.units if stop is None else stop
-        if not start:
-            return self.tops[stop] + (self.foot if stop < self.panel.units else 0)
-        header = self.repeat[1] if start in self.repeat[0] else 0
-        return self.again + header + self.tops[stop] - self.tops[start]
+# In em: what a wrapped line leaves empty at its end, as a rule.
+_RAGGED = 1.4
 
 
 @dataclass(frozen=True)
@@ -38,25 +21,104 @@ class Request:
     size: float
     room: float
 
+    @property
+    def ems(self) -> float:
+        return self.width / self.size
+
+
+@dataclass(frozen=True, eq=False)
+class Extent:
+    """A panel's measures at one width and size of type, in points."""
+
+    request: Request
+    # The top of each unit, then of each footnote, then the panel's whole height.
+    tops: tuple[float, ...]
+    # The title bar of a piece that continues the panel.
+    again: float
+    repeat: tuple[range, float]
+    # How far its widest word sticks out.
+    excess: float
+    passages: tuple[Passage, ...]
+    exact: bool = True
+
+    @property
+    def panel(self) -> Panel:
+        return self.request.panel
+
+    @property
+    def width(self) -> float:
+        return self.request.width
+
+    def height(self, start: int = 0, stop: int | None = None) -> float:
+        """Of the piece that has some of the units, with the footnotes that they need."""
+        panel, tops = self.panel, self.tops
+        stop = panel.units if stop is None else stop
+        if not start and stop == panel.units:
+            return tops[-1]
+        notes = [note.unit for note in panel.footnotes_for(range(start, stop))]
+        height = tops[stop] + sum(tops[n + 1] - tops[n] for n in notes) + 0.4 * self.request.size
+        if not start:
+            return height + 1.2
+        return height - tops[start] + self.again + self.repeat[1] * (start in self.repeat[0])
+
 
 class Gauge:
     def __init__(self, engine: Engine, language: str) -> None:
         self._engine, self._language = engine, language
-        self._known: dict[Request, Extent] = {}
+        self._known: dict[Panel, dict[Request, Extent]] = defaultdict(dict)
 
     def measure(self, requests: list[Request]) -> list[Extent]:
-        """All requests have one size of type."""
-        if fresh := [each for each in dict.fromkeys(requests) if each not in self._known]:
-            pieces = [(piece, each.width) for each in fresh for piece in _pieces(each)]
-            look, size = self._engine.look, fresh[0].size
+        """All the requests of one call have one size of type."""
+        if fresh := [r for r in dict.fromkeys(requests) if r not in self._known[r.panel]]:
             html = fill(
-                "pages/gauge.html", pieces=pieces, size=size, look=look, language=self._language
+                "pages/gauge.html",
+                pieces=[(piece, each.width) for each in fresh for piece in _pieces(each)],
+                size=fresh[0].size,
+                look=self._engine.look,
+                language=self._language,
             )
             pages = self._engine.lay_out(html).pages
             regions = iter([region for page in pages for region in regions_of(page)])
             for each in fresh:
-                self._known[each] = _extent(each, next(regions), next(regions))
-        return [self._known[each] for each in requests]
+                self._known[each.panel][each] = _extent(each, next(regions), next(regions))
+        return [self._known[each.panel][each] for each in requests]
+
+    def guess(self, requests: list[Request]) -> list[Extent]:
+        """Measures only what has never been measured, and drawings, which are quick."""
+        self.measure([r for r in requests if r.panel.content.drawn or not self._known[r.panel]])
+        return [self._known[each.panel].get(each) or self._scaled(each) for each in requests]
+
+    def _scaled(self, request: Request) -> Extent:
+        """The nearest measurement, scaled, with its text broken into lines anew."""
+        known = self._known[request.panel].values()
+        base = min(known, key=lambda extent: abs(extent.request.ems - request.ems))
+        scale, size = request.size / base.request.size, base.request.size
+        wider = request.ems / base.request.ems
+        heights = [b - a for a, b in pairwise((0, *base.tops))]
+        rows: dict[int, list[tuple[int, int, float]]] = defaultdict(list)
+        for text in base.passages:
+            room = text.room * wider if text.in_cell else text.room + base.width * (wider - 1)
+            length = text.length + (text.lines - 1) * _RAGGED * size
+            length = min(
+                max(length, (text.lines - 1) * text.room + 1), text.lines * text.room - 0.01
+            )
+            lines = max(1, ceil(length / max(room, size)))
+            if text.in_cell:
+                rows[text.unit].append((text.lines, lines, text.leading))
+            else:
+                heights[text.unit + 1] += (lines - text.lines) * text.leading
+        for unit, cells in rows.items():
+            before, after, leading = map(max, zip(*cells, strict=True))
+            heights[unit + 1] += (after - before) * leading
+        return replace(
+            base,
+            request=request,
+            tops=tuple(top * scale for top in accumulate(heights)),
+            again=base.again * scale,
+            repeat=(base.repeat[0], base.repeat[1] * scale),
+            excess=max(0, (base.width + base.excess) * scale - request.width) * (base.excess > 0),
+            exact=False,
+        )
 
 
 def _pieces(request: Request) -> tuple[Piece, Piece]:
@@ -64,17 +126,18 @@ def _pieces(request: Request) -> tuple[Piece, Piece]:
     panel, units = request.panel, range(request.panel.units)
     context = max(map(panel.content.context, units), key=len, default="")
     whole = Piece.of(panel, units, request.width, request.size, request.room)
-    return whole, Piece(panel, range(0), None, True, context)
+    return whole, Piece(panel, range(0), None, continued=True, context=context)
 
 
 def _extent(request: Request, whole: Region, again: Region) -> Extent:
-    tops = [whole.units[unit] for unit in range(request.panel.units)]
+    panel = request.panel
+    tops = [whole.units[unit] for unit in range(panel.units + len(panel.footnotes))]
+    excess = max([0, *(mark.excess for mark in whole.marks)])
     return Extent(
-        panel=request.panel,
-        width=request.width,
+        request=request,
         tops=(*tops, whole.rect.height),
-        foot=0.4 * request.size + 1.2,
-        again=again.rect.height + 0.4 * request.size,
+        again=again.rect.height,
         repeat=whole.repeat,
-        excess=max([0, *(mark.excess for mark in whole.marks)]),
+        excess=excess if excess > 0.3 else 0,
+        passages=tuple(whole.passages),
     )

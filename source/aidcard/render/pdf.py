@@ -79,7 +79,7 @@ def _fitter(engine: Engine, gauge: Gauge, frame: Frame, run: Run) -> tuple[Fitte
 def _overflow(card: CardView, run: Run, fit: Fit, height: float) -> Problem:
     where = f"the {run.name.lower()} of `{card.id}`" if run.name else f"the card `{card.id}`"
     if fit.trial.too_wide:
-        panel, excess, _ = fit.trial.too_wide
+        panel, excess = fit.trial.too_wide.panel, fit.trial.too_wide.excess
         turn = "set `landscape: true`, " if run.page.width < run.page.height else ""
         hint = f"{turn}use a larger `size`, or {panel.content.narrowing}"
         message = f"`{panel.id}` is {_mm(excess)} too wide for {where}, {_AT_SMALLEST}"

@@ -9,8 +9,8 @@ from aidcard.render.pack import Band, Column, Slot
 from aidcard.render.templates import Piece
 
 # A frame is drawn out over empty paper only up to this share of its column.
-_MOST_HOLLOW = 0.3
-_MOST_STRETCH = 0.4
+_MOST_HOLLOW = 0.2
+_MOST_STRETCH = 0.6
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ def place_bands(trial: Trial, bands: list[Band], top: float, height: float) -> t
     gives = [sum(_give(slot, trial.size) for slot in column) for column in tallest]
     # A page that is nearly full is filled; one that is not is only aired.
     share = spare / (sum(gives) or 1)
-    share = share if spare - sum(gives) < height * 0.12 else 1
+    share = share if spare - sum(gives) < height * 0.06 else 1
     placed: list[Placed] = []
     for band, give in zip(bands, gives, strict=True):
         band_height = packer.band_height(band) + give * share
@@ -54,7 +54,7 @@ def _give(slot: Slot, size: float) -> float:
     panel = slot.extent.panel
     if panel.content.stretches:
         return slot.height * _MOST_STRETCH
-    if not (panel.title or panel.kind):
+    if not panel.id:
         return 0
     return (slot.stop - slot.start) * panel.content.most_air * size
 
@@ -64,7 +64,7 @@ def _place_column(trial: Trial, column: Column, x: float, y: float, height: floa
     gives = [_give(slot, trial.size) for slot in column]
     taken = min(1, spare / (sum(gives) or 1))
     hollow = spare - taken * sum(gives)
-    hollow = hollow if hollow < height * _MOST_HOLLOW else 0
+    hollow = hollow if hollow < max(height * _MOST_HOLLOW, 6 * trial.size) else 0
     placed = []
     for slot, give in zip(column, gives, strict=True):
         panel, width, gain = slot.extent.panel, slot.extent.width, give * taken

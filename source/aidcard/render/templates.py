@@ -1,7 +1,7 @@
 """The Jinja2 layouts and the style sheets, shared by print and web."""
 
 import re
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cache
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -10,7 +10,7 @@ from markupsafe import Markup
 from aidcard.compose.palette import Palette
 from aidcard.compose.panel import Panel
 from aidcard.compose.phrases import say
-from aidcard.compose.words import plain
+from aidcard.compose.words import Ink, Words, plain
 from aidcard.fonts import Font
 from aidcard.resources import LAYOUTS
 
@@ -50,9 +50,31 @@ def figure(number: float) -> str:
     return f"{number:.3f}".rstrip("0").rstrip(".")
 
 
+def joined(words: Words) -> list[Ink]:
+    """Words as HTML's inline elements, none of which ends in a space.
+
+    Where only that space overhangs a line, WeasyPrint breaks after the first word instead.
+    """
+    inks: list[Ink] = []
+    for ink in words:
+        last = inks[-1] if inks else None
+        if last and not ink.image and not ink.whole and replace(last, text=ink.text) == ink:
+            inks[-1] = replace(last, text=last.text + ink.text)
+            continue
+        if last and not last.image and last.text.endswith(" ") and last.text.strip():
+            inks[-1] = replace(last, text=last.text.rstrip(" "))
+            if ink.image or ink.whole or ink.href:
+                inks.append(Ink(" ", role="gap"))
+            else:
+                ink = replace(ink, text=f" {ink.text}")
+        inks.append(ink)
+    return inks
+
+
 def type_style(size: float) -> str:
     """Type of a size, with the size of its rule numbers and footnotes, which is never under 6 pt."""
-    return f"font-size:{figure(size)}pt;--small:{figure(max(size * 0.88, 6))}pt"
+    small = max(6, min(size * 0.88, 5 + size * 0.38))
+    return f"font-size:{figure(size)}pt;--small:{figure(small)}pt"
 
 
 @cache
@@ -65,7 +87,7 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.filters.update(figure=figure, plain=plain)
+    environment.filters.update(figure=figure, joined=joined, plain=plain)
     environment.globals.update(say=say, type_style=type_style)
     return environment
 

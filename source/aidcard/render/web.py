@@ -3,8 +3,6 @@
 import base64
 import html
 import re
-from functools import partial
-from types import SimpleNamespace
 
 from markupsafe import Markup
 
@@ -30,9 +28,8 @@ def card_page(card: CardView, fonts: Fonts) -> str:
 
 
 def index_page(reference: Reference, fonts: Fonts, pdfs: bool) -> str:
-    page = partial(_page, "pages/index.html", reference.frame, fonts)
-    everything = SimpleNamespace(units=range(1_000_000))
-    return page(reference=reference, pdfs=pdfs, whole=_whole, everything=everything)
+    frame = reference.frame
+    return _page("pages/index.html", frame, fonts, reference=reference, pdfs=pdfs, whole=_whole)
 
 
 def _whole(panel: Panel) -> tuple[Piece, str]:

@@ -19,16 +19,16 @@ tables:
     rule: 3.7.7
     columns: {title: Range (hexes to target), keys: numbers}
     grid: |
-      Relative Rate | 1  | 2  | 3  | 4  | 5  | 6 | 7 | 8 | 9 | 10
-      T             | 2  | 1  | 1  | 0  | 0  | - | - | - | - | -
-      G             | 3  | 2  | 2  | 1  | 0  | - | - | - | - | -
-      6             | 4  | 3  | 3  | 2  | 1  | 1 | 0 | - | - | -
-      5             | 7  | 5  | 4  | 3  | 2  | 2 | 1 | 0 | - | -
-      4             | 10 | 7  | 6  | 5  | 4  | 3 | 2 | 1 | 0 | -
-      3             | 12 | 9  | 8  | 6  | 5  | 4 | 2 | 2 | 1 | 0
-      2             | 15 | 12 | 10 | 7  | 6  | 5 | 3 | 2 | 2 | 1
-      1             | 17 | 14 | 12 | 9  | 8  | 7 | 5 | 3 | 2 | 2
-      (1)           | 19 | 16 | 14 | 11 | 10 | 8 | 6 | 4 | 3 | 2
+      Rate | 1  | 2  | 3  | 4  | 5  | 6 | 7 | 8 | 9 | 10
+      T    | 2  | 1  | 1  | 0  | 0  | - | - | - | - | -
+      G    | 3  | 2  | 2  | 1  | 0  | - | - | - | - | -
+      6    | 4  | 3  | 3  | 2  | 1  | 1 | 0 | - | - | -
+      5    | 7  | 5  | 4  | 3  | 2  | 2 | 1 | 0 | - | -
+      4    | 10 | 7  | 6  | 5  | 4  | 3 | 2 | 1 | 0 | -
+      3    | 12 | 9  | 8  | 6  | 5  | 4 | 2 | 2 | 1 | 0
+      2    | 15 | 12 | 10 | 7  | 6  | 5 | 3 | 2 | 2 | 1
+      1    | 17 | 14 | 12 | 9  | 8  | 7 | 5 | 3 | 2 | 2
+      (1)  | 19 | 16 | 14 | 11 | 10 | 8 | 6 | 4 | 3 | 2
     marks:
       - style: shaded
         text: Shaded base firepower
@@ -40,7 +40,7 @@ tables:
           - {row: 2, column: {from: 1, to: 4}}
           - {row: [1, (1)], column: {from: 1, to: 5}}
     beyond:
-      low: no effect.
+      low: a Rate shifted past T has no effect.
     modifiers:
       - title: Relative Rate modifiers
         to: row
@@ -57,9 +57,9 @@ tables:
         to: result
         modifiers:
           - one-of:
-              - -1 shaded firepower, Rate value on black
-              - +1 shaded firepower, Rate value on white
-          - +? attacker's Audacity
+              - -1 if shaded, Rate value on black
+              - +1 if shaded, Rate value on white
+          - +? attacker’s Audacity
           - +2 at Point-Blank
           - +? all [[carronade]] bonuses that apply
           - +2 initial broadside (optional)
@@ -76,15 +76,15 @@ tables:
     title: Carronade
     rule: 3.7.10
     grid: |
-      Firing ship                           | 1779–1786 | 1787–1826
-      British, range 3 or less              | +1        | +1
-      British, range 1 or less              | +1        | +1
-      American, range 3 or less             | n/a       | +1
-      American, range 1 or less             | +1        | +1
-      French/Dutch, range 3 or less         | n/a       | +1
-      Spanish, range 1 or less              | n/a       | +1
-      Hexagonal Rate value, range 3 or less | +1        | +1
-      Square Rate value, range 3 or less    | +2        | +2
+      Firing ship                    | 1779–1786 | 1787–1826
+      British, range ≤3              | +1        | +1
+      British, range ≤1              | +1        | +1
+      American, range ≤3             | n/a       | +1
+      American, range ≤1             | +1        | +1
+      French/Dutch, range ≤3         | n/a       | +1
+      Spanish, range ≤1              | n/a       | +1
+      Hexagonal Rate value, range ≤3 | +1        | +1
+      Square Rate value, range ≤3    | +2        | +2
 
   rake:
     title: Rake

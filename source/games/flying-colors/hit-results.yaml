@@ -65,7 +65,7 @@ tables:
 
   # A table with no grid is a list of modifiers, which other tables can `use`.
   rigging-modifiers:
-    title: Rigging Target
+    title: Rigging Target Modifiers
     modifiers:
       - for: R
         modifiers:
@@ -78,7 +78,7 @@ tables:
           - Grappled or fouled ships may not aim at rigging.
 
   hull-modifiers:
-    title: Hull Target
+    title: Hull Target Modifiers
     modifiers:
       - for: H
         modifiers:
@@ -89,18 +89,16 @@ tables:
           - Grappled or fouled ships ignore both wind modifiers.
 
   other-modifiers:
-    title: Any Target
+    title: Other Roll Modifiers
     modifiers:
-      - title: Die roll modifiers
-        modifiers:
-          - +2 firing at anchor
-          - +2 battery firing
-          - one-of:
-              - -1 outside both the broadside arc and own Rake Line
-              - -3 down own Rake Line
+      - +2 firing at anchor
+      - +2 battery firing
+      - one-of:
+          - -1 outside both the broadside arc and own Rake Line
+          - -3 down own Rake Line
 
   damage-modifiers:
-    title: Damage Results
+    title: Damage Modifiers
     modifiers:
       - to: result
         modifiers:

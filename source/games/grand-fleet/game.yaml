@@ -11,7 +11,7 @@ tables:
 flows:
   combat:
     title: Combat Phase
-    unsure: The original's arrows are lost; these follow from their labels.
+    unsure: The original’s arrows are lost; these follow from their labels.
     nodes:
       begin:
         title: Combat Phase
@@ -39,7 +39,7 @@ flows:
         aside: {text: Hipper & Beatty, rule: A6.0}
         next: higher
       higher:
-        ask: Is one side's Search Value higher?
+        ask: Is one side’s Search Value higher?
         exits:
           Yes: search-winner
           No (equal): screen
@@ -79,7 +79,7 @@ flows:
         title: Battle Line Resolution
         text: |
           - Form the Battle Lines:
-            - a Fleet's BGs by number, lowest first;
+            - a Fleet’s BGs by number, lowest first;
             - each BG from the top of its stack;
             - any BCG/SG in front or behind, the German choosing first;
             - damaged units last, fewest hits first.
@@ -94,7 +94,7 @@ flows:
         next: gunfire
       gunfire:
         ask: Disengage by Gunfire Resolution?
-        text: One side's whole Battle Line is sunk or disabled.
+        text: One side’s whole Battle Line is sunk or disabled.
         exits:
           No: turn-away
           Yes: &lost-yes
@@ -108,7 +108,7 @@ flows:
           Yes: *lost-yes
       speed:
         ask: Disengage by Speed?
-        text: Units whose modified MA beats every enemy's may go back to a friendly port.
+        text: Units whose modified MA beats every enemy’s may go back to a friendly port.
         aside: {text: Advanced Speed Disengagement, rule: A19.0}
         exits:
           "No: Fleets/BGs still engaged": battle-line

@@ -36,7 +36,7 @@ sequences:
             carries it out.
       - title: Impulse Chits
         steps:
-          - Buy this turn's Impulse Chits and put them in the Impulse Container. A Major Power that is at
+          - Buy this turn’s Impulse Chits and put them in the Impulse Container. A Major Power that is at
             war with no other Major Power buys one at most.
       - title: Diplomatic Segment
         text: Left out when GPW is played by itself.
@@ -62,8 +62,9 @@ sequences:
               not yet activated as that type of chit allows. The chit goes in the next empty box of the
               impulse track; a General Offensive Chit goes three boxes ahead.
           - id: end-check
+            text: See whether the segment is over.
             call: end-of-segment
-            goto: {to: supply, when: the segment ends}
+            goto: {to: supply, when: it ends}
             unsure: >-
               The original jumps to the “supply and surrender segment”, which names two segments and skips
               step [[minor-powers]].
@@ -76,7 +77,7 @@ sequences:
       - id: supply
         title: Supply Segment
         steps:
-          - Everyone checks their units' supply.
+          - Everyone checks their units’ supply.
           - text: Flip unsupplied units to reduced, or eliminate them.
             aside: Units eliminated while out of supply are gone for good, not to the Force Pool.
       - title: Surrender Segment
@@ -109,7 +110,7 @@ tables:
     title: End of Segment Check
     roll: 2d6
     target:
-      at-most: Number in the impulse box
+      at-most: Impulse box’s number
       pass: The segment ends
       fail: It goes on
     modifiers:

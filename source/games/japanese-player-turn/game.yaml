@@ -2,7 +2,7 @@
 format: 1
 title: Japanese Player Turn
 credit: Unofficial aid, reworded from a player aid for a Pacific war game; it names neither game nor publisher
-theme: {primary: "#5a1f24", accent: "#1f5673"}
+theme: {primary: "#5c2420", accent: "#1f5673"}
 
 sides:
   japanese: Japanese
@@ -21,7 +21,7 @@ sequences:
   turn:
     title: Player Turn
     rule: 4.1
-    numbering: A 1 a i
+    numbering: A 1 a i bullet
     steps:
       - title: Transport Phase
         side: japanese
@@ -62,7 +62,7 @@ sequences:
           - Opposing naval units only, formed into TFs, move up to ½ their allowance (round up), and must
             end in a hex with enemy units of any type. The Japanese pay oil.
           - On entering an enemy AirZOC, stop or move 1 hex more. From inside one, move just 1 hex, and
-            only into an enemy unit's hex.
+            only into an enemy unit’s hex.
       - title: Air Commitment Phase
         text: Phasing air commits to its own or an adjacent hex; non-phasing air to its own hex only.
       - id: combat
@@ -95,15 +95,17 @@ sequences:
                 text: >-
                   Put units in the Sea Control or Bombardment box, the side without Superiority first.
                 steps:
-                  - title: Fight a round
-                    until: at most one side is left in Sea Control. If neither is, no one has control.
-                    text: >-
-                      Pair units into combat groups, adding extras once every ship has an opponent. Either
-                      side may then withdraw; the side without Superiority goes first in both. All fire at
-                      once, but withdrawing units may not, and the rest fire only at units with a lower
-                      movement allowance. Then each unit takes a Damage Check and goes back to Sea Control.
-                      Withdrawn units go on the [[track]] as next turn's reinforcements.
-                  - Opposing units in Bombardment go on the [[track]] as next turn's reinforcements.
+                  - title: Rounds
+                    until: one side holds Sea Control alone, or both have left it to no one.
+                    steps:
+                      - Pair units into combat groups, adding extras once every ship has an opponent.
+                        The side without Superiority goes first.
+                      - Either side may withdraw, in that same order, to the [[track]] as next turn’s
+                        reinforcements.
+                      - All fire at once. Withdrawing units may not, and the rest fire only at units
+                        with a lower movement allowance.
+                      - Each unit takes a Damage Check and goes back to Sea Control.
+                  - Opposing units in Bombardment go on the [[track]] as next turn’s reinforcements.
                     Opposing land units are Out of Supply.
               - title: Amphibious Round
                 text: >-
@@ -127,12 +129,12 @@ sequences:
               - title: Administrative Step
                 text: >-
                   Survivors go back to the battle hex, Long Range air to the hex it came from. Stack the
-                  base's controller underneath. Air in Bombardment TFs may disembark, given Sea Control and
+                  base’s controller underneath. Air in Bombardment TFs may disembark, given Sea Control and
                   a friendly or friendly-occupied base. Air and land units that cannot land go on the
-                  [[track]] as next turn's reinforcements.
+                  [[track]] as next turn’s reinforcements.
       - title: Return to Base Phase
         steps:
-          - Naval units that moved in the Operational or Reaction Phase go to their nation's Home Bases.
+          - Naval units that moved in the Operational or Reaction Phase go to their nation’s Home Bases.
           - title: Base Control
             text: Under an Occupied Base marker, naval units sink and air units are eliminated.
       - title: Second Deployment

@@ -1,4 +1,4 @@
-# `&name` labels a value and `*name` repeats it, so each row's boxes are written once.
+# `&name` labels a value and `*name` repeats it, so each row’s boxes are written once.
 displays:
   british-flotillas:
     title: "British Fleet Display #1"

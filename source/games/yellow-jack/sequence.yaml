@@ -43,21 +43,21 @@ sequences:
                 title: Movement Point Increment
                 each: mpi
                 text: >-
-                  Each MPI is worth 1 MP. Put DMs ([[5.15]]) under moving Formations to show where
-                  they head. Actions count as simultaneous, with Player A doing each one first.
+                  Worth 1 MP. Put DMs ([[5.15]]) under moving Formations to show their heading.
+                  Actions count as simultaneous; Player A does each first.
                 steps:
                   - id: hurricanes
                     title: Hurricanes
                     text: At the start of the MPI, but not the one in which the Hurricane appears.
                     rule: Ex. Rule 1.54/1.55
                     steps:
-                      - {text: Remove any Hurricane markers that must go., rule: Ex. Rule 1.542}
-                      - text: Flip any Tropical Storms that become full Hurricanes.
+                      - {text: Remove Hurricane markers as required., rule: Ex. Rule 1.542}
+                      - text: Flip Tropical Storms to Hurricanes if due.
                         rule: Ex. Rule 1.532
-                      - Move the Hurricane ([[Ex. Rule 1.54]]). From there it strikes all in its Radius
-                        of Effect ([[Ex. Rule 1.55]]), like a Gale but harder.
-                      - {text: Affected Flotillas check for Loss of Subordination., rule: 5.37}
-                      - text: Affected Auxiliaries check for Removal to the Recovery Box.
+                      - Move it ([[Ex. Rule 1.54]]). It then hits all in its Radius of Effect
+                        ([[Ex. Rule 1.55]]), like a Gale but harder.
+                      - {text: Check Flotillas hit for Loss of Subordination., rule: 5.37}
+                      - text: Check if Auxiliaries hit go to the Recovery Box.
                         rule: 5.373
                       - text: Squadrons Fitting Out in Gale-affected Minor Ports must become Ready.
                         rule: 5.374
@@ -67,13 +67,13 @@ sequences:
                     text: At the start of the MPI, but not the one in which the Gale appears.
                     rule: 5.3
                     steps:
-                      - {text: Remove any Gale markers that must go., rule: 5.382}
+                      - {text: Remove Gale markers as required., rule: 5.382}
                       - text: Move each Gale to the next Large Space, the way its SW Blows.
                         rule: 5.38
-                      - Place new Gales. Where the SW already has one on the map, raise that one's
+                      - Place new Gales. Where the SW already has one on the map, raise that one’s
                         Force by 1 instead, if you can.
-                      - {text: Affected Flotillas check for Loss of Subordination., rule: 5.37}
-                      - text: Affected Auxiliaries check for Removal to the Recovery Box.
+                      - {text: Check Flotillas hit for Loss of Subordination., rule: 5.37}
+                      - text: Check if Auxiliaries hit go to the Recovery Box.
                         rule: 5.373
                       - text: Squadrons Fitting Out in Gale-affected Minor Ports must become Ready.
                         rule: 5.374
@@ -84,9 +84,9 @@ sequences:
                   - title: Search and mark Spotted Formations
                     text: >-
                       Search ([[7.12]]), then mark what is Spotted and what is Shadowed ([[7.13]]).
-                      You may look at Spotted Formations' DMs and adjust those of Shadowers.
+                      You may look at Spotted Formations’ DMs and adjust those of Shadowers.
                     rule: 7.1
-                    unsure: The source text is jumbled here, so this step's place is inferred.
+                    unsure: The source text is jumbled here, so this step’s place is inferred.
                   - title: Mark Unspotted Formations
                     text: >-
                       At the end of the MPI, a Formation that is not Shadowed becomes Unspotted, as does
@@ -153,8 +153,8 @@ sequences:
                         text: Costs 1 MP, pass or fail. That MP also pays for the move, or for marking time.
                         rule: 5.25
                       - text: >-
-                          Spend 1 MP, marking time, to remove a Corsair Auxiliary that is on Port
-                          Interdiction in the same Space.
+                          Spend 1 MP, marking time, to remove a Corsair Auxiliary on Port Interdiction in
+                          the Space.
                         rule: Ex. Rule 2.462
               - id: end-of-impulse
                 title: End of Impulse Actions
@@ -186,7 +186,7 @@ sequences:
           - id: events
             title: Event Resolution Step
             text: >-
-              Check the game's scripted Events on the [[political-events]]. Do so every Turn, though
+              Check the game’s scripted Events on the [[political-events]]. Do so every Turn, though
               many apply only on Quarterly Turns.
             rule: 9.2
             aside: Random Events belong to the Operations Phase, not here.
@@ -298,7 +298,7 @@ sequences:
       - {text: Announce the Battle Intensity., rule: 8.31}
       - {text: Find the Damage Level., rule: 8.32}
       - {text: Pair off the opposing Squadrons into Combats., rule: 8.33}
-      - {text: Total each Combat's modifiers., rule: [8.34, 8.36]}
+      - {text: Total each Combat’s modifiers., rule: [8.34, 8.36]}
       - text: Resolve each Combat on the [[combat-damage]] and apply the results.
         rule: 8.32-8.37
     notes:

@@ -45,7 +45,7 @@ class DrawnChart:
 
 @dataclass(frozen=True)
 class Chart(Content):
-    stretches = True
+    drawn = stretches = True
 
     unit: int
     graph: Graph

@@ -11,7 +11,7 @@ PAD = 0.55
 TIP = 0.7
 RADIUS = 0.72
 LANE, CLEAR = 0.75, 1.15
-STUB, STUB_GAP = 1.4, 0.8
+STUB, STUB_GAP = 1.7, 1.05
 LABEL_GAP = 0.35
 WIDEST = 36.0
 
@@ -107,7 +107,17 @@ def _exits(routing: Routing) -> tuple[dict[int, float], dict[tuple[int, int], li
             if route.end == "connector":
                 inset = max(inset, 1) + 2 * RADIUS + 0.1
             insets[source] = max(insets[source], inset)
+    for (source, _), routes in stubs.items():
+        routes.sort(key=lambda route: _nesting(route, 2 * routing.cells[source][0] + 1))
     return insets, stubs
+
+
+def _nesting(route: Route, channel: int) -> tuple[int, int]:
+    """The outermost stub turns first, so this order keeps a box's own arrows from crossing."""
+    low, high = route.span
+    if route.end == "connector":
+        return 2, 0
+    return (0, high - low) if low < channel else (1, low - high)
 
 
 def _half_for_labels(
@@ -119,8 +129,7 @@ def _half_for_labels(
         if routes := stubs[box, heading]:
             reach = STUB + STUB_GAP * (len(routes) - 1)
             words = max((r.link.label.least for r in routes if r.link.label), default=0)
-            circle = 2 * RADIUS + 0.8 if any(r.end == "connector" for r in routes) else 0
-            half = max(half, reach + words + circle + 2 * LABEL_GAP, reach + TIP + 0.5 + inset)
+            half = max(half, reach + words + 2 * LABEL_GAP, reach + TIP + 0.5 + inset)
     for route in routing.routes:
         if route.link.source == box and route.start == "down" and route.link.label:
             half = max(half, route.link.label.least + 2 * LABEL_GAP)

@@ -5,7 +5,7 @@ from itertools import pairwise
 from math import copysign
 
 from aidcard.compose.chart.across import PAD, RADIUS, TIP, margin
-from aidcard.compose.chart.fold import STRIP_GAP, Plan
+from aidcard.compose.chart.fold import STRIP_GAP, Plan, untangled
 from aidcard.compose.chart.graph import Box, Graph
 from aidcard.compose.chart.strip import ASIDE_GAP, ASIDE_PAD, NOTCH, Strip, Wire, lay_out
 from aidcard.compose.drawing import Drawing, Figure, Point, Rect, path_through
@@ -15,7 +15,7 @@ from aidcard.fonts import Fonts
 from aidcard.model.numbering import letters
 
 EDGE = 0.6
-_MOST_STRETCH = 3.0
+_MOST_STRETCH = 4.0
 _CORNER, _HEAD, _HOP = 0.35, 0.55, 0.22
 
 
@@ -23,9 +23,9 @@ def draw(
     graph: Graph, plan: Plan, fonts: Fonts, width: float, extra: float, size: float
 ) -> Drawing:
     """Each strip is stretched towards the tallest one's height, plus `extra`."""
-    strips = []
-    for each in plan.strips:
-        spare = plan.height + extra - each.strip.height
+    strips, height = [], plan.height + extra
+    for each in untangled(graph, plan, height).strips:
+        spare = height - each.strip.height
         stretch = min(spare / max(each.strip.channels, 1), _MOST_STRETCH)
         strips.append(lay_out(graph, each.routing, plan.strip_width, stretch))
     drawing = Drawing(width, max(strip.height for strip in strips) + 2 * EDGE, size)
@@ -40,7 +40,7 @@ def draw(
         for label in strip.labels:
             pen.text(label.setting, label.rect, label.align, "label")
         for (x, y), box in strip.connectors:
-            pen.connector(x, y, Copy.of(fonts, (Ink(names[box], bold=True),)))
+            pen.connector(x, y, Copy.of(fonts, (Ink(names[box], bold=True),)), box in strip.boxes)
     return drawing
 
 
@@ -62,9 +62,10 @@ class _Pen:
         moved = [(x + self.x, y + self.y) for x, y in points]
         self.drawing.figures.append(Figure(role, path=path_through(moved, close=True)))
 
-    def connector(self, x: float, y: float, name: Copy) -> None:
-        self._rect("connector", Rect(x - RADIUS, y - RADIUS, 2 * RADIUS, 2 * RADIUS), RADIUS)
-        self.text(name.set(9), Rect(x - 1, y - LEADING / 2, 2, LEADING), 0.5, "on-accent")
+    def connector(self, x: float, y: float, name: Copy, entry: bool) -> None:
+        role, tone = ("entry", "label") if entry else ("connector", "on-accent")
+        self._rect(role, Rect(x - RADIUS, y - RADIUS, 2 * RADIUS, 2 * RADIUS), RADIUS)
+        self.text(name.set(9), Rect(x - 1, y - LEADING / 2, 2, LEADING), 0.5, tone)
 
     def box(self, box: Box, rect: Rect) -> None:
         left, right, top, bottom = rect.x, rect.right, rect.y, rect.bottom

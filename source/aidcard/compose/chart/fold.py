@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cache
 from itertools import accumulate, pairwise
+from random import Random
 
 from aidcard.compose.chart.graph import Graph
 from aidcard.compose.chart.place import place
@@ -14,6 +15,7 @@ _NARROWEST_STRIP, _NARROWEST_COLUMN = 15.0, 8.5
 _MOST_STRIPS, _MOST_COLUMNS = 6, 8
 # What a reader pays for each, as a share of the chart's height.
 _CONNECTOR, _CROSSING, _BEND = 0.03, 0.04, 0.004
+_RETRIES = 40
 
 
 @dataclass(frozen=True)
@@ -94,11 +96,34 @@ class _Planner:
             cells = place(self.graph, boxes, columns, side_label)
             if max(column for _, column in cells.values()) < columns - 1:
                 break
-            routing = route(self.graph, cells, side_label)
-            strip = lay_out(self.graph, routing, width)
-            bends = sum(len(wire.points) - 2 for wire in strip.wires)
-            clutter = _BEND * bends + _CROSSING * len(strip.crossings())
-            # A connector costs a small chart, which needs none, more than a large one.
-            clutter += _CONNECTOR * len(strip.connectors) * max(1, 24 / len(self.graph.boxes))
-            found.append(Candidate(routing, strip, clutter))
+            found.append(_candidate(self.graph, route(self.graph, cells, side_label), width))
         return min(found, key=lambda each: Plan((each,), width).score)
+
+
+def _candidate(graph: Graph, routing: Routing, width: float) -> Candidate:
+    strip = lay_out(graph, routing, width)
+    bends = sum(len(wire.points) - 2 for wire in strip.wires)
+    clutter = _BEND * bends + _CROSSING * len(strip.crossings())
+    # A connector costs a small chart, which needs none, more than a large one.
+    clutter += _CONNECTOR * len(strip.connectors) * max(1, 24 / len(graph.boxes))
+    return Candidate(routing, strip, clutter)
+
+
+def untangled(graph: Graph, plan: Plan, height: float) -> Plan:
+    """The plan with its arrows routed anew, by seeded chance, where that saves crossings."""
+    strips = []
+    for best in plan.strips:
+        for seed in range(_RETRIES):
+            if not best.strip.crossings():
+                break
+            side_label = max(best.routing.side_label, seed % 2 * min(0.2 * plan.strip_width, 8))
+            routing = route(graph, best.routing.cells, side_label, Random(seed))
+            other = _candidate(graph, routing, plan.strip_width)
+            if (
+                other.clutter < best.clutter
+                and other.strip.height <= height
+                and not other.strip.excess
+            ):
+                best = other
+        strips.append(best)
+    return Plan(tuple(strips), plan.strip_width)

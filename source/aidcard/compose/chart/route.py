@@ -8,6 +8,7 @@ So no line can meet a box. Heights are in half steps: row r is 2r, the channel b
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from random import Random
 from typing import Literal
 
 from aidcard.compose.chart.graph import Graph, Link
@@ -44,14 +45,17 @@ class Routing:
     # By gutter: the half steps at which a level line runs right across it.
     _across: dict[int, list[int]] = field(default_factory=lambda: defaultdict(list))
 
-    def add_all(self, graph: Graph) -> None:
+    def add_all(self, graph: Graph, chance: Random | None) -> None:
         for row, column in self.cells.values():
             self._middles[column, 2 * row] = None
         links = [link for box in self.cells for link in graph.exits[box]]
-        for link in sorted(links, key=self._urgency):
+        luck = (lambda: 1.5 * chance.random()) if chance else (lambda: 0.0)
+        # Straight arrows and connectors choose first; chance may reorder the others.
+        urgency = {link: self._urgency(link) for link in links}
+        for link in sorted(links, key=lambda k: (urgency[k][0], urgency[k][1] * (1 + 4 * luck()))):
             inside = link.target in self.cells
             options = self._options(link) if inside else self._connectors(link)
-            self._take(min(options, key=self._cost))
+            self._take(min(options, key=lambda way: self._cost(way) + luck()))
 
     def _urgency(self, link: Link) -> tuple[int, int]:
         """Straight arrows choose first, then connectors, then the rest from short to long."""
@@ -147,7 +151,7 @@ class Routing:
         if route.gutter is not None and low < high:
             lanes = self.lanes[route.gutter]
             others = [span for target, span in lanes.items() if target != link.target]
-            crossed += sum(a < low <= b < high or low < a <= high < b for a, b in others)
+            crossed += sum(a < low < b < high or low < a < high < b for a, b in others)
             crossed += sum(low < step < high for step in self._across[route.gutter])
             backward = self.cells[link.target][0] <= self.cells[link.source][0]
             # Loops go on the left and skips on the right, where nothing else decides.
@@ -175,7 +179,7 @@ def _span(one: int, other: int) -> tuple[int, int]:
     return min(one, other), max(one, other)
 
 
-def route(graph: Graph, cells: Cells, side_label: float) -> Routing:
+def route(graph: Graph, cells: Cells, side_label: float, chance: Random | None = None) -> Routing:
     routing = Routing(cells, side_label)
-    routing.add_all(graph)
+    routing.add_all(graph, chance)
     return routing

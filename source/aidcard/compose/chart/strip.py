@@ -169,7 +169,7 @@ class _Layout:
         for box in boxes:
             for heading in (LEFT, RIGHT):
                 for route in stubs[box, heading]:
-                    bottom = max(bottom, self._under(route, sky) + (0.2 if last else _ARROW_ROOM))
+                    bottom = max(bottom, self._under(route, sky, last))
         for route in late:
             bottom = max(bottom, self._down(route, sky))
         return bottom
@@ -199,7 +199,7 @@ class _Layout:
         left, width = self.across.columns[self.cells[route.link.source][1]]
         return left + width * (route.heading == RIGHT)
 
-    def _under(self, route: Route, sky: dict[int, float]) -> float:
+    def _under(self, route: Route, sky: dict[int, float], last: bool) -> float:
         own = 3 * self.cells[route.link.source][1] + (2 if route.heading == RIGHT else 1)
         if route.end == "connector":
             far = own
@@ -208,18 +208,17 @@ class _Layout:
         else:
             far = 3 * route.gutter
         places = range(min(own, far), max(own, far) + 1)
-        circle = 2 * RADIUS + 0.8 if route.end == "connector" else 0
-        stub, height = self._stub(route), 0.45 + RADIUS * bool(circle)
-        setting = None
+        stub, height, setting = self._stub(route), 0.8 if route.end == "connector" else 0.45, None
         if route.link.label:
-            room = abs(self._edge(route) - stub) - 2 * LABEL_GAP - circle
-            setting = route.link.label.balanced(room)
+            setting = route.link.label.balanced(abs(self._edge(route) - stub) - 2 * LABEL_GAP)
             height = setting.height + 0.2
         y = self.turns[route] = max(sky[place] for place in places) + height
         if setting:
             self._label(setting, stub, route.heading, y - setting.height - 0.08)
-        sky.update(dict.fromkeys(places, y + (RADIUS + 0.1 if circle else 0.25)))
-        return y + RADIUS * bool(circle)
+        if route.end == "connector":
+            y += 2 * RADIUS
+        sky.update(dict.fromkeys(places, y + 0.25))
+        return y + (0.25 if last or route.end == "connector" else _ARROW_ROOM)
 
     def _label(self, setting: Setting, x: float, heading: int, y: float) -> None:
         left = x + LABEL_GAP if heading == RIGHT else x - LABEL_GAP - setting.width
@@ -246,14 +245,12 @@ class _Layout:
                 self._side_label(route, link.label.set(link.label.most), points[0][1])
         x, y = points[-1]
         if route.end == "connector":
-            if route.start == "down":
-                points.append((x, self.turns[route]))
-                centre = x, self.turns[route] + RADIUS
+            if route.start == "side":
+                centre = self._edge(route) - route.heading * RADIUS, y
+                points.append((centre[0] - route.heading * RADIUS, y))
             else:
-                run = max((link.label.set(1e6).width if link.label else 0) + 2 * LABEL_GAP, 1)
-                limit = abs(self._edge(route) - x) - 2 * RADIUS
-                points.append((x + route.heading * min(run + 0.8, limit), y))
-                centre = points[-1][0] + route.heading * RADIUS, y
+                centre = x, self.turns[route] + RADIUS
+                points.append((x, self.turns[route]))
             self.strip.connectors.append((centre, link.target))
         else:
             points += self._arrival(route, x, y)
