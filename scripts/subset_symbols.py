@@ -31,9 +31,15 @@ def main(sources: list[str]) -> None:
         font = TTFont(source, recalcTimestamp=False)
         cutter = subset.Subsetter(subset.Options(layout_features=[], hinting=False, name_IDs=["*"]))
         cutter.options.drop_tables += ["MATH"]
-        cutter.populate(unicodes=wanted)
+        cutter.populate(unicodes=wanted, text=" \xa0-")
         cutter.subset(font)
-        wanted -= set(font.getBestCmap())
+        glyphs = font.getBestCmap()
+        # A space beside a symbol is set in the symbol's font.
+        font["hmtx"][glyphs[0x20]] = font["hmtx"][glyphs[0xA0]] = text["hmtx"]["space"]
+        if 0x2D in glyphs:
+            for table in font["cmap"].tables:
+                table.cmap[0x2011] = glyphs[0x2D]  # the no-break hyphen, which no font here has
+        wanted -= set(glyphs)
         font["hhea"].ascent = font["OS/2"].sTypoAscender = text["hhea"].ascent
         font["hhea"].descent = font["OS/2"].sTypoDescender = text["hhea"].descent
         font.save(FONTS / f"{name}-Subset.ttf")

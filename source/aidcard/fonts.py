@@ -90,8 +90,6 @@ class Fonts:
         self._widths: dict[tuple[str, bool, bool, bool], float] = {}
 
     def font_for(self, character: str, bold: bool = False, italic: bool = False) -> Font | None:
-        # The shaper draws a no-break hyphen with the plain one's glyph.
-        character = character.replace("\u2011", "\u2010")
         fonts = (self._text[bold, italic], *self._others)
         return next((font for font in fonts if character in font.characters), None)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from aidcard.checks import clocks, glyphs, grids, links, modifiers, remarks
+from aidcard.checks import clocks, flows, glyphs, grids, links, modifiers, remarks
 from aidcard.checks.subject import Subject
 from aidcard.checks.waivers import apply_waivers
 from aidcard.diagnostics import Problem
@@ -21,6 +21,7 @@ CHECKS: list[Callable[[Subject], Iterator[Problem]]] = [
     grids.spans,
     modifiers.groups,
     modifiers.lost_signs,
+    flows.size,
     glyphs.missing_glyphs,
     glyphs.language,
     remarks.unsure,

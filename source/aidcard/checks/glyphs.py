@@ -34,8 +34,8 @@ def _printed(subject: Subject) -> Iterator[tuple[str, tuple[Run, ...]]]:
     for item in subject.every(Item):
         yield from ((rule.at, (Run(rule.name),)) for rule in getattr(item, "rule", ()))
     for item in (*subject.game.blocks, *subject.game.clocks):
-        if not item.title:
-            yield item.at, heading(item).runs
+        if (title := heading(item)).at == item.at:
+            yield item.at, title.runs
 
 
 def language(subject: Subject) -> Iterator[Problem]:

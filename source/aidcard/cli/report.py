@@ -30,7 +30,7 @@ def show(findings: Iterable[Finding], *, err: bool) -> None:
 
 
 def tally(findings: Iterable[Finding]) -> str:
-    counts = Counter(finding.severity for finding in findings)
+    counts: Counter[str] = Counter(finding.severity for finding in findings)
     parts = [
         f"{counts[name]} {name}{'s' * (counts[name] > 1)}" for name in _COLOURS if counts[name]
     ]

@@ -130,7 +130,7 @@ def compose_card(context: Context, card: Card, paper: str | None, draft: bool) -
         # The title band stands for the bar of a lone panel that has the card's own title.
         (panel,) = runs[0].panels
         title = tuple(ink for ink in panel.title if ink.role != "mark")
-        if title == frame.title and not panel.rule and not panel.die:
+        if title == frame.title and not panel.rule and not panel.badge:
             frame = replace(frame, title=panel.title)
             runs = [replace(runs[0], panels=(replace(panel, title=()),))]
     return CardView(card.id, card.at, frame, tuple(runs))

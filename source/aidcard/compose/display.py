@@ -14,7 +14,8 @@ from aidcard.model.text import Line
 EDGE, GAP, PAD = 3.0, 4.0, 2.5
 # A row stays on one line if it can with type of this size; else its parts wrap.
 _LEGIBLE, _SMALLEST = 7.0, 6.0
-_NOTE, _BOX_TITLE = 0.85, 0.85
+# Above and below a row.
+_AIR = GAP / 3
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,7 @@ class DrawnRow:
 @dataclass(frozen=True)
 class Rows(Content):
     drawn = True
+    largest = 13.0
     most_air = 2.0
     narrowing = "shorten its names; a display is never scaled"
 
@@ -68,7 +70,9 @@ class Rows(Content):
 
     def shape(self, width: float, size: float, room: float, extra: float = 0) -> list[DrawnRow]:
         least = self._labels(size)
-        wanted = max(max(r.label.most, r.note.most * _NOTE) for r in self.rows) * size + 3 * GAP
+        wanted = 3 * GAP + max(
+            max(r.label.most * size, r.note.most * _small(size)) for r in self.rows
+        )
         spare = max(0, width - self._one_line(size))
         labels = min(wanted, least + spare * 0.7, max(least, width / 3)) if least else 0
         return [DrawnRow(r.unit, r.name, self._draw(r, width, labels, size)) for r in self.rows]
@@ -84,7 +88,7 @@ class Rows(Content):
         """The least width of the rows' labels, at which they are no taller than a space."""
         widest = 0.0
         for row in self.rows:
-            width = max(row.label.least * size, row.note.least * _small(size, _NOTE))
+            width = max(row.label.least * size, row.note.least * _small(size))
             limit = max(width, 12 * size)
             while width < limit and _label_height(row, width, size) > self._inner:
                 width += size / 2
@@ -93,7 +97,7 @@ class Rows(Content):
 
     def _title(self, part: _Part, size: float) -> float:
         """The least width of a box, or of a track's label."""
-        small = _small(size, _BOX_TITLE)
+        small = _small(size)
         width = part.title.least
         while width < part.title.most and part.title.set(width).height * small > self._inner:
             width += 0.5
@@ -109,46 +113,43 @@ class Rows(Content):
 
     def _draw(self, row: _Row, width: float, labels: float, size: float) -> Drawing:
         drawing = Drawing(width, 0)
-        left, right = EDGE + labels, width - EDGE
-        y = GAP / 3
-        for line in self._lines(row, right - left, size):
-            boxes = [part for part in line if not part.spaces]
-            spare = right - left + GAP - sum(self._width(part, size) + GAP for part in line)
-            x = left
-            for part in line:
-                if part.spaces:
-                    label = self._title(part, size)
-                    # With room to spare a label takes whole spaces, so that tracks line up.
-                    roomy = part.title.most * _small(size, _BOX_TITLE) + 2 * PAD + GAP
-                    roomy = ceil(roomy / self.space) * self.space - GAP * (x > left)
-                    if label and not boxes and roomy - label <= spare:
-                        label, spare = roomy, spare - roomy + label
-                    frame = Rect(x, y, label, self.space)
-                    self._write(drawing, part.title, frame, _small(size, _BOX_TITLE), "label")
-                    x, y = self._track(drawing, part, frame.right, y, right, size)
-                else:
-                    box = Rect(
-                        x, y, self._width(part, size) + max(spare, 0) / len(boxes), self.space
-                    )
-                    drawing.figures.append(Figure("box", box, 3))
-                    self._write(drawing, part.title, box, _small(size, _BOX_TITLE), "label")
-                    x = box.right
-                x += GAP
-            y += self.space + GAP
-        text = labels - 3 * GAP
-        height = max(y - GAP - GAP / 3, _label_height(row, text, size) + 2 * PAD)
+        y = _AIR
+        for line in self._lines(row, width - 2 * EDGE - labels, size):
+            y = self._line(drawing, line, EDGE + labels, y, size) + self.space + GAP
+        room = labels - 3 * GAP
+        needed = _label_height(row, room, size)
+        plate = Rect(EDGE, _AIR, labels - GAP, max(y - GAP - _AIR, needed + 2 * PAD))
         if row.name:
-            plate = Rect(EDGE, GAP / 3, labels - GAP, height)
             drawing.figures.append(Figure("plate", plate, 3))
-            top = plate.y + (height - _label_height(row, text, size)) / 2
-            label, small = row.label.set(text / size), _small(size, _NOTE)
-            drawing.lines += label.lines(EDGE + GAP, top, text, 0, "strong", size)
-            top += label.height * size
-            drawing.lines += row.note.set(text / small).lines(
-                EDGE + GAP, top, text, 0, "ink", small
-            )
-        drawing.height = height + 2 * GAP / 3
+            x, y = EDGE + GAP, plate.y + (plate.height - needed) / 2
+            label, small = row.label.set(room / size), _small(size)
+            drawing.lines += label.lines(x, y, room, 0, "strong", size)
+            y += label.height * size
+            drawing.lines += row.note.set(room / small).lines(x, y, room, 0, "ink", small)
+        drawing.height = plate.bottom + _AIR
         return drawing
+
+    def _line(
+        self, drawing: Drawing, parts: list[_Part], left: float, y: float, size: float
+    ) -> float:
+        """Draw parts side by side. Returns the top of the last space, since a track may wrap."""
+        right, boxes = drawing.width - EDGE, sum(not part.spaces for part in parts)
+        spare = max(0, right - left + GAP - sum(self._width(part, size) + GAP for part in parts))
+        x = left
+        for part in parts:
+            width = self._title(part, size)
+            if not part.spaces:
+                width += spare / boxes
+                drawing.figures.append(Figure("box", Rect(x, y, width, self.space), 3))
+            elif width and not boxes:
+                # With room to spare a label takes whole spaces, so that tracks line up.
+                spaces = ceil((part.title.most * _small(size) + 2 * PAD + GAP) / self.space)
+                if (more := spaces * self.space - GAP * (x > left) - width) <= spare:
+                    width, spare = width + more, spare - more
+            self._write(drawing, part.title, Rect(x, y, width, self.space), _small(size), "label")
+            x, y = self._track(drawing, part, x + width, y, right, size)
+            x += GAP
+        return y
 
     def _lines(self, row: _Row, width: float, size: float) -> list[list[_Part]]:
         lines: list[list[_Part]] = []
@@ -190,12 +191,13 @@ class Rows(Content):
         drawing.lines += setting.lines(box.x, top, box.width, 0.5, tone, size)
 
 
-def _small(size: float, share: float) -> float:
-    return max(size * share, _SMALLEST)
+def _small(size: float) -> float:
+    """The type of a row's note and a box's title."""
+    return max(size * 0.85, _SMALLEST)
 
 
 def _label_height(row: _Row, width: float, size: float) -> float:
-    small = _small(size, _NOTE)
+    small = _small(size)
     return row.label.set(width / size).height * size + row.note.set(width / small).height * small
 
 

@@ -8,7 +8,7 @@ from aidcard.compose.columns import Column, Sizer, share_out
 from aidcard.compose.panel import Content, PanelMaker
 from aidcard.compose.words import Ink, Words, plain
 from aidcard.model.ranges import DASHES, parse_numbers
-from aidcard.model.table import Grid, Mark, Table
+from aidcard.model.table import Grid, Mark, Row, Table
 from aidcard.model.text import Line
 
 
@@ -61,103 +61,102 @@ class GridView(Content):
 
 
 def compose_grid(maker: PanelMaker, table: Table, grid: Grid) -> GridView:
-    parts = table.parts
-    count = max([len(grid.keys) * parts, *(len(row.cells) for row in grid.rows)])
-    rolled = table.roll_in if table.roll else ""
-    styles, on_rows, on_columns, on_cells = _marks(table)
+    return _Composer(maker, table, grid).view()
 
-    def text(line: Line, numeric: bool, marks: list[Mark]) -> Words:
-        words = maker.words(line)
+
+class _Composer:
+    def __init__(self, maker: PanelMaker, table: Table, grid: Grid) -> None:
+        self.maker, self.table, self.grid, self.parts = maker, table, grid, table.parts
+        self.count = max([len(grid.keys) * self.parts, *(len(row.cells) for row in grid.rows)])
+        self.rolled = table.roll_in if table.roll else ""
+        self.sizer = Sizer(maker.fonts, self.count + 1)
+        areas = filter(None, map(table.cells_in, table.spans))
+        # By its first cell, each span's last.
+        self.spans = {cells[0]: cells[-1] for cells in areas}
+        self.hidden = {cell for area in table.spans for cell in table.cells_in(area)[1:]}
+        self.styles: dict[tuple[int, int], set[str]] = defaultdict(set)
+        # By row and cell. The sign of a whole row or column goes on its key, where one is None.
+        self.doubts: dict[tuple[int | None, int | None], list[Mark]] = defaultdict(list)
+        for mark in table.marks:
+            for area in mark.cells:
+                for r, c in table.cells_in(area):
+                    if mark.look:
+                        self.styles[r, c].add(mark.look)
+                    elif area.part or (area.row and area.column):
+                        self.doubts[r, c].append(mark)
+                    else:
+                        self.doubts[(r, None) if area.row else (None, c)].append(mark)
+
+    def view(self) -> GridView:
+        maker, table = self.maker, self.table
+        corner, over = maker.words(self.grid.corner), maker.words(table.columns.title)
+        doubt = maker.mark(table.columns, table.target)
+        over, corner = (over + doubt, corner) if over else (over, corner + doubt)
+        self.sizer.note(0, 1, corner, head=True)
+        head = self._head()
+        self.sizer.note(1, self.count, over, head=True)
+        body = [self._row(r, row) for r, row in enumerate(self.grid.rows)]
+        # Which columns hold prose is known only once all the cells are.
+        columns = self.sizer.columns()
+
+        def aligned(cells: list[tuple[int, Cell]]) -> tuple[Cell, ...]:
+            return tuple(self._aligned(cell, c, columns[c].prose) for c, cell in cells)
+
+        rows = []
+        for r, cells in enumerate(body):
+            tied = any(first[0] <= r < last[0] for first, last in self.spans.items())
+            # Neither the first row nor the last is left alone in a column.
+            unit = maker.unit(keep=tied or (len(body) > 1 and r in (0, len(body) - 2)))
+            key, *rest = aligned(cells)
+            rows.append(GridRow(unit, key, tuple(rest)))
+        (first,) = aligned([(0, Cell(corner, down=len(head)))])
+        return GridView(over, first, tuple(map(aligned, head)), tuple(rows), columns)
+
+    def _aligned(self, cell: Cell, column: int, prose: bool) -> Cell:
+        starts = column and self.table.columns.split and (column - 1) % self.parts == 0
+        names = ["prose" * (prose and cell.across == 1), "group" * bool(starts), cell.classes]
+        return replace(cell, classes=" ".join(filter(None, names)))
+
+    def _text(self, line: Line, numeric: bool, marks: list[Mark]) -> Words:
+        words = self.maker.words(line)
         if len(words) == 1 and not words[0].role:
             words = (replace(words[0], text=_figures(words[0].text, numeric)),)
-        return words + maker.mark(*marks)
+        return words + self.maker.mark(*marks)
 
-    corner = maker.words(grid.corner)
-    title = maker.words(table.columns.title)
-    doubt = maker.mark(table.columns, table.target)
-    title, corner = (title + doubt, corner) if title else (title, corner + doubt)
-    numeric = rolled == "columns" or table.columns.keys == "numbers"
-    keys = [text(key, numeric, on_columns[n]) for n, key in enumerate(grid.keys)]
-    split = [maker.words(part) for part in table.columns.split]
-    spans = {cells[0]: cells for area in table.spans if (cells := table.cells_in(area))}
-    hidden = {cell for cells in spans.values() for cell in cells[1:]} - set(spans)
-    body: list[list[Words]] = []
-    for r, row in enumerate(grid.rows):
-        cells = [text(cell, rolled == "cells", on_cells[r, c]) for c, cell in enumerate(row.cells)]
-        # Only a draft has ragged rows; it shows where their cells ran out.
-        cells += [(Ink("?", role="mark"),)] * (count - len(cells))
-        body.append([text(row.key, rolled == "rows", on_rows[r]), *cells])
-
-    sizer = Sizer(maker.fonts, count + 1)
-    sizer.note(0, 1, corner, head=True)
-    for n, key in enumerate(keys):
-        for p, part in enumerate(split):
-            sizer.note(1 + n * parts + p, 1, part, head=True)
-    places: list[list[tuple[int, int, int]]] = []
-    for r, line in enumerate(body):
-        sizer.note(0, 1, line[0], bold=True)
-        places.append([])
-        for c in (c for c in range(count) if (r, c) not in hidden):
-            bottom, right = spans.get((r, c), [(r, c)])[-1]
-            places[r].append((c, right - c + 1, bottom - r + 1))
-            sizer.note(
-                1 + c, right - c + 1, line[1 + c], bold=bool({"bold", "dark"} & styles[r, c])
+    def _head(self) -> list[list[tuple[int, Cell]]]:
+        """The lines of the header, each cell with its column; the row keys' column is 0."""
+        numeric = self.rolled == "columns" or self.table.columns.keys == "numbers"
+        split = [self.maker.words(part) for part in self.table.columns.split]
+        keys, parts = [], []
+        for n, key in enumerate(self.grid.keys):
+            c = n * self.parts
+            keys.append(
+                (1 + c, Cell(self._text(key, numeric, self.doubts[None, c]), "", self.parts))
             )
-    for n, key in enumerate(keys):
-        sizer.note(1 + n * parts, parts, key, head=True)
-    sizer.note(1, count, title, head=True)
-    columns = sizer.columns()
+            parts += [(1 + c + p, Cell(part)) for p, part in enumerate(split)]
+        for column, cell in (*parts, *keys):
+            self.sizer.note(column, cell.across, cell.words, head=True)
+        named = len(self.grid.keys) * self.parts
+        spare = [(1 + named, Cell((), "", self.count - named))] * (self.count > named)
+        return [line + spare for line in (keys, parts) if line]
 
-    def classes(c: int, across: int = 1, *more: str) -> str:
-        align = "prose" if columns[1 + c].prose and across == 1 else ""
-        return " ".join(filter(None, [align, "group" if split and c % parts == 0 else "", *more]))
-
-    rows = []
-    for r, line in enumerate(body):
-        cells_ = []
-        for c, across, down in places[r]:
-            empty = "nil" if plain(line[1 + c]) in ("-", *DASHES) else ""
-            names = classes(c, across, empty, *sorted(styles[r, c]))
-            cells_.append(Cell(line[1 + c], names, across, down))
-        tied = any(cells[0][0] <= r < cells[-1][0] for cells in spans.values())
-        unit = maker.unit(keep=tied or (r in (0, len(body) - 2) and len(body) > 1))
-        rows.append(GridRow(unit, Cell(line[0], "prose" * columns[0].prose), tuple(cells_)))
-    spare = (Cell((), "", count - len(keys) * parts),) * (count > len(keys) * parts)
-    head = [
-        (*(Cell(key, classes(n * parts, parts), parts) for n, key in enumerate(keys)), *spare),
-        (*(Cell(part, classes(p, 1, "part")) for _ in keys for p, part in enumerate(split)), *spare)
-        if split
-        else (),
-    ]
-    lines = tuple(filter(None, head))
-    return GridView(
-        title, Cell(corner, "prose" * columns[0].prose, 1, len(lines)), lines, tuple(rows), columns
-    )
-
-
-def _marks(
-    table: Table,
-) -> tuple[
-    dict[tuple[int, int], set[str]],
-    dict[int, list[Mark]],
-    dict[int, list[Mark]],
-    dict[tuple[int, int], list[Mark]],
-]:
-    """Each cell's styles, and where the signs go: on the key for a whole row or column."""
-    styles: dict[tuple[int, int], set[str]] = defaultdict(set)
-    rows: dict[int, list[Mark]] = defaultdict(list)
-    columns: dict[int, list[Mark]] = defaultdict(list)
-    cells: dict[tuple[int, int], list[Mark]] = defaultdict(list)
-    for mark in table.marks:
-        for area in mark.cells:
-            for r, c in table.cells_in(area):
-                if mark.look:
-                    styles[r, c].add(mark.look)
-                elif area.part or (area.row and area.column):
-                    cells[r, c].append(mark)
-                else:
-                    (rows[r] if area.row else columns[c // table.parts]).append(mark)
-    return styles, rows, columns, cells
+    def _row(self, r: int, row: Row) -> list[tuple[int, Cell]]:
+        key = self._text(row.key, self.rolled == "rows", self.doubts[r, None])
+        self.sizer.note(0, 1, key, bold=True)
+        cells = [(0, Cell(key))]
+        for c in (c for c in range(self.count) if (r, c) not in self.hidden):
+            if c < len(row.cells):
+                words = self._text(row.cells[c], self.rolled == "cells", self.doubts[r, c])
+            else:
+                # Only a draft has ragged rows; it shows where their cells ran out.
+                words = (Ink("?", role="cue"),)
+            bottom, right = self.spans.get((r, c), (r, c))
+            styles = self.styles[r, c] | ({"nil"} if plain(words) in ("-", *DASHES) else set())
+            self.sizer.note(1 + c, right - c + 1, words, bold=bool({"bold", "dark"} & styles))
+            cells.append(
+                (1 + c, Cell(words, " ".join(sorted(styles)), right - c + 1, bottom - r + 1))
+            )
+        return cells
 
 
 def _figures(text: str, numeric: bool) -> str:

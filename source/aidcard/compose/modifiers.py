@@ -20,17 +20,32 @@ def modifier_sections(maker: PanelMaker, table: Table) -> Iterator[Section]:
     groups = [
         group for each in (table, *lenders) if each not in shown for group in _groups(each, table)
     ]
-    # The title bar of a bare list of modifiers already says what they are.
-    bare = not (table.grid or table.target) and len(groups) == 1 and not groups[0].title
+    bare = len(groups) == 1 and _sole_group(table)
     doubt = maker.mark(*walk(table, Use))
     for group in groups:
-        words = _heading(maker, group, bare)
+        words = () if bare and not group.rule and not group.unsure else _heading(maker, group)
         title = maker.title(words) if words else None
         yield from maker.section("modifiers", _entries(maker, group.modifiers), title)
     names = spaced(*(maker.name(Named(lender)) for lender in shown), gap=(Ink(", "),))
     if names or doubt:
         words = spaced((Ink(say("see-modifiers"), bold=True),), names) + doubt
         yield from maker.section("text", [Entry(maker.unit(), (Paragraph(words),))])
+
+
+def _sole_group(table: Table) -> Group | None:
+    """The one group of a table that has nothing else; the title bar serves as its heading."""
+    groups = list(_groups(table, table))
+    if table.grid or table.target or len(groups) != 1 or groups[0].title:
+        return None
+    return groups[0] if groups[0].to in ("roll", "result") else None
+
+
+def badge(table: Table) -> str:
+    """What a title bar says of the table: its die, or the columns that its modifiers are for."""
+    if table.roll:
+        return table.roll.source.replace("-", "−")
+    group = _sole_group(table)
+    return say("for-part", part=group.for_.name) if group and group.for_ else ""
 
 
 def _groups(table: Table, printed_in: Table) -> Iterator[Group]:
@@ -48,19 +63,15 @@ def _groups(table: Table, printed_in: Table) -> Iterator[Group]:
         yield Group(to="column", modifiers=table.shifts)
 
 
-def _heading(maker: PanelMaker, group: Group, bare: bool) -> Words:
-    title = maker.words(group.title)
-    if not title and not (bare and group.to in ("roll", "result")):
-        title = (Ink(say(f"modifiers-{group.to}")),)
+def _heading(maker: PanelMaker, group: Group) -> Words:
+    title = maker.words(group.title) or (Ink(say(f"modifiers-{group.to}")),)
     plus = group.plus or {"row": "down", "column": "right"}.get(group.to)
     details = [
         say("for-part", part=group.for_.name) if group.for_ else "",
         say(f"plus-{plus}") if plus else "",
     ]
     detail = ", ".join(filter(None, details))
-    aside = (
-        (Ink(f"({detail})" if title else detail, role="rule" if title else ""),) if detail else ()
-    )
+    aside = (Ink(f"({detail})", role="rule"),) if detail else ()
     return spaced(title + maker.mark(group), aside, maker.rule(group.rule))
 
 

@@ -38,6 +38,8 @@ class Content:
     # Whether `shape` takes up spare height itself, in place of that.
     stretches = False
     drawn = False
+    # The largest type that suits it, in points.
+    largest = 16.0
     # What an author can do where it is too wide.
     narrowing = "shorten its longest word"
 
@@ -94,7 +96,7 @@ class Panel:
     kind: str
     title: Words
     rule: Words = ()
-    die: str = ""
+    badge: str = ""
     lead: tuple[Section, ...] = ()
     content: Content = field(default_factory=Content)
     foot: tuple[Section, ...] = ()
@@ -126,7 +128,7 @@ class PanelMaker(Scribe):
             self._lead += self.section("text", [Entry(self.unit(), (Paragraph(where),))])
 
     def close(
-        self, kind: str, content: Content, foot: Iterable[Section] = (), die: str = ""
+        self, kind: str, content: Content, foot: Iterable[Section] = (), badge: str = ""
     ) -> Panel:
         block, foot = self._block, tuple(foot)
         headed = any(section.title for section in foot)
@@ -138,7 +140,7 @@ class PanelMaker(Scribe):
             kind=kind,
             title=self._title,
             rule=self.rule(block.rule),
-            die=die,
+            badge=badge,
             lead=self._lead,
             content=content,
             foot=foot,

@@ -20,7 +20,7 @@ PHRASES = {
     "each": "Each {clock}",
     "elsewhere": "Printed elsewhere:",
     "fail": "Failure",
-    "for-part": "{part} columns only",
+    "for-part": "{part} columns",
     "front": "Front",
     "goto": "Go to",
     "goto-when": "go to",

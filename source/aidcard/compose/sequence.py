@@ -186,9 +186,9 @@ class _Composer:
         if step.each:
             clock = maker.index.clocks.get(step.each.name)
             values = _listed(clock.series.names) if clock else ""
-            words = say("each", clock=self._clock(step.each))
-            words += f": {values}" if 0 < len(values) <= 24 else ""
-            tags.append(Tag("each", (Ink(f"↻ {words}"), *maker.mark(clock))))
+            each = say("each", clock=self._clock(step.each))
+            each += f": {values}" if 0 < len(values) <= 24 else ""
+            tags.append(Tag("each", (Ink(f"↻ {each}"), *maker.mark(clock))))
         if step.order == "any":
             tags.append(Tag("only", (Ink(say("any-order")),)))
         return tuple(tags)

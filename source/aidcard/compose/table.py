@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from aidcard.compose.grid import compose_grid
-from aidcard.compose.modifiers import modifier_sections
+from aidcard.compose.modifiers import badge, modifier_sections
 from aidcard.compose.panel import Content, Entry, Panel, PanelMaker, Section
 from aidcard.compose.phrases import say
 from aidcard.compose.words import Ink, Paragraph, Words, spaced, unbroken
@@ -23,8 +23,7 @@ def compose_table(maker: PanelMaker, table: Table) -> Panel:
         *modifier_sections(maker, table),
         *maker.remarks(table.procedure, "numbered", say("procedure")),
     )
-    die = table.roll.source.replace("-", "−") if table.roll else ""
-    return maker.close("table" if grid else "", content, foot, die)
+    return maker.close("table" if grid else "", content, foot, badge(table))
 
 
 def _target_grid(target: Target) -> Grid:

@@ -2,40 +2,29 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import MISSING, dataclass, fields
-from functools import cache
 from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, Union, get_args, get_origin
 
-from aidcard.diagnostics import Finding, SourceMap, Span, nearest, suggest
+from aidcard.diagnostics import Finding, SourceMap, Span, nearest
 from aidcard.loader import traps
-from aidcard.loader.nodes import Items, Node, Pairs, Scalar, quote_hint, rest_of_line
-from aidcard.model.base import ID, ByKey, File, Item, Misread, Ref, Shape, address
-from aidcard.model.text import Line, Prose
+from aidcard.loader.keys import (
+    Key,
+    any_of,
+    choose_shape,
+    is_hollow,
+    is_link,
+    keys_of,
+    line_for,
+    noun_for,
+    unknown_key_hint,
+)
+from aidcard.loader.nodes import Items, Node, Pairs, Scalar
+from aidcard.loader.scalars import convert
+from aidcard.model.base import ID, ByKey, Item, Misread, Shape, address
+from aidcard.model.text import Line
 
 # Reads a type that has a form of its own; called like `Reader.read`, without the type.
 Form = Callable[..., Any]
-_YES, _NO = ("true", "yes", "on"), ("false", "no", "off")
-
-
-@dataclass(frozen=True)
-class Key:
-    field: str
-    kind: Any
-    required: bool
-
-
-@cache
-def keys_of(shape: type[Shape]) -> dict[str, Key]:
-    """The keys of a shape, as authors spell them."""
-    kinds = get_type_hints(shape, include_extras=True)
-    return {
-        each.name.rstrip("_").replace("_", "-"): Key(
-            each.name, kinds[each.name], each.default is MISSING and each.default_factory is MISSING
-        )
-        for each in fields(shape)
-        if each.name != "at"
-    }
 
 
 class Reader:
@@ -70,14 +59,16 @@ class Reader:
         if origin is tuple:
             return self._list(arguments[0], node, at)
         if origin in (Union, UnionType):
-            return self.read(_choose([k for k in arguments if k is not NoneType], node), node, at)
+            return self.read(
+                choose_shape([k for k in arguments if k is not NoneType], node), node, at
+            )
         if origin is None and issubclass(kind, Shape):
             return self.shape(kind, node, at, **given)
         if (scalar := self.scalar(node)) is None:
             return None
         self.places.spans[at] = scalar.span
         try:
-            return _convert(kind, scalar.value, at)
+            return convert(kind, scalar.value, at)
         except Misread as misread:
             self.report(scalar.span, misread.code, str(misread), misread.hint)
             return None
@@ -101,15 +92,15 @@ class Reader:
     def shape(self, shape: type[Shape], node: Node, at: str, **given: Any) -> Any:
         self.places.spans.setdefault(at, node.span)
         keys = {name: key for name, key in keys_of(shape).items() if key.field not in given}
-        if line := _line_for(shape, keys, node):
+        if line := line_for(shape, keys, node):
             node = line
         if not isinstance(node, Pairs) and shape.SHORT:
             node = Pairs(node.span, [(Scalar(node.span, shape.SHORT), node)])
         elif isinstance(node, Scalar) and node.blank:
             node = Pairs(self.places.spans[at])
         elif not isinstance(node, Pairs):
-            wanted = _either(shape.NEEDS or [name for name in keys if keys[name].required] or keys)
-            message = f"this {_noun(shape)} is written with keys"
+            wanted = any_of(shape.NEEDS or [name for name in keys if keys[name].required] or keys)
+            message = f"this {noun_for(shape)} is written with keys"
             self.report(node.span, "bad-value", message, f"start it with {wanted}")
             return None
         before = len(self.findings)
@@ -129,15 +120,15 @@ class Reader:
     def _named(
         self, shape: type[Shape], keys: dict[str, Key], node: Pairs
     ) -> dict[str, tuple[Scalar, Node]]:
-        """A mapping's pairs by key. A misspelt key is read as meant, so that faults don't pile up."""
+        """A mapping's pairs by key. A misspelt key is read as meant, to spare further faults."""
         named: dict[str, tuple[Scalar, Node]] = {}
         typed = {key.value for key, _ in node.pairs}
         for key, value in node.pairs:
             name: str | None = key.value
             if key.value not in keys:
                 name = nearest(key.value, keys, 0.7)
-                hint = _unknown_key_hint(shape, keys, name, key, node)
-                message = f"`{key.value}` is not a key of this {_noun(shape)}"
+                hint = unknown_key_hint(shape, keys, name, key, node)
+                message = f"`{key.value}` is not a key of this {noun_for(shape)}"
                 self.report(key.span, "unknown-key", message, hint)
                 if name in typed or name in named:
                     continue
@@ -162,12 +153,12 @@ class Reader:
         named: dict[str, tuple[Scalar, Node]],
         span: Span,
     ) -> None:
-        noun = _noun(shape)
-        filled = {name for name, (_, value) in named.items() if not _hollow(value, keys[name])}
+        noun = noun_for(shape)
+        filled = {name for name, (_, value) in named.items() if not is_hollow(value, keys[name])}
         for names in [shape.NEEDS, *((name,) for name in keys if keys[name].required)]:
             if names and not filled.intersection(names):
                 hint = f"add `{names[0]}:` and its content"
-                self.report(span, "missing-key", f"this {noun} needs {_either(names)}", hint)
+                self.report(span, "missing-key", f"this {noun} needs {any_of(names)}", hint)
                 return
         for names in shape.EITHER:
             both = [name for name in named if name in names]
@@ -176,14 +167,14 @@ class Reader:
                 self.report(named[both[1]][0].span, "bad-value", message, "keep one of them")
         for name, names in shape.WITH.items():
             if name in named and not named.keys() & names:
-                message = f"`{name}` means nothing without {_either(names)}"
+                message = f"`{name}` means nothing without {any_of(names)}"
                 hint = f"add `{names[0]}`, or remove `{name}`"
                 self.report(named[name][0].span, "missing-key", message, hint)
 
     def _list(self, kind: Any, node: Node, at: str) -> tuple[Any, ...]:
         if isinstance(node, Scalar) and node.blank and not traps.lost_text(node):
             return ()
-        items = node.items if isinstance(node, Items) and not _is_link(node) else [node]
+        items = node.items if isinstance(node, Items) and not is_link(node) else [node]
         values, count = [], 0
         for item in items:
             own = item.get("id") if isinstance(item, Pairs) else None
@@ -201,9 +192,9 @@ class Reader:
 
     def keyed(self, shape: type[Shape], by: ByKey, node: Node, at: str) -> tuple[Any, ...]:
         if not isinstance(node, Pairs):
-            if (by.or_list and isinstance(node, Items)) or _hollow(node, None):
+            if (by.or_list and isinstance(node, Items)) or is_hollow(node, None):
                 return self._list(shape, node, at)
-            hint = f"write each {_noun(shape)} as `its-{by.field}: …`, with no hyphen before it"
+            hint = f"write each {noun_for(shape)} as `its-{by.field}: …`, with no hyphen before it"
             name = at.rpartition("/")[2]
             self.report(node.span, "bad-value", f"`{name}` holds keys and their values", hint)
             return ()
@@ -218,8 +209,8 @@ class Reader:
             if by.field == "id":
                 self._check_id(key)
             inner = self.place(address(at, key.value), key.span)
-            name = key.value if kind is str else Line(key.value, address(inner, by.field))
-            if (item := self.read(shape, value, inner, **{by.field: name})) is None:
+            given = key.value if kind is str else Line(key.value, address(inner, by.field))
+            if (item := self.read(shape, value, inner, **{by.field: given})) is None:
                 self.dropped.add(key.value)
             else:
                 values.append(item)
@@ -231,94 +222,3 @@ class Reader:
             mended = mended if ID.fullmatch(mended) else f"the-{mended}".strip("-")
             hint = f"an id is letters, digits and hyphens, and starts with a letter: `{mended}`"
             self.report(name.span, "bad-value", f"`{name.value}` cannot be an id", hint)
-
-
-def _convert(kind: Any, text: str, at: str) -> Any:
-    if kind is Prose:
-        return Prose(text.rstrip("\n"), at)
-    text = text.strip()
-    if kind in (Line, Ref, File):
-        return kind(text, at)
-    if kind is str:
-        return text
-    if kind is bool:
-        if text.casefold() not in _YES + _NO:
-            raise Misread(f"`{text}` is neither true nor false", "write `true` or `false`")
-        return text.casefold() in _YES
-    if kind is int:
-        if not re.fullmatch(r"0*[1-9][0-9]{0,5}", text):
-            raise Misread(f"`{text}` is not a count", "write a whole number, 1 or more")
-        return int(text)
-    if get_origin(kind) is Literal:
-        if text.casefold() not in (choices := get_args(kind)):
-            hint = suggest(text, choices, f"write {_either(choices)}")
-            raise Misread(f"`{text}` is not one of {', '.join(choices)}", hint)
-        return text.casefold()
-    return kind.parse(text)
-
-
-def _choose(kinds: list[Any], node: Node) -> Any:
-    """Of several shapes, the one whose keys a mapping has."""
-    if len(kinds) > 1 and isinstance(node, Pairs):
-        typed = [key.value for key, _ in node.pairs]
-        for cutoff in (1.0, 0.75):
-            for kind in reversed(kinds):
-                if any(nearest(name, kind.NEEDS, cutoff) for name in typed):
-                    return kind
-    return kinds[0]
-
-
-def _line_for(shape: type[Shape], keys: dict[str, Key], node: Node) -> Scalar | None:
-    """`- Fire: roll 1d6` as the line of text that it is, unless `Fire` could be a key."""
-    if not isinstance(node, Pairs) or shape.SHORT not in ("text", "title", "reason"):
-        return None
-    if len(node.pairs) != 1 or _indented(node):
-        return None
-    name = node.pairs[0][0].value
-    if name in keys or re.fullmatch("[a-z_-]+", name) or nearest(name, keys, 0.85):
-        return None
-    return traps.as_meant(node)
-
-
-def _indented(node: Pairs) -> bool:
-    """Whether a mapping starts its own line, as none does that was meant as a list's item."""
-    return not node.span.source.line(node.span.line)[: node.span.column].strip()
-
-
-def _unknown_key_hint(
-    shape: type[Shape], keys: dict[str, Key], near: str | None, key: Scalar, node: Pairs
-) -> str:
-    place = next(n for n, (each, _) in enumerate(node.pairs) if each is key)
-    value = node.pairs[place][1]
-    if node.bracketed and place and isinstance(value, Scalar) and value.blank:
-        before = node.pairs[place - 1][1]
-        if isinstance(before, Scalar):
-            return f"inside {{…}} a comma ends a value, so {quote_hint(f'{before.value}, {key.value}')}"
-    hint = f"did you mean `{near}`?" if near else f"the keys here are {', '.join(keys)}"
-    if shape.SHORT == "text" and len(node.pairs) == 1 and not _indented(node):
-        if isinstance(value, Items) and not value.bracketed and "steps" in keys:
-            return f"write `- title: {key.value}`, and put its steps under `steps:`"
-        hint += (
-            f"{'' if near else ';'} or, if the line is text, {quote_hint(rest_of_line(key.span))}"
-        )
-    return hint
-
-
-def _is_link(node: Items) -> bool:
-    return node.bracketed and len(node.items) == 1 and traps.as_meant(node) is not None
-
-
-def _hollow(node: Node, key: Key | None) -> bool:
-    """Whether a list or a mapping was left empty."""
-    if isinstance(node, Scalar):
-        return node.blank and (key is None or get_origin(key.kind) in (tuple, Annotated))
-    return not (node.items if isinstance(node, Items) else node.pairs)
-
-
-def _noun(shape: type[Shape]) -> str:
-    return re.sub("(?<=.)(?=[A-Z])", " ", shape.__name__).lower()
-
-
-def _either(names: Any) -> str:
-    *rest, last = (f"`{name}`" for name in names)
-    return f"{', '.join(rest)} or {last}" if rest else str(last)

@@ -72,9 +72,11 @@ def lost_text(node: Scalar) -> Finding | None:
         message = f"YAML takes `{words.strip()}` for a comment and drops it"
         hint = quote_hint(node.value + gap + words)
         hint += "; or, for a comment, put two spaces before the `#` and one after it"
-        if not node.value or re.match(r"#\d", words):
+        numbered = re.match(r"#\d", words)
+        if not node.value or (numbered and gap == " "):
             return place.finding("syntax", message, hint)
-        if gap == " " and (re.match(r"#(\S| \d| of )", words) or _WANTS_NOUN.search(node.value)):
+        reads_on = re.match(r"#(\S| \d| of )", words) or _WANTS_NOUN.search(node.value)
+        if numbered or (reads_on and gap == " "):
             return place.finding("cut-text", message, hint)
     for index in range(span.line + 1, span.end_line + 1):
         if item := re.match(r"(\s*)(- .*)", span.source.line(index)):

@@ -130,6 +130,10 @@ class _Builder:
             return Items(span, nodes, bool(event.flow_style))
         pairs = Pairs(span, [], bool(event.flow_style))
         for key, value in zip(nodes[::2], nodes[1::2], strict=True):
+            if isinstance(value, Scalar) and value.blank:
+                # The parser puts an empty value at whatever comes next, often on a later line.
+                after = self.source.line(key.span.end_line).find(":", key.span.end_column) + 1
+                value.span = span.on_line(key.span.end_line, after or key.span.end_column, 0)
             if isinstance(key, Scalar):
                 pairs.pairs.append((key, value))
             else:

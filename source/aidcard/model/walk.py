@@ -19,7 +19,8 @@ def _field_names(kind: type) -> tuple[str, ...]:
 
 
 def children(thing: object) -> Iterator[Any]:
-    for name in _field_names(type(thing)):
+    kind: type = type(thing)
+    for name in _field_names(kind):
         value = getattr(thing, name)
         for child in value if isinstance(value, tuple) else (value,):
             if hasattr(child, "at"):

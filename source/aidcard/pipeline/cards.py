@@ -39,7 +39,8 @@ class Cards:
         except NoPango:
             message = "no PDF can be made, since the Pango library was not found"
             return [], [Problem("no-pango", NOWHERE, message, NoPango.hint)]
-        made, problems = [], []
+        made: list[Made] = []
+        problems: list[Problem] = []
         for view in (view for view in self._views if view.runs):
             printed = print_card(view, engine, write)
             problems += printed.problems

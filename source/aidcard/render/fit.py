@@ -14,7 +14,7 @@ from aidcard.render.pack import Band, Packer, Slot
 from aidcard.render.templates import BORDERS
 
 # Sizes of type are counted in tenths of a point.
-SMALLEST, USUAL, LARGEST = 60, 90, 160
+SMALLEST, USUAL = 60, 90
 # A column's width in em: the least that reads well, and the best.
 _NARROWEST, _BEST = 14, 27
 # Columns of another width than the best must give type this much larger.
@@ -77,6 +77,7 @@ class Fitter:
     def __init__(self, gauge: Gauge, run: Run, height: float, gap: float) -> None:
         self.gauge, self.run, self.height, self.gap = gauge, run, height, gap
         self.width = run.page.measure
+        self.largest = int(10 * min(panel.content.largest for panel in run.panels))
         most = max(1, int(self.width / (_NARROWEST * 0.9 * USUAL / 10)))
         ideal = self.width / (_BEST * USUAL / 10)
         self.counts = sorted(range(1, most + 1), key=lambda count: abs(count - ideal))[:4]
@@ -84,9 +85,9 @@ class Fitter:
     def fit(self) -> Fit:
         """The best that can be done, which at the smallest type may still not fit."""
         pages = self.run.pages or self._pages_needed()
-        if best := self._best(pages, LARGEST):
+        if best := self._best(pages, self.largest):
             count, above = best.packer.columns, best.tenths + 1
-            best = self._largest(count, pages, above, above, LARGEST, exact=True) or best
+            best = self._largest(count, pages, above, above, self.largest, exact=True) or best
         else:
             trials = [self._try(count, SMALLEST, pages, exact=True) for count in self.counts]
             best = min(trials, key=lambda t: (t.too_wide.excess if t.too_wide else 0, t.load))
@@ -108,7 +109,7 @@ class Fitter:
 
     def _merit(self, trial: Trial) -> tuple[float, float]:
         usual = trial.packer.columns == self.counts[0]
-        return min(trial.tenths * (_WORTH if usual else 1), LARGEST), trial.area
+        return min(trial.tenths * (_WORTH if usual else 1), self.largest), trial.area
 
     def _pour(self, trial: Trial, pages: int) -> list[list[Band]]:
         if not trial.fits:

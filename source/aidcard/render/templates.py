@@ -5,7 +5,6 @@ from dataclasses import asdict, dataclass, replace
 from functools import cache
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markupsafe import Markup
 
 from aidcard.compose.palette import Palette
 from aidcard.compose.panel import Panel
@@ -25,7 +24,7 @@ class Look:
     palette: Palette
     families: str
     # Attributes for what may scroll sideways on a screen.
-    scrolls: Markup = Markup()
+    scrolls: str = ""
 
 
 @dataclass(frozen=True)
@@ -72,7 +71,7 @@ def joined(words: Words) -> list[Ink]:
 
 
 def type_style(size: float) -> str:
-    """Type of a size, with the size of its rule numbers and footnotes, which is never under 6 pt."""
+    """Type of a size, and the size of its rule numbers and footnotes: never under 6 pt."""
     small = max(6, min(size * 0.88, 5 + size * 0.38))
     return f"font-size:{figure(size)}pt;--small:{figure(small)}pt"
 

@@ -42,7 +42,7 @@ def _page(template: str, frame: Frame, fonts: Fonts, **values: object) -> str:
     look = Look(frame.palette, fonts.families, Markup(' tabindex="0"'))
     page = fill(template, frame=frame, look=look, styles=Markup(_STYLES), **values)
     page = re.sub(r"\n\s*\n", "\n", page).lstrip()
-    used = set(html.unescape(re.sub("<[^>]*>", "", page))) | {"\u2010"}
+    used = set(html.unescape(re.sub("<[^>]*>", "", page)))
     faces = []
     for font in fonts.all:
         own = {c for c in used if fonts.font_for(c, font.bold, font.italic) is font}

@@ -40,7 +40,7 @@ tables:
           - {row: 2, column: {from: 1, to: 4}}
           - {row: [1, (1)], column: {from: 1, to: 5}}
     beyond:
-      low: a Rate shifted past T has no effect.
+      low: the fire has no effect.
     modifiers:
       - title: Relative Rate modifiers
         to: row

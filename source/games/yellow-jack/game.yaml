@@ -43,8 +43,8 @@ books:                          # both are printed elsewhere
 cards:
   sequence:
     title: Turn Sequence
-    blocks: [turn-sequence, movement-schedule, naval-battle]
-    pages: 2
+    front: [turn-sequence, operations]
+    back: [administration, movement-schedule, naval-battle]
   display-1:
     title: "British Fleet Display #1"
     landscape: true

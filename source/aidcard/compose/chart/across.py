@@ -12,7 +12,7 @@ TIP = 0.7
 RADIUS = 0.72
 LANE, CLEAR = 0.75, 1.15
 STUB, STUB_GAP = 1.7, 1.05
-LABEL_GAP = 0.35
+LABEL_GAP = 0.42
 WIDEST = 36.0
 
 
@@ -63,7 +63,8 @@ def measure_across(graph: Graph, routing: Routing, width: float) -> Across:
     room = width - sum(gutters)
     widths = _share(least, [min(max(each * 1.15, 13), WIDEST) for each in most], weight, room)
     x = max(0, (room - sum(widths)) / 2)
-    columns, places = [], {}
+    columns = []
+    places: dict[tuple[int, int], float] = {}
     for gutter, (from_left, from_right) in enumerate(slots):
         places |= {(gutter, t): x + CLEAR + n * LANE for t, n in from_left.items()}
         x += gutters[gutter]
@@ -85,7 +86,7 @@ def _share(least: list[float], most: list[float], weight: list[float], room: flo
 
 
 def _slots(routing: Routing, gutter: int) -> tuple[dict[int, int], dict[int, int]]:
-    """Each lane's place, counted out from the column that its target stands in; short ones first."""
+    """Each lane's place, counted out from its target's column. Short ones lie nearest."""
     sides: tuple[dict[int, int], dict[int, int]] = {}, {}
     lanes = routing.lanes[gutter]
     for target, (low, high) in sorted(lanes.items(), key=lambda lane: lane[1][1] - lane[1][0]):

@@ -11,7 +11,7 @@ from aidcard.compose.chart.route import Routing, route
 from aidcard.compose.chart.strip import Strip, lay_out
 
 STRIP_GAP = 1.3
-_NARROWEST_STRIP, _NARROWEST_COLUMN = 15.0, 8.5
+_NARROWEST_STRIP, _NARROWEST_COLUMN = 19.0, 8.5
 _MOST_STRIPS, _MOST_COLUMNS = 6, 8
 # What a reader pays for each, as a share of the chart's height.
 _CONNECTOR, _CROSSING, _BEND = 0.03, 0.04, 0.004

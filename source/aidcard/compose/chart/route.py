@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Literal
 
-from aidcard.compose.chart.graph import Graph, Link
+from aidcard.compose.chart.graph import Box, Graph, Link
 from aidcard.compose.chart.place import Cells, fits_beside
 
 LEFT, RIGHT = -1, 1
@@ -49,12 +49,17 @@ class Routing:
         for row, column in self.cells.values():
             self._middles[column, 2 * row] = None
         links = [link for box in self.cells for link in graph.exits[box]]
-        luck = (lambda: 1.5 * chance.random()) if chance else (lambda: 0.0)
+
+        def luck() -> float:
+            return 1.5 * chance.random() if chance else 0
+
         # Straight arrows and connectors choose first; chance may reorder the others.
         urgency = {link: self._urgency(link) for link in links}
         for link in sorted(links, key=lambda k: (urgency[k][0], urgency[k][1] * (1 + 4 * luck()))):
             inside = link.target in self.cells
-            options = self._options(link) if inside else self._connectors(link)
+            options = (
+                self._options(link) if inside else self._connectors(link, graph.boxes[link.source])
+            )
             self._take(min(options, key=lambda way: self._cost(way) + luck()))
 
     def _urgency(self, link: Link) -> tuple[int, int]:
@@ -74,13 +79,14 @@ class Routing:
         free = (link.source, heading) not in self._ports
         return free and (not heading or fits_beside(link, self.side_label))
 
-    def _connectors(self, link: Link) -> Iterator[Route]:
+    def _connectors(self, link: Link, box: Box) -> Iterator[Route]:
         row, column = self.cells[link.source]
         below = 2 * row + 1, 2 * row + 1
         if self._may_leave(link, 0) and (column, below[0]) not in self._middles:
             yield Route(link, "down", 0, "connector", None, column, below)
         for heading in (RIGHT, LEFT):
-            if self._may_leave(link, heading):
+            # A connector at its side narrows a box, which suits only one with few words.
+            if self._may_leave(link, heading) and box.copy.length < 8 * self.side_label:
                 yield Route(link, "side", heading, "connector", None, column, (0, -1))
             yield Route(link, "under", heading, "connector", None, column, (0, -1))
 

@@ -56,7 +56,9 @@ class Strip:
     def crossings(self) -> list[tuple[Wire, Point]]:
         """Where the level part of a wire crosses a wire to another box."""
         pieces = [(wire, a, b) for wire in self.wires for a, b in pairwise(wire.points)]
-        upright = [(w, a[0], *sorted((a[1], b[1]))) for w, a, b in pieces if a[0] == b[0]]
+        upright = [
+            (w, a[0], min(a[1], b[1]), max(a[1], b[1])) for w, a, b in pieces if a[0] == b[0]
+        ]
         return [
             (wire, (x, a[1]))
             for wire, a, b in pieces

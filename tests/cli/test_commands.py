@@ -1,0 +1,121 @@
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+from click.testing import CliRunner
+
+from aidcard.cli import main
+from helpers import write
+
+NO_PANGO = """
+import cffi, runpy
+def dlopen(*given): raise OSError("cannot load library")
+cffi.FFI.dlopen = dlopen
+runpy.run_module("aidcard", run_name="__main__")
+"""
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return lambda *words: CliRunner().invoke(main, words, catch_exceptions=False)
+
+
+def python(folder, *words, **environment):
+    return subprocess.run(
+        [sys.executable, *words],
+        cwd=folder,
+        capture_output=True,
+        text=True,
+        env=os.environ | environment,
+        check=False,
+    )
+
+
+def test_build_lists_its_files(run, tmp_path):
+    write(tmp_path, "notes: {n: Hello}")
+    result = run("build", "play.yaml", "--paper", "A4")
+    assert result.exit_code == 0
+    assert result.stdout.replace(os.sep, "/").splitlines() == [
+        "build/play/card.pdf  (1 page, 16 pt)",
+        "build/play/card.html",
+        "build/play/index.html",
+    ]
+
+
+def test_a_finding_shows_the_place_the_line_and_a_way_to_mend_it(run, tmp_path):
+    write(tmp_path, "notes:\n  n:\n    txet: Hello")
+    result = run("build", "play.yaml")
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert (
+        "error[unknown-key]: `txet` is not a key of this note\n"
+        " ┌─ play.yaml:3:5\n"
+        "3│     txet: Hello\n"
+        " │     ^^^^\n"
+        " = did you mean `text`?\n"
+    ) in result.stderr
+
+
+def test_one_bad_game_does_not_stop_the_others(run, tmp_path):
+    write(tmp_path, "notes: {n: Hello}")
+    result = run("build", "flying-colours", "play.yaml", "--only", "html")
+    assert result.exit_code == 1
+    assert "did you mean `flying-colors`?" in result.stderr
+    assert (tmp_path / "build/play/card.html").is_file()
+
+
+def test_examples(run, tmp_path):
+    assert run("build", "--examples", "--only", "html", "-o", "site").exit_code == 0
+    assert len(list(tmp_path.glob("site/*/index.html"))) == 5
+
+
+@pytest.mark.parametrize(
+    "words",
+    [["build"], ["check"], ["build", "x", "--paper", "b5"], ["build", "a/x.yaml", "b/x.yaml"]],
+)
+def test_a_wrong_call(words, run):
+    assert run(*words).exit_code == 2
+
+
+def test_json_also_for_a_file_that_does_not_parse(run, tmp_path):
+    write(tmp_path, "notes: {n: [}")
+    result = run("check", "play.yaml", "--format", "json")
+    (first, *_) = json.loads(result.stdout)["diagnostics"]
+    assert result.exit_code == 1
+    assert list(first) == ["code", "severity", "file", "line", "column", "message", "hint"]
+    assert (first["code"], first["file"], first["line"]) == ("syntax", "play.yaml", 1)
+
+
+def test_strict_fails_on_a_warning(run, tmp_path):
+    write(tmp_path, "tables: {t: {modifiers: [1 if damaged]}}")
+    assert [run("check", "play.yaml", *more).exit_code for more in ([], ["--strict"])] == [0, 1]
+
+
+def test_without_pango_the_html_builds_and_the_message_says_what_to_install(tmp_path):
+    write(tmp_path, "notes: {n: Hello}")
+    result = python(tmp_path, "-c", NO_PANGO, "build", "play.yaml")
+    assert result.returncode == 1
+    assert "conda install -c conda-forge pango" in result.stderr
+    assert "Traceback" not in result.stderr and "WeasyPrint" not in result.stdout
+    assert sorted(file.name for file in tmp_path.glob("build/play/*")) == [
+        "card.html",
+        "index.html",
+    ]
+    assert python(tmp_path, "-c", NO_PANGO, "build", "play.yaml", "--only", "html").returncode == 0
+
+
+def test_check_does_not_import_the_layout_engines(tmp_path):
+    result = python(tmp_path, "-X", "importtime", "-m", "aidcard", "check", "grand-fleet")
+    assert result.returncode == 0 and "ruamel" in result.stderr
+    assert "weasyprint" not in result.stderr and "jinja2" not in result.stderr
+
+
+def test_two_builds_give_the_same_bytes(tmp_path):
+    for n in "12":
+        changed = {"PYTHONHASHSEED": n, "TZ": f"UTC+{n}", "LC_ALL": "C" if n == "1" else "C.UTF-8"}
+        result = python(tmp_path, "-m", "aidcard", "build", "grand-fleet", "-o", n, **changed)
+        assert result.returncode == 0
+    one, two = ({f.name: f.read_bytes() for f in tmp_path.glob(f"{n}/*/*")} for n in "12")
+    assert len(one) == 3 and one == two

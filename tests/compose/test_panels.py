@@ -1,0 +1,150 @@
+"""What each key prints, read from the web page, which shares its templates with print."""
+
+import pytest
+
+from helpers import Page, built
+
+
+@pytest.fixture
+def page(tmp_path):
+    return lambda text: Page(built(tmp_path, text, only="html") / "card.html")
+
+
+def test_keys_and_numbers_get_true_signs_and_prose_does_not(page):
+    (table,) = page("""
+        tables:
+          t:
+            roll: 2d6-d6
+            grid: |
+              Roll    | 3-1 | Says
+              -4--1   | -1  | go -1 or 1-2
+              0..3    | -   | 1-2
+              4 to 11 | +1  | 00
+        """).tables
+    assert table == [
+        ["Roll", "3-1", "Says"],
+        ["−4 to −1", "−1", "go -1 or 1-2"],
+        ["0–3", "-", "1-2"],
+        ["4 to 11", "+1", "00"],
+    ]
+
+
+def test_modifiers(page):
+    text = page("""
+        tables:
+          shared: {title: Weather, modifiers: [-? wind]}
+          t:
+            grid: [[Unit, Day], [Foot, 1]]
+            modifiers:
+              - {add: +1, per: gun, max: 3, rule: 4.10}
+              - one-of: [+2 by day, -2 by night]
+              - {times: 1/2, when: in mud}
+              - use: shared
+            shifts: [-1 uphill]
+            beyond: {left: No attack., right: nearest}
+        """).text
+    for words in (
+        "+1per gun (at most 3 times) 4.10",
+        "+2by day or −2by night",
+        "×1/2in mud",
+        "Column shifts (+ is right) −1uphill",
+        "Apply: Weather",
+        "Left of the first column: No attack.",
+        "uses the last column",
+    ):
+        assert words in text
+
+
+def test_shared_modifiers_print_in_full_when_their_panel_is_not_on_the_card(page):
+    assert (
+        "Weather −1in rain"
+        in page("""
+        tables:
+          shared: {title: Weather, modifiers: [-1 in rain]}
+          t: {roll: d6, target: {at-least: 4}, modifiers: [{use: shared}]}
+        cards: {card: {front: [t]}}
+        """).text
+    )
+
+
+def test_marks_spans_and_doubts(page):
+    shown = page("""
+        tables:
+          t:
+            grid: |
+              Unit  | A  | B  | C
+              Foot  | No |    | 3
+              Horse | 4  | 5  | 6
+            spans: [{row: Foot, column: [A, B]}]
+            marks:
+              - {text: Not in snow, cells: {row: Horse, column: {from: B, to: C}}}
+              - {unsure: Torn, cells: {row: Foot}}
+              - {unsure: Smudged, cells: {row: Horse, column: A}}
+        """)
+    assert shown.tables[0][1:] == [["Foot†", "No", "3"], ["Horse", "4‡", "5", "6"]]
+    cells = [(cell.get("colspan"), cell.get("class")) for cell in shown.named("td")]
+    assert cells == [("2", None), (None, None), (None, None), (None, "shaded"), (None, "shaded")]
+    assert "Not in snow †Unsure: Torn ‡Unsure: Smudged" in shown.text
+
+
+def test_steps(page):
+    shown = page("""
+        sides: {red: Red}
+        clocks: {turn: 1-8, season: {follows: turn, values: {Dry: 1-4, Wet: 5-8}}}
+        values: {cost: "**5** points"}
+        terms: {MP: Movement point, CF: Combat factor}
+        notes: {rally: {title: Rally, text: Roll.}}
+        sequences:
+          s:
+            numbering: I A
+            steps:
+              - id: top
+                title: Move
+                until: all have passed
+                steps:
+                  - {id: pay, side: red, only: {turn: [1-3, 8], season: Wet}, text: "Pay [[cost]]"}
+                  - {when: routed, text: Spend 2 MPs., call: rally}
+              - title: End
+                text: As [[pay]], or [[pay|pay again]].
+                advance: turn
+                goto: {to: top, when: no one has won}
+        """)
+    for words in (
+        "A.Red Turn 1–3, 8 only Wet only Pay 5 points",
+        "B.If routed: Spend 2 MPs. ▸ Resolve Rally",
+        "Repeat until all have passed",
+        "As I.A, or pay again. ▸ Next Turn → If no one has won, go to I. Move",
+        "MP Movement point",
+    ):
+        assert words in shown.text
+    assert "Combat factor" not in shown.text
+    ids = {attributes.get("id") for _, attributes in shown.tags}
+    assert {link["href"] for link in shown.named("a")} == {"#s.pay", "#s.top", "#rally"}
+    assert {"s.pay", "s.top", "rally"} <= ids
+
+
+def test_rule_numbers_are_computed(page):
+    assert (
+        "1.2, A1, CR 3.1–3.2 N See 1.2."
+        in page("""
+        books:
+          rules: {rules: [{title: One, rules: [First, {id: second, text: Second}]}]}
+          extra: {prefix: A, rules: [{id: option, text: Optional}]}
+          other: {prefix: CR, numbers: {3.1: a, 3.2: b}}
+        notes:
+          n: {rule: [second, option, CR 3.1-3.2], text: "See [[second]]."}
+        """).text
+    )
+
+
+def test_targets_outside_a_chart_are_connectors(page):
+    text = page("""
+        sequences: {turn: {title: The Turn, steps: [One, {id: two, title: Supply}]}}
+        flows:
+          f:
+            nodes:
+              a: {ask: Where?, exits: {Here: two, There: b}}
+              b: {elsewhere: the map}
+        """).text
+    assert "Go to The Turn: 2. Supply" in text
+    assert "Go to the map" in text

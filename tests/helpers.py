@@ -1,0 +1,105 @@
+"""What the tests share: making games, and reading cards back."""
+
+import re
+import textwrap
+from html.parser import HTMLParser
+
+import pdfplumber
+from hypothesis import HealthCheck, settings
+
+import aidcard
+from aidcard.compose.blocks import compose_block
+from aidcard.compose.scribe import Context
+from aidcard.pipeline.games import examine
+
+MM = 72 / 25.4
+
+
+def seeded(examples):
+    return settings(
+        max_examples=examples,
+        derandomize=True,
+        deadline=None,
+        database=None,
+        suppress_health_check=list(HealthCheck),
+    )
+
+
+def write(folder, text, name="play.yaml"):
+    """A game's file. A title is added where the text has none."""
+    text = textwrap.dedent(text).lstrip("\n")
+    if not re.search(r"(?m)^title:", text) and name.endswith(("play.yaml", "game.yaml")):
+        text = text.rstrip("\n") + "\ntitle: Test\n"
+    file = folder / name
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_text(text, "utf-8")
+    return file
+
+
+def faults(file, **options):
+    """The code and line of each error and warning."""
+    found = aidcard.check(file, **options)
+    return [(each.code, each.line) for each in found if each.severity != "note"]
+
+
+def panel_of(file, block):
+    checked = examine(file, None)
+    assert not [each for each in checked.findings if each.severity == "error"]
+    index = checked.subject.index
+    context = Context(index, checked.subject.fonts, checked.loaded.assets)
+    return compose_block(context, index.blocks[block])
+
+
+def built(folder, text, **options):
+    """The folder that a game of that text is built to."""
+    aidcard.build(write(folder, text), folder / "out", **options)
+    return folder / "out" / "play"
+
+
+def squeezed(text):
+    """Text without what line breaks and typography change."""
+    return re.sub(r"\s", "", text).replace("−", "-").replace("–", "-")
+
+
+def pdf_pages(file):
+    """Each page's text, in the order in which it was set."""
+    with pdfplumber.open(file) as pdf:
+        return ["".join(char["text"] for char in page.chars) for page in pdf.pages]
+
+
+def pdf_text(file):
+    return squeezed("".join(pdf_pages(file)))
+
+
+class Page(HTMLParser):
+    """A web page's tags, its text, and its tables as rows of cells."""
+
+    def __init__(self, file):
+        super().__init__()
+        self.tags, self.tables, self._parts, self._open = [], [], [], []
+        self.feed(file.read_text("utf-8"))
+        self.text = " ".join("".join(self._parts).split())
+
+    def named(self, name):
+        return [attributes for tag, attributes in self.tags if tag == name]
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append((tag, dict(attributes)))
+        if tag in ("style", "td", "th"):
+            self._open.append(tag)
+        if tag == "table":
+            self.tables.append([])
+        elif tag == "tr":
+            self.tables[-1].append([])
+        elif tag in ("td", "th"):
+            self.tables[-1][-1].append("")
+
+    def handle_endtag(self, tag):
+        if tag in ("style", "td", "th"):
+            self._open.pop()
+
+    def handle_data(self, data):
+        if self._open != ["style"]:
+            self._parts.append(data)
+        if self._open in (["td"], ["th"]):
+            self.tables[-1][-1][-1] += data

@@ -1,0 +1,73 @@
+import errno
+from pathlib import Path
+
+import pytest
+
+import aidcard
+from helpers import Page, write
+
+
+def contents(folder):
+    return {file.name: file.read_bytes() for file in folder.iterdir()}
+
+
+@pytest.fixture
+def good(tmp_path):
+    aidcard.build(write(tmp_path, "notes: {n: First}"), tmp_path / "out")
+    return contents(tmp_path / "out/play")
+
+
+@pytest.mark.parametrize("note", ["'[[gone]]'", "W" * 400], ids=["link", "overflow"])
+def test_a_failed_build_leaves_the_last_good_files(note, good, tmp_path):
+    with pytest.raises(aidcard.GameError):
+        aidcard.build(write(tmp_path, f"notes: {{n: {note}}}"), tmp_path / "out")
+    assert contents(tmp_path / "out/play") == good
+    assert sorted(good) == ["card.html", "card.pdf", "index.html"]
+
+
+def test_a_file_that_cannot_be_replaced_leaves_all_as_they_were(good, tmp_path, monkeypatch):
+    replace = Path.replace
+
+    def locked(self, target):
+        if Path(target).name == "index.html":
+            raise PermissionError(errno.EACCES, "In use")
+        return replace(self, target)
+
+    monkeypatch.setattr(Path, "replace", locked)
+    with pytest.raises(aidcard.GameError, match=r"cannot-write.*In use"):
+        aidcard.build(write(tmp_path, "notes: {n: Second}"), tmp_path / "out")
+    assert contents(tmp_path / "out/play") == good
+
+
+def test_a_draft_shows_its_faults_and_writes_only_in_its_folder(tmp_path):
+    text = """
+        tables: {t: {grid: [[Key, A, B], [short, "[[gone]]"], [long, 1, 2, 3]]}}
+        cards: {c: {front: [t, lost]}, ../up: {front: [t]}}
+        """
+    result = aidcard.build(write(tmp_path, text), tmp_path / "out", draft=True)
+    assert {"ragged-row", "unknown-link"} <= {finding.code for finding in result.findings}
+    assert sorted(file.name for file in (tmp_path / "out").rglob("*.*")) == [
+        "c.html",
+        "c.pdf",
+        "index.html",
+    ]
+    page = Page(tmp_path / "out/play/c.html")
+    assert "DRAFT" in page.text
+    assert page.tables[0][1:] == [["short", "[[gone]]", "?", "?"], ["long", "1", "2", "3"]]
+
+
+def test_load_raises_with_all_findings_and_check_does_not(tmp_path):
+    file = write(tmp_path, "notes: {a: '[[x]]', b: {txet: y}}")
+    with pytest.raises(aidcard.GameError) as caught:
+        aidcard.load(file)
+    assert caught.value.findings == aidcard.check(file)
+    assert [each.code for each in caught.value.findings] == ["unknown-link", "unknown-key"]
+
+
+def test_a_loaded_game_builds(tmp_path):
+    game = aidcard.load(write(tmp_path, "revision: 1.10\nnotes: {n: Hello}"))
+    assert (game.name, game.title, game.revision, game.cards) == ("play", "Test", "1.10", ("card",))
+    outputs = aidcard.build(game, tmp_path, only="html").outputs
+    assert [each.path for each in outputs] == [
+        tmp_path / "play" / n for n in ("card.html", "index.html")
+    ]
