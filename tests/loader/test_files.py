@@ -15,6 +15,12 @@ def test_encodings_and_line_ends(encoding, ends, tmp_path):
     assert [each.code for each in aidcard.check(file)] == ["encoding"] * (encoding == "cp1252")
 
 
+def test_a_game_copied_from_a_web_page(tmp_path):
+    file = tmp_path / "a.yaml"
+    file.write_text("```yaml\ntitle:\xa0A\xa0B\nnotes:\n\xa0\xa0n:\xa0One\n```\n", "utf-8")
+    assert aidcard.load(file).texts == {"title": "A\xa0B", "notes/n/text": "One"}
+
+
 @pytest.mark.parametrize(
     ("data", "code"),
     [(b"", "missing-key"), (b"\x89PNG\0\0\x81", "syntax"), (b"just words", "syntax")],

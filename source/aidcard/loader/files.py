@@ -16,6 +16,8 @@ _MARKS = [
     (codecs.BOM_UTF16_BE, "utf-16"),
 ]
 GUESSED = "cp1252"
+# The start of a line, up to its value: indent, hyphens, and a key with its colon.
+_LAYOUT = re.compile(r"^[ \xa0]*(?:-[ \xa0]+)*(?:[\w.-]+:[ \xa0]+)?", re.MULTILINE)
 
 
 def inside(root: Path, folder: Path, name: str) -> Path:
@@ -60,8 +62,16 @@ def decode(data: bytes) -> tuple[str, str]:
         except UnicodeDecodeError:
             continue
         if "\0" not in text:
-            text = re.sub("\r+\n|\r", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
-            # YAML would break lines at these, where an editor shows none.
-            return re.sub("[\x0b\x0c\x85\u2028\u2029]", " ", text), each
+            return _tidied(text), each
     hint = "save the game as plain text, in the UTF-8 encoding"
     raise Misread("this is not a text file", hint, "syntax")
+
+
+def _tidied(text: str) -> str:
+    """Undo what editors and web pages do to YAML's own layout. Nothing changes its line."""
+    text = re.sub("\r+\n|\r", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
+    # YAML would break lines at these, where an editor shows none.
+    text = re.sub("[\x0b\x0c\x85\u2028\u2029]", " ", text)
+    text = _LAYOUT.sub(lambda match: match[0].replace("\xa0", " "), text)
+    fenced = re.fullmatch(r"(\s*)```\w*(\n.*\n)```\s*", text, re.DOTALL)
+    return fenced[1] + fenced[2] if fenced else text

@@ -172,9 +172,6 @@ def _in_brackets(line: str, n: int, start: int) -> Iterator[tuple[Slip, str]]:
 def _indentation(lines: list[str], n: int) -> Iterator[tuple[Slip, str]]:
     line = lines[n]
     indent = _indent(line)
-    if "\xa0" in line[:indent]:
-        message = "this line is indented with no-break spaces"
-        yield Slip(n, 0, indent, message, "indent with plain spaces"), " " * indent + line[indent:]
     around = [each for each in lines[max(n - 6, 0) : n + 4] if each.strip()]
     columns = {_indent(each) for each in around}
     columns |= {_indent(each) + 2 for each in around if each.lstrip().startswith("- ")}

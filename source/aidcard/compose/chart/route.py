@@ -8,10 +8,11 @@ So no line can meet a box. Heights are in half steps: row r is 2r, the channel b
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from math import inf
 from random import Random
 from typing import Literal
 
-from aidcard.compose.chart.graph import Box, Graph, Link
+from aidcard.compose.chart.graph import Graph, Link
 from aidcard.compose.chart.place import Cells, fits_beside
 
 LEFT, RIGHT = -1, 1
@@ -34,6 +35,7 @@ class Route:
 
 @dataclass
 class Routing:
+    graph: Graph
     cells: Cells
     side_label: float
     routes: list[Route] = field(default_factory=list)
@@ -45,10 +47,10 @@ class Routing:
     # By gutter: the half steps at which a level line runs right across it.
     _across: dict[int, list[int]] = field(default_factory=lambda: defaultdict(list))
 
-    def add_all(self, graph: Graph, chance: Random | None) -> None:
+    def add_all(self, chance: Random | None) -> None:
         for row, column in self.cells.values():
             self._middles[column, 2 * row] = None
-        links = [link for box in self.cells for link in graph.exits[box]]
+        links = [link for box in self.cells for link in self.graph.exits[box]]
 
         def luck() -> float:
             return 1.5 * chance.random() if chance else 0
@@ -57,9 +59,7 @@ class Routing:
         urgency = {link: self._urgency(link) for link in links}
         for link in sorted(links, key=lambda k: (urgency[k][0], urgency[k][1] * (1 + 4 * luck()))):
             inside = link.target in self.cells
-            options = (
-                self._options(link) if inside else self._connectors(link, graph.boxes[link.source])
-            )
+            options = self._options(link) if inside else self._connectors(link)
             self._take(min(options, key=lambda way: self._cost(way) + luck()))
 
     def _urgency(self, link: Link) -> tuple[int, int]:
@@ -76,17 +76,20 @@ class Routing:
         return all(self._middles.get((column, step), target) == target for step in steps)
 
     def _may_leave(self, link: Link, heading: int) -> bool:
-        free = (link.source, heading) not in self._ports
-        return free and (not heading or fits_beside(link, self.side_label))
+        if (link.source, heading) in self._ports:
+            return False
+        # A label or a connector at its side narrows a box, which suits only one with few words.
+        most = 8 if link.target not in self.cells else 13 if link.label else inf
+        brief = self.graph.boxes[link.source].copy.length < most * self.side_label
+        return not heading or (brief and fits_beside(link, self.side_label))
 
-    def _connectors(self, link: Link, box: Box) -> Iterator[Route]:
+    def _connectors(self, link: Link) -> Iterator[Route]:
         row, column = self.cells[link.source]
         below = 2 * row + 1, 2 * row + 1
         if self._may_leave(link, 0) and (column, below[0]) not in self._middles:
             yield Route(link, "down", 0, "connector", None, column, below)
         for heading in (RIGHT, LEFT):
-            # A connector at its side narrows a box, which suits only one with few words.
-            if self._may_leave(link, heading) and box.copy.length < 8 * self.side_label:
+            if self._may_leave(link, heading):
                 yield Route(link, "side", heading, "connector", None, column, (0, -1))
             yield Route(link, "under", heading, "connector", None, column, (0, -1))
 
@@ -186,6 +189,6 @@ def _span(one: int, other: int) -> tuple[int, int]:
 
 
 def route(graph: Graph, cells: Cells, side_label: float, chance: Random | None = None) -> Routing:
-    routing = Routing(cells, side_label)
-    routing.add_all(graph, chance)
+    routing = Routing(graph, cells, side_label)
+    routing.add_all(chance)
     return routing
