@@ -2,7 +2,21 @@
 
 from collections.abc import Callable, Iterator
 
-from aidcard.checks import clocks, flows, glyphs, grids, links, modifiers, remarks
+from aidcard.checks import (
+    citations,
+    clocks,
+    columns,
+    flows,
+    glyphs,
+    grids,
+    legends,
+    links,
+    modifiers,
+    remarks,
+    rolls,
+    sequences,
+    wording,
+)
 from aidcard.checks.subject import Subject
 from aidcard.checks.waivers import apply_waivers
 from aidcard.diagnostics import Problem
@@ -21,7 +35,24 @@ CHECKS: list[Callable[[Subject], Iterator[Problem]]] = [
     grids.spans,
     modifiers.groups,
     modifiers.lost_signs,
+    rolls.rolls,
+    columns.number_columns,
+    columns.odds_columns,
+    columns.shifts,
+    legends.codes,
+    legends.footnotes,
     flows.size,
+    flows.exits,
+    flows.ways,
+    sequences.ways,
+    sequences.calls,
+    sequences.conditions,
+    sequences.typed_jumps,
+    citations.conflicts,
+    citations.unchecked_books,
+    wording.numbers,
+    wording.doubled_words,
+    wording.abbreviations,
     glyphs.missing_glyphs,
     glyphs.language,
     remarks.unsure,
@@ -30,7 +61,8 @@ CHECKS: list[Callable[[Subject], Iterator[Problem]]] = [
 
 
 def run_checks(subject: Subject) -> list[Problem]:
-    return apply_waivers(subject, [problem for check in CHECKS for problem in check(subject)])
+    problems = [problem for check in CHECKS for problem in check(subject)]
+    return list(apply_waivers(subject, problems))
 
 
 __all__ = ["Subject", "run_checks"]

@@ -49,9 +49,9 @@ def dice(subject: Subject) -> Iterator[Problem]:
     for die in subject.game.dice:
         if not (match := re.fullmatch(r"[dD](\d{1,4})", die.name)):
             yield Problem("bad-value", die.at, f"`{die.name}` is not a die", "name it like d10")
-        elif not all(re.fullmatch(r"[+−-]?\d{1,9}", face) for face in die.faces.names):
+        elif not die.numbers:
             hint = "write a range such as 0-9, or a list such as [2, 3, 3, 4, 4, 5]"
-            yield Problem("bad-value", die.faces.at, "the faces of a die are whole numbers", hint)
+            yield Problem("bad-value", die.faces.at, "a die has whole numbers, up to 1000", hint)
         elif len(die.faces.values) != int(match[1]):
             message = f"a {die.name} has {match[1]} faces, but {len(die.faces.values)} are given"
             yield Problem("bad-value", die.faces.at, message, "give one number for each face")

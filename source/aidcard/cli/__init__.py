@@ -7,6 +7,7 @@ import click
 
 from aidcard.cli.build import build_command
 from aidcard.cli.check import check_command
+from aidcard.cli.odds import odds_command
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
@@ -21,3 +22,4 @@ def main() -> None:
 
 main.add_command(build_command)
 main.add_command(check_command)
+main.add_command(odds_command)

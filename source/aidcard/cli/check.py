@@ -5,15 +5,37 @@ from pathlib import Path
 
 import click
 
-from aidcard.cli.report import as_json, root_option, show, tally
+from aidcard.cli.formats import FORMATS
+from aidcard.cli.report import root_option, show, tally
+from aidcard.diagnostics import CODES, suggest
 from aidcard.pipeline.checking import check
+
+
+def _explain(context: click.Context, _: click.Parameter, name: str | None) -> None:
+    if name is None:
+        return
+    if (code := CODES.get(name)) is None:
+        hint = suggest(name, CODES, f"the codes are {', '.join(CODES)}")
+        raise click.BadParameter(f"no finding has the code `{name}`; {hint}")
+    waiver = f"\n\nWhere the game is right as it is: allow: {{{name}: your reason}}" * code.waivable
+    text = f"{code.meaning}\n\n{code.advice}{waiver}"
+    click.echo(f"{code.severity}[{name}]\n\n{click.wrap_text(text, preserve_paragraphs=True)}")
+    context.exit()
 
 
 @click.command("check")
 @click.argument("games", metavar="GAME...", nargs=-1, required=True)
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
 @click.option("--layout", is_flag=True, help="Also fit the cards, to find what overflows.")
-@click.option("--format", "form", type=click.Choice(["text", "json"]), default="text")
+@click.option("--format", "form", type=click.Choice(["text", *FORMATS]), default="text")
+@click.option(
+    "--explain",
+    metavar="CODE",
+    is_eager=True,
+    expose_value=False,
+    callback=_explain,
+    help="Say what a finding's code means, and how to mend it.",
+)
 @root_option
 def check_command(
     games: tuple[str, ...], strict: bool, layout: bool, form: str, root: Path | None
@@ -23,10 +45,10 @@ def check_command(
     GAME is a YAML file, a folder with a game.yaml, or the name of a bundled game.
     """
     findings = [each for game in games for each in check(game, layout=layout, root=root)]
-    if form == "json":
-        click.echo(as_json(findings))
-    else:
+    if form == "text":
         show(findings, err=False)
         click.echo(tally(findings), err=True)
+    elif text := FORMATS[form](findings):
+        click.echo(text)
     failing = ("error", "warning") if strict else ("error",)
     sys.exit(int(any(finding.severity in failing for finding in findings)))

@@ -1,6 +1,5 @@
 """Findings as people and programs read them, and the options that commands share."""
 
-import json
 import os
 from collections import Counter
 from collections.abc import Iterable
@@ -11,7 +10,6 @@ import click
 from aidcard.diagnostics import Finding
 
 _COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
-_FIELDS = ("code", "severity", "file", "line", "column", "message", "hint")
 
 root_option = click.option(
     "--root",
@@ -35,8 +33,3 @@ def tally(findings: Iterable[Finding]) -> str:
         f"{counts[name]} {name}{'s' * (counts[name] > 1)}" for name in _COLOURS if counts[name]
     ]
     return ", ".join(parts) or "no findings"
-
-
-def as_json(findings: Iterable[Finding]) -> str:
-    records = [{name: getattr(finding, name) for name in _FIELDS} for finding in findings]
-    return json.dumps({"diagnostics": records}, indent=2)

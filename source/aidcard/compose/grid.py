@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 
 from aidcard.compose.columns import Column, Sizer, share_out
 from aidcard.compose.panel import Content, PanelMaker
-from aidcard.compose.words import Ink, Words, plain
+from aidcard.compose.phrases import say
+from aidcard.compose.words import Ink, Words, plain, spaced
 from aidcard.model.ranges import DASHES, parse_numbers
 from aidcard.model.table import Grid, Mark, Row, Table
 from aidcard.model.text import Line
@@ -18,6 +19,10 @@ class Cell:
     classes: str = ""
     across: int = 1
     down: int = 1
+
+
+# A line of a grid: each cell with its column, where that of the row keys is 0.
+Cells = list[tuple[int, Cell]]
 
 
 @dataclass(frozen=True)
@@ -60,16 +65,22 @@ class GridView(Content):
         return replace(self, shares=tuple(100 * each / sum(widths) for each in widths))
 
 
-def compose_grid(maker: PanelMaker, table: Table, grid: Grid) -> GridView:
-    return _Composer(maker, table, grid).view()
+def compose_grid(
+    maker: PanelMaker, table: Table, grid: Grid, chances: dict[str | int, Words]
+) -> GridView:
+    return _Composer(maker, table, grid, chances).view()
 
 
 class _Composer:
-    def __init__(self, maker: PanelMaker, table: Table, grid: Grid) -> None:
+    def __init__(
+        self, maker: PanelMaker, table: Table, grid: Grid, chances: dict[str | int, Words]
+    ) -> None:
         self.maker, self.table, self.grid, self.parts = maker, table, grid, table.parts
         self.count = max([len(grid.keys) * self.parts, *(len(row.cells) for row in grid.rows)])
         self.rolled = table.roll_in if table.roll else ""
-        self.sizer = Sizer(maker.fonts, self.count + 1)
+        # Chances get a last column, or a last row, or stand in the cells with their rolls.
+        self.chances, self.chanced = chances, self.rolled if chances else ""
+        self.sizer = Sizer(maker.fonts, self.count + 1 + (self.chanced == "rows"))
         areas = filter(None, map(table.cells_in, table.spans))
         # By its first cell, each span's last.
         self.spans = {cells[0]: cells[-1] for cells in areas}
@@ -96,10 +107,11 @@ class _Composer:
         head = self._head()
         self.sizer.note(1, self.count, over, head=True)
         body = [self._row(r, row) for r, row in enumerate(self.grid.rows)]
+        self._add_chances(head, body)
         # Which columns hold prose is known only once all the cells are.
         columns = self.sizer.columns()
 
-        def aligned(cells: list[tuple[int, Cell]]) -> tuple[Cell, ...]:
+        def aligned(cells: Cells) -> tuple[Cell, ...]:
             return tuple(self._aligned(cell, c, columns[c].prose) for c, cell in cells)
 
         rows = []
@@ -112,6 +124,22 @@ class _Composer:
         (first,) = aligned([(0, Cell(corner, down=len(head)))])
         return GridView(over, first, tuple(map(aligned, head)), tuple(rows), columns)
 
+    def _add_chances(self, head: list[Cells], body: list[Cells]) -> None:
+        title, parts = (Ink(say("chance"), role="rule"),), self.parts
+        added: Cells = []
+        if self.chanced == "rows":
+            column = [(self.count + 1, Cell(self.chances.get(r, ()))) for r in range(len(body))]
+            added = [(self.count + 1, Cell(title, down=len(head))), *column]
+            for line, last in zip([head[0], *body], added, strict=True):
+                line.append(last)
+        elif self.chanced == "columns":
+            keys = range(len(self.grid.keys))
+            added = [(0, Cell(title))]
+            added += [(1 + n * parts, Cell(self.chances.get(n, ()), "", parts)) for n in keys]
+            body.append(added)
+        for c, cell in added:
+            self.sizer.note(c, cell.across, cell.words)
+
     def _aligned(self, cell: Cell, column: int, prose: bool) -> Cell:
         starts = column and self.table.columns.split and (column - 1) % self.parts == 0
         names = ["prose" * (prose and cell.across == 1), "group" * bool(starts), cell.classes]
@@ -123,8 +151,7 @@ class _Composer:
             words = (replace(words[0], text=_figures(words[0].text, numeric)),)
         return words + self.maker.mark(*marks)
 
-    def _head(self) -> list[list[tuple[int, Cell]]]:
-        """The lines of the header, each cell with its column; the row keys' column is 0."""
+    def _head(self) -> list[Cells]:
         numeric = self.rolled == "columns" or self.table.columns.keys == "numbers"
         split = [self.maker.words(part) for part in self.table.columns.split]
         keys, parts = [], []
@@ -140,13 +167,14 @@ class _Composer:
         spare = [(1 + named, Cell((), "", self.count - named))] * (self.count > named)
         return [line + spare for line in (keys, parts) if line]
 
-    def _row(self, r: int, row: Row) -> list[tuple[int, Cell]]:
+    def _row(self, r: int, row: Row) -> Cells:
         key = self._text(row.key, self.rolled == "rows", self.doubts[r, None])
         self.sizer.note(0, 1, key, bold=True)
         cells = [(0, Cell(key))]
         for c in (c for c in range(self.count) if (r, c) not in self.hidden):
             if c < len(row.cells):
                 words = self._text(row.cells[c], self.rolled == "cells", self.doubts[r, c])
+                words = spaced(words, self.chances.get(row.cells[c].at, ()))
             else:
                 # Only a draft has ragged rows; it shows where their cells ran out.
                 words = (Ink("?", role="cue"),)

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import groupby
 
 from aidcard.compose.panel import Entry, PanelMaker, Section
 from aidcard.compose.phrases import say
 from aidcard.compose.words import Ink, Paragraph, Words, spaced, styled
 from aidcard.model.links import Named
-from aidcard.model.modifier import Group, Modifier, OneOf, Use
+from aidcard.model.modifier import Group, Modifier, OneOf, Use, groups_of
 from aidcard.model.table import Table
 from aidcard.model.walk import walk
 
@@ -49,18 +48,10 @@ def badge(table: Table) -> str:
 
 
 def _groups(table: Table, printed_in: Table) -> Iterator[Group]:
-    """A table's groups, with each run of loose modifiers as one more."""
+    """Modifiers that are printed in another table take the title of their own."""
     title = None if table is printed_in else table.title
-    own = [each for each in table.modifiers if not isinstance(each, Use)]
-    for _, run in groupby(own, lambda each: each.at if isinstance(each, Group) else ""):
-        members = list(run)
-        if isinstance(group := members[0], Group):
-            yield group if group.title or not title else replace(group, title=title)
-        else:
-            loose = tuple(each for each in members if not isinstance(each, Group))
-            yield Group(title=title, modifiers=loose)
-    if table.shifts:
-        yield Group(to="column", modifiers=table.shifts)
+    for group in groups_of(table.modifiers, table.shifts):
+        yield replace(group, title=group.title or title)
 
 
 def _heading(maker: PanelMaker, group: Group) -> Words:

@@ -14,6 +14,7 @@ PHRASES = {
     "beyond-top": "Above the first row:",
     "beyond-bottom": "Below the last row:",
     "call": "Resolve",
+    "chance": "Chance",
     "continued": "continued",
     "download": "PDF",
     "draft": "DRAFT",

@@ -9,7 +9,7 @@ from aidcard.compose.words import Body, Bullets, Ink, Paragraph, Words, spaced, 
 from aidcard.fonts import Fonts
 from aidcard.model import markup
 from aidcard.model.base import Element, Item, Ref, heading
-from aidcard.model.book import Book, Rule
+from aidcard.model.book import Rule
 from aidcard.model.flow import Node
 from aidcard.model.game import Assets, Value
 from aidcard.model.links import Cited, Index, Named
@@ -115,9 +115,7 @@ class Scribe:
     def _cited(self, found: object, typed: str) -> Ink:
         if not isinstance(found, Cited):
             return Ink(typed)
-        books: list[Book] = [b for b in self.index.game.books if b.id in self.context.present]
-        home = next((b for b in books if found.rule and found.rule.at.startswith(f"{b.at}/")), None)
-        href = self._href(Named(found.rule, home)) if found.rule and home else ""
+        href = self._href(Named(found.rule, found.book)) if found.rule else ""
         return unbroken((Ink(found.printed, href=href),))[0]
 
     def _inks(self, runs: Iterable[markup.Run], at: str) -> Words:

@@ -8,13 +8,15 @@ from aidcard.compose.panel import Content, Entry, Panel, PanelMaker, Section
 from aidcard.compose.phrases import say
 from aidcard.compose.words import Ink, Paragraph, Words, spaced, unbroken
 from aidcard.model import base
+from aidcard.model.chance import percent
+from aidcard.model.lookup import Lookup
 from aidcard.model.table import Beyond, Grid, Row, Table, Target
 from aidcard.model.text import Line
 
 
 def compose_table(maker: PanelMaker, table: Table) -> Panel:
     grid = table.grid or (_target_grid(table.target) if table.target else None)
-    content = compose_grid(maker, table, grid) if grid else Content()
+    content = compose_grid(maker, table, grid, _chances(maker, table)) if grid else Content()
     foot = (
         *_legend(maker, table.legend),
         *_mark_keys(maker, table),
@@ -24,6 +26,19 @@ def compose_table(maker: PanelMaker, table: Table) -> Panel:
         *maker.remarks(table.procedure, "numbered", say("procedure")),
     )
     return maker.close("table" if grid else "", content, foot, badge(table))
+
+
+def _chances(maker: PanelMaker, table: Table) -> dict[str | int, Words]:
+    """The chance of each unmodified roll: by its row's or column's place, or its cell's address."""
+    if not table.chances or not table.roll:
+        return {}
+    lookup, found = Lookup(table, maker.index), {}
+    for scale in lookup.scales:
+        chances = lookup.chances(scale)
+        for band in (band for band in scale.bands if band in chances):
+            key: str | int = band.line.at if scale.noun == "cell" else band.place
+            found[key] = (Ink(percent(chances[band]), role="rule"),)
+    return dict(found)
 
 
 def _target_grid(target: Target) -> Grid:

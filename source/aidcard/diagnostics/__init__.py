@@ -1,7 +1,7 @@
 """Findings, and the places in a game's files that they point to."""
 
 from aidcard.diagnostics.codes import CODES, Severity
-from aidcard.diagnostics.findings import Finding, GameError, Problem, nearest, suggest
+from aidcard.diagnostics.findings import Finding, GameError, Problem, nearest, printable, suggest
 from aidcard.diagnostics.sources import NOWHERE, Source, SourceMap, Span
 
 __all__ = [
@@ -15,5 +15,6 @@ __all__ = [
     "SourceMap",
     "Span",
     "nearest",
+    "printable",
     "suggest",
 ]

@@ -48,8 +48,12 @@ class Finding:
             lines.append(f"{edge}┌─ {self.file}")
         if self.hint:
             lines.append(f"{edge}= {self.hint}")
-        # A file's control characters must not drive the reader's terminal.
-        return "\n".join("".join(c if c.isprintable() else " " for c in line) for line in lines)
+        return "\n".join(map(printable, lines))
+
+
+def printable(line: str) -> str:
+    """A file's control characters must not drive the reader's terminal."""
+    return "".join(c if c.isprintable() else " " for c in line)
 
 
 def _window(line: str, column: int, width: int = 160) -> tuple[str, int]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from aidcard.diagnostics import Finding, Source, SourceMap, Span
+from aidcard.diagnostics import CODES, Finding, Problem, Source, SourceMap, Span
 from aidcard.loader.assets import read_assets
 from aidcard.loader.forms import FORMS
 from aidcard.loader.includes import Gatherer
@@ -22,6 +22,20 @@ class Loaded:
     assets: Assets = field(default_factory=Assets)
     # Ids of things that were too broken to keep.
     dropped: frozenset[str] = frozenset()
+    # Addresses of the blocks and sections from which something was left out.
+    damaged: frozenset[str] = frozenset()
+
+    def follows_from_loading(self, problem: Problem) -> bool:
+        """Whether a problem may only echo a fault that loading has reported."""
+        if problem.needle and problem.needle.lstrip("[") in self.dropped:
+            return True
+        if problem.code == "unplaced":
+            return any(at.startswith(("cards", "books")) or not at for at in self.damaged)
+        return CODES[problem.code].absence and _block_of(problem.at) in self.damaged
+
+
+def _block_of(at: str) -> str:
+    return "/".join(at.split("/")[:2])
 
 
 def load_file(name: str, path: Path, root: Path | None = None) -> Loaded:
@@ -37,4 +51,12 @@ def load_file(name: str, path: Path, root: Path | None = None) -> Loaded:
     assets, problems = read_assets(game, places, gatherer.root)
     findings = [*gatherer.findings, *reader.findings, *map(places.locate, problems)]
     whole = game if gatherer.whole else None
-    return Loaded(name, whole, places, findings, assets, frozenset(reader.dropped))
+    return Loaded(
+        name,
+        whole,
+        places,
+        findings,
+        assets,
+        frozenset(reader.dropped),
+        frozenset(map(_block_of, reader.losses)),
+    )

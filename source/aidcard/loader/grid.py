@@ -123,10 +123,16 @@ def _without_markdown(rows: list[Cells]) -> list[Cells]:
         filled = [cell.value for cell in rows[1] if cell.value]
         # A row of lone hyphens is a row of results, unless bars frame the table.
         if filled and all(map(_RULE.fullmatch, filled)) and (framed or set(filled) != {"-"}):
-            rows = [rows[0], *rows[2:]]
+            # Markdown needs a header, so a table that has none of its own gets an empty one.
+            rows = [rows[0], *rows[2:]] if any(cell.value for cell in rows[0]) else rows[2:]
     framed = framed or all(not row[0].value for row in rows)
     if framed:
         rows = [row[1:] or row for row in rows]
-    if len(rows[0]) > 2 and not rows[0][-1].value and all(not row[-1].value for row in rows):
+    if (
+        rows
+        and len(rows[0]) > 2
+        and not rows[0][-1].value
+        and all(not row[-1].value for row in rows)
+    ):
         rows = [row[:-1] or row for row in rows]
     return rows

@@ -33,6 +33,8 @@ class Reader:
         self.findings: list[Finding] = []
         # Ids of things too broken to keep; links to them are no further fault.
         self.dropped: set[str] = set()
+        # Addresses at which something was left out.
+        self.losses: set[str] = set()
 
     def report(self, span: Span, code: str, message: str, hint: str) -> None:
         self.findings.append(span.finding(code, message, hint))
@@ -105,6 +107,8 @@ class Reader:
             return None
         before = len(self.findings)
         named = self._named(shape, keys, node)
+        if len(named) < len(node.pairs):
+            self.losses.add(at)
         if len(self.findings) == before:
             self._complete(shape, keys, named, self.places.spans[at])
         values = dict(given)
@@ -113,6 +117,8 @@ class Reader:
             self.places.spans[inner] = key.span
             if (result := self.read(keys[name].kind, value, inner)) is not None:
                 values[keys[name].field] = result
+            else:
+                self.losses.add(inner)
         if any(key.required and key.field not in values for key in keys.values()):
             return None
         return shape(at=at, **values)
@@ -187,8 +193,11 @@ class Reader:
             value = self.read(kind, item, self.place(inner, item.span))
             if isinstance(value, Item) and isinstance(own, Scalar) and own.value:
                 self._check_id(own)
-            values.append(value)
-        return tuple(value for value in values if value is not None)
+            if value is None:
+                self.losses.add(at)
+            else:
+                values.append(value)
+        return tuple(values)
 
     def keyed(self, shape: type[Shape], by: ByKey, node: Node, at: str) -> tuple[Any, ...]:
         if not isinstance(node, Pairs):
@@ -197,6 +206,7 @@ class Reader:
             hint = f"write each {noun_for(shape)} as `its-{by.field}: …`, with no hyphen before it"
             name = at.rpartition("/")[2]
             self.report(node.span, "bad-value", f"`{name}` holds keys and their values", hint)
+            self.losses.add(at)
             return ()
         kind = keys_of(shape)[by.field].kind
         seen: dict[str, Scalar] = {}
@@ -204,6 +214,7 @@ class Reader:
         for key, value in node.pairs:
             if key.value in seen:
                 self._repeated(key, seen[key.value], by.field == "id")
+                self.losses.add(at)
                 continue
             seen[key.value] = key
             if by.field == "id":
@@ -212,6 +223,7 @@ class Reader:
             given = key.value if kind is str else Line(key.value, address(inner, by.field))
             if (item := self.read(shape, value, inner, **{by.field: given})) is None:
                 self.dropped.add(key.value)
+                self.losses.add(at)
             else:
                 values.append(item)
         return tuple(values)

@@ -1,5 +1,6 @@
 """A whole game."""
 
+import re
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Annotated
@@ -10,6 +11,7 @@ from aidcard.model.card import Card
 from aidcard.model.display import Display
 from aidcard.model.flow import Flow
 from aidcard.model.note import Note
+from aidcard.model.ranges import plain_dashes
 from aidcard.model.scalars import Colour
 from aidcard.model.sequence import Clock, Sequence, Series
 from aidcard.model.table import Table
@@ -26,6 +28,13 @@ class Die(Shape):
 
     name: str
     faces: Series
+
+    @property
+    def numbers(self) -> tuple[int, ...]:
+        """Its faces, or nothing unless all are whole numbers within bounds."""
+        names = [plain_dashes(name) for name in self.faces.names]
+        whole = all(re.fullmatch(r"[+-]?(1000|[0-9]{1,3})", name) for name in names)
+        return tuple(map(int, names)) if whole else ()
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,15 +6,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from aidcard.diagnostics import suggest
-from aidcard.model.base import ID, Block, Item
+from aidcard.model.base import ID, Block, Item, heading
 from aidcard.model.book import Book, Rule
 from aidcard.model.flow import Flow, Node
-from aidcard.model.game import Game
+from aidcard.model.game import Game, Value
 from aidcard.model.modifier import Use
 from aidcard.model.numbering import Numbering
 from aidcard.model.ranges import plain_dashes
 from aidcard.model.sequence import Sequence, Step
 from aidcard.model.table import Table
+from aidcard.model.text import Line
 
 _DECIMAL = Numbering(("1",) * 100)
 _QUALIFIED = re.compile(rf"{ID.pattern}(\.{ID.pattern})?")
@@ -36,6 +37,9 @@ class Cited:
 
     printed: str
     rule: Rule | None = None
+    book: Book | None = None
+    # Whether the author typed the number, rather than an id.
+    typed: bool = True
 
 
 @dataclass(frozen=True)
@@ -99,8 +103,8 @@ class Index:
         """What `rule: name` means."""
         found = self._find(name, at, (Rule,))
         if isinstance(found, Named):
-            assert isinstance(found.thing, Rule)
-            return Cited(self.printed_number(found), found.thing)
+            assert isinstance(found.thing, Rule) and isinstance(found.home, Book)
+            return Cited(self.printed_number(found), found.thing, found.home, typed=False)
         if found is None and _QUALIFIED.fullmatch(name) and not name.isupper():
             book, _ = self._book_of(name)
             if not book:
@@ -117,6 +121,17 @@ class Index:
     def block(self, name: str) -> Block | Unknown:
         found = self.blocks.get(name)
         return found or self._unknown(name, (Block,), "no block has the id", "unknown-link")
+
+    def plain(self, line: Line, depth: int = 0) -> str:
+        """A text's words with no emphasis, and with values and blocks' titles put in."""
+        words = []
+        for run in line.runs:
+            found = self.link(run.link, line.at) if run.link and not run.text else None
+            thing = found.thing if isinstance(found, Named) and depth < 3 else None
+            inner = thing.text if isinstance(thing, Value) else None
+            inner = heading(thing) if isinstance(thing, Block) else inner
+            words.append(self.plain(inner, depth + 1) if inner else run.text or run.link)
+        return "".join(words)
 
     def lenders(self, table: Table) -> list[Table]:
         """The tables whose modifiers a table uses, at first or at second hand."""
@@ -173,7 +188,7 @@ class Index:
         book, rest = self._book_of(typed)
         book = book or next((each for each in self.game.books if not each.prefix), None)
         if not book or not (known := self._rules[book.id]):
-            return Cited(_RANGE.sub(r"\1–", typed))
+            return Cited(_RANGE.sub(r"\1–", typed), None, book)
         ends = [rest] if rest in known else re.split(r"\s*[-,/]\s*", plain_dashes(rest))
         ends = [end if end in known else end.removeprefix(book.prefix).strip() for end in ends]
         for end in ends:
@@ -181,4 +196,6 @@ class Index:
                 title = book.title.source if book.title else book.id
                 hint = suggest(end, known, "mend the number, or cite the rule by its id")
                 return Unknown("unknown-rule", f"{title} has no rule {end}", hint)
-        return Cited(re.sub(r"\s*-\s*", "–", typed) if len(ends) > 1 else typed, known[ends[0]])
+        return Cited(
+            re.sub(r"\s*-\s*", "–", typed) if len(ends) > 1 else typed, known[ends[0]], book
+        )

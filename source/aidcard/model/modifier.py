@@ -1,6 +1,8 @@
 """What changes a table's roll, row, column or result."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import groupby
 from typing import ClassVar, Literal, TypeAlias
 
 from aidcard.model.base import Item, Ref
@@ -55,3 +57,16 @@ class Group(Item):
 
 
 AnyModifier: TypeAlias = Modifier | OneOf | Use | Group
+
+
+def groups_of(
+    modifiers: tuple[AnyModifier, ...], shifts: tuple[Modifier | OneOf, ...]
+) -> Iterator[Group]:
+    """A table's own groups, with each run of loose modifiers as one more, and then its shifts."""
+    own = [each for each in modifiers if not isinstance(each, Use)]
+    for _, run in groupby(own, lambda each: each.at if isinstance(each, Group) else ""):
+        members = list(run)
+        loose = tuple(each for each in members if not isinstance(each, Group))
+        yield members[0] if isinstance(members[0], Group) else Group(modifiers=loose)
+    if shifts:
+        yield Group(to="column", modifiers=shifts)

@@ -1,7 +1,7 @@
 """Sets of whole numbers, as the keys of a table spell them."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from math import inf
 
@@ -29,6 +29,42 @@ class Numbers:
     def __contains__(self, number: int) -> bool:
         return any(low <= number <= high for low, high in self.stretches)
 
+    def __bool__(self) -> bool:
+        return bool(self.stretches)
+
+    @classmethod
+    def joined(cls, stretches: Iterable[tuple[float, float]]) -> "Numbers":
+        """With the stretches in order and apart, as the members below need and give them."""
+        merged: list[tuple[float, float]] = []
+        for low, high in sorted((min(ends), max(ends)) for ends in stretches):
+            if merged and low <= merged[-1][1] + 1:
+                merged[-1] = merged[-1][0], max(high, merged[-1][1])
+            else:
+                merged.append((low, high))
+        return cls(tuple(merged))
+
+    @property
+    def low(self) -> float:
+        return self.stretches[0][0]
+
+    @property
+    def high(self) -> float:
+        return self.stretches[-1][1]
+
+    def __invert__(self) -> "Numbers":
+        lows = [-inf, *(high + 1 for _, high in self.stretches)]
+        highs = [*(low - 1 for low, _ in self.stretches), inf]
+        return Numbers(
+            tuple((a, b) for a, b in zip(lows, highs, strict=True) if a < inf and b > -inf)
+        )
+
+    def __and__(self, other: "Numbers") -> "Numbers":
+        return ~Numbers.joined((*(~self).stretches, *(~other).stretches))
+
+    def __add__(self, other: "Numbers") -> "Numbers":
+        """Every sum of one number from each."""
+        return Numbers.joined((a + c, b + d) for a, b in self.stretches for c, d in other.stretches)
+
 
 def plain_dashes(text: str) -> str:
     return text.translate(_PLAIN)
@@ -40,7 +76,10 @@ def parse_numbers(key: str, *, percentile: bool = False) -> Numbers | None:
     for part in " ".join(plain_dashes(key).casefold().split()).split(","):
         for pattern, bounds in _SPELLINGS.items():
             if match := re.fullmatch(pattern, part.strip()):
-                ends = [100 if percentile and n == "00" else int(n) for n in match.groups()]
+                ends = [
+                    10 ** len(n) if percentile and n in ("00", "000") else int(n)
+                    for n in match.groups()
+                ]
                 stretches.append(bounds(*ends))
                 break
         else:

@@ -57,6 +57,14 @@ class Beyond(Element):
     left: Line | None = None
     right: Line | None = None
 
+    def at_end(self, end: str) -> Line | None:
+        own: Line | None = getattr(self, end)
+        return own or self.all
+
+    def is_nearest(self, end: str) -> bool:
+        line = self.at_end(end)
+        return bool(line and line.source.casefold() == "nearest")
+
 
 @dataclass(frozen=True, kw_only=True)
 class Stretch(Shape):
@@ -106,6 +114,7 @@ class Table(Block):
         "roll": ("grid", "target", "elsewhere"),
         "target": ("roll",),
         "roll-in": ("roll",),
+        "chances": ("roll",),
         "result-in": ("roll-in",),
         "columns": ("grid",),
         "marks": ("grid",),
@@ -118,6 +127,7 @@ class Table(Block):
     columns: Columns = field(default_factory=Columns)
     grid: Grid | None = None
     target: Target | None = None
+    chances: bool = False
     marks: tuple[Mark, ...] = ()
     spans: tuple[Area, ...] = ()
     legend: Annotated[tuple[Entry, ...], BY_NAME] = ()
@@ -140,6 +150,16 @@ class Table(Block):
             ("column", area.column, grid.keys),
             ("part", area.part, self.columns.split),
         ]
+
+    def filled_cells(self) -> list[list[Line]]:
+        """Each row's cells, as many as the columns need, with a span's first cell all over it."""
+        assert self.grid
+        count = len(self.grid.keys) * self.parts
+        rows = [[*row.cells, *[Line("")] * count][:count] for row in self.grid.rows]
+        for cells in filter(None, map(self.cells_in, self.spans)):
+            for r, c in cells:
+                rows[r][c] = rows[cells[0][0]][cells[0][1]]
+        return rows
 
     def cells_in(self, area: Area) -> list[tuple[int, int]]:
         """The row and the place in the row of each cell in an area."""

@@ -31,7 +31,8 @@ class Prose(Line):
 
     @cached_property
     def runs(self) -> tuple[Run, ...]:
-        return tuple(_runs(self.body))
+        """With a line end between paragraphs."""
+        return tuple(_runs(self.body))[:-1]
 
 
 def _runs(body: Body) -> Iterator[Run]:
@@ -40,4 +41,4 @@ def _runs(body: Body) -> Iterator[Run]:
             for _, item in part.items:
                 yield from _runs(item)
         else:
-            yield from part
+            yield from (*part, Run("\n"))

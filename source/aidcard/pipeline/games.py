@@ -79,9 +79,7 @@ def examine(game: Game | StrPath, root: StrPath | None) -> Checked:
     if not loaded.game:
         return Checked(loaded, None, in_order(loaded.findings))
     subject = Subject(loaded.game, Fonts(loaded.assets.fonts))
-    problems = [
-        each for each in run_checks(subject) if each.needle.lstrip("[") not in loaded.dropped - {""}
-    ]
+    problems = [each for each in run_checks(subject) if not loaded.follows_from_loading(each)]
     findings = [*loaded.findings, *map(loaded.places.locate, problems)]
     return Checked(loaded, subject, in_order(findings))
 

@@ -1,0 +1,139 @@
+"""Rule numbers that disagree with each other, and books that cannot be checked."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from aidcard.checks.subject import Subject
+from aidcard.diagnostics import Problem
+from aidcard.model.base import Item, heading
+from aidcard.model.book import KnownNumber, Rule
+from aidcard.model.links import Cited, Index
+from aidcard.model.text import Line
+
+_NUMBER = re.compile(r"[A-Z]?\d+(?:\.\d+)*")
+# Words in capitals, then a number in brackets: `Gale Attrition (5.36)`, `Escalade ([[XR 3.44]])`.
+_IN_TEXT = re.compile(
+    r"((?:[A-Z][\w’'-]+\s)+)\((?:\[\[([^\]|]+)\]\]|((?:[A-Z][\w.]*\s)*[A-Z]?\d+\.[\d.]*\d))\)"
+)
+
+
+@dataclass(frozen=True)
+class _Citation:
+    title: str
+    at: str
+    typed: str
+    # Each number with the id of its book.
+    numbers: tuple[tuple[str, str], ...]
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        words = re.findall(r"\w+", self.title.casefold())
+        return tuple(word.removesuffix("s") for word in words if word not in ("the", "a", "an"))
+
+
+def conflicts(subject: Subject) -> Iterator[Problem]:
+    index = subject.index
+    # What the books themselves say comes first, so that it is never the one blamed.
+    official: dict[tuple[str, ...], list[_Citation]] = defaultdict(list)
+    for citation in _in_books(index):
+        official[citation.words].append(citation)
+    by_title: dict[tuple[str, ...], _Citation] = {}
+    by_number: dict[tuple[str, str], _Citation] = {}
+    for citation in _citations(subject):
+        others = official.get(citation.words) or [by_title.setdefault(citation.words, citation)]
+        other = None if any(_related(citation, each) for each in others) else others[0]
+        for book, number in citation.numbers:
+            first = by_number.setdefault((citation.words[-1], number), citation)
+            if (book, number) not in first.numbers and not _related(citation, first):
+                other = other or first
+        if other:
+            message = f"“{citation.title}” is cited as {citation.typed}, "
+            message += f"but “{other.title}” elsewhere as {other.typed}"
+            hint = "mend the wrong one, or give the two things different titles"
+            yield Problem("rule-conflict", citation.at, message, hint, citation.typed)
+
+
+def _related(one: _Citation, other: _Citation) -> bool:
+    """Whether one cites the other's rule or a part of it: 7.0 holds 7.1, and that holds 7.12."""
+
+    def holds(outer: str, inner: str) -> bool:
+        outer = outer.removesuffix(".0")
+        case = "." in outer and inner.startswith(outer) and not inner.endswith("0")
+        return inner == outer or inner.startswith(f"{outer}.") or case
+
+    return any(
+        book == other_book and (holds(a, b) or holds(b, a) or a == b)
+        for book, a in one.numbers
+        for other_book, b in other.numbers
+    )
+
+
+def _numbers(index: Index, typed: str, at: str) -> tuple[tuple[str, str], ...]:
+    """The numbers in a reference. One made by id cannot be stale, and has none."""
+    found = index.rule(typed, at)
+    if not isinstance(found, Cited) or not found.typed:
+        return ()
+    prefix = found.book.prefix if found.book else ""
+    rest = typed.removeprefix(prefix)
+    first = _NUMBER.search(rest)
+    # Words before a number are the prefix of a book that the game does not declare.
+    book = (found.book.id if found.book else "") + (rest[: first.start()].strip() if first else "")
+    return tuple((book, number) for number in _NUMBER.findall(rest))
+
+
+def _in_books(index: Index) -> Iterator[_Citation]:
+    for book in index.game.books:
+        members: list[KnownNumber | Item] = [*book.numbers, *index.members[book.at]]
+        for each in members:
+            if isinstance(each, KnownNumber | Rule) and each.title:
+                number = each.name if isinstance(each, KnownNumber) else index.numbers[each.at]
+                typed = f"{book.prefix} {number}".strip()
+                yield _Citation(index.plain(each.title), each.at, typed, ((book.id, number),))
+
+
+def _citations(subject: Subject) -> Iterator[_Citation]:
+    index = subject.index
+    for thing in subject.every(object):
+        found = []
+        if isinstance(thing, Line) and "(" in thing.source:
+            for match in _IN_TEXT.finditer(thing.source):
+                typed = " ".join((match[2] or match[3]).split())
+                found.append(
+                    _Citation(
+                        " ".join(match[1].split()),
+                        thing.at,
+                        typed,
+                        _numbers(index, typed, thing.at),
+                    )
+                )
+        elif (title := getattr(thing, "title", None)) and (refs := getattr(thing, "rule", ())):
+            numbers = tuple(each for ref in refs for each in _numbers(index, ref.name, ref.at))
+            typed = ", ".join(ref.name for ref in refs)
+            found.append(_Citation(index.plain(title), refs[0].at, typed, numbers))
+        yield from (each for each in found if each.numbers and each.words)
+
+
+def unchecked_books(subject: Subject) -> Iterator[Problem]:
+    index = subject.index
+    found = [
+        index.rule(ref.name, ref.at)
+        for each in subject.every(Item)
+        for ref in getattr(each, "rule", ())
+    ]
+    links = [
+        index.link(run.link, line.at)
+        for line in subject.every(Line)
+        for run in line.runs
+        if run.link
+    ]
+    cited = Counter(
+        each.book.id for each in (*found, *links) if isinstance(each, Cited) and each.book
+    )
+    for book in subject.game.books:
+        if cited[book.id] and not (book.rules or book.numbers):
+            count = f"{cited[book.id]} reference{'s' * (cited[book.id] > 1)}"
+            message = f"{count} to {heading(book).source} cannot be checked"
+            hint = "list its rules under `numbers`, and each reference will be"
+            yield Problem("unchecked-book", book.at, message, hint)

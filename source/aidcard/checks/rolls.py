@@ -1,0 +1,186 @@
+"""Each roll has one row, and each row has a roll."""
+
+from collections.abc import Iterator
+from math import inf, isinf
+
+from aidcard.checks.naming import how_likely, modifiers_named, rolls_named
+from aidcard.checks.subject import Subject
+from aidcard.diagnostics import Problem
+from aidcard.model.base import heading
+from aidcard.model.chance import dice_of
+from aidcard.model.dice import Roll
+from aidcard.model.lookup import Band, Lookup, Scale
+from aidcard.model.ranges import Numbers, parse_numbers
+from aidcard.model.reach import reach_of
+
+_USUAL = "d2 d3 d4 d6 d8 d10 d12 d20 d30 d100 d1000 2d4 2d6 2d8 2d10 2d12 2d20 3d6 3d10 4d6"
+_USUAL += " d6-d6 d66 d666"
+# More rows than this that cannot be rolled are one fault, not many.
+_FEW = 3
+
+
+def rolls(subject: Subject) -> Iterator[Problem]:
+    for table in subject.game.tables:
+        if table.roll:
+            lookup = Lookup(table, subject.index)
+            for scale in lookup.scales:
+                yield from _Audit(lookup, scale).problems()
+
+
+class _Audit:
+    def __init__(self, lookup: Lookup, scale: Scale) -> None:
+        table = lookup.table
+        assert table.roll
+        self.lookup, self.scale, self.table, self.die = lookup, scale, table, table.roll.source
+        self.where = " ".join(filter(None, (scale.name, scale.part)))
+        self.where = heading(table).source + (f" under {self.where}" if self.where else "")
+        self.natural = Numbers.joined((step, step) for step in lookup.ways)
+        parts = dict.fromkeys(lane.part for lane in lookup.lanes if lane.scale is scale)
+        self.reaches = [reach_of(table, lookup.index, "roll", part) for part in parts]
+        sums = (self.natural + reach.totals for reach in self.reaches)
+        self.reached = Numbers.joined(each for numbers in sums for each in numbers.stretches)
+
+    def problems(self) -> Iterator[Problem]:
+        if not any(band.readable for band in self.scale.bands):
+            yield self._no_keys()
+            return
+        yield from self._overlaps()
+        yield from self._unreachable()
+        if not self.scale.otherwise:
+            yield from self._gaps()
+            yield from self._past_the_ends()
+
+    def _named(self, steps: Numbers) -> str:
+        return rolls_named(steps, self.lookup.dice)
+
+    def _likely(self, steps: Numbers) -> str:
+        if not (chance := self.lookup.chance(steps)):
+            return "modifiers can give it"
+        return f"{self.die} gives {self._named(steps & self.natural)} {how_likely(chance)}"
+
+    def _no_keys(self) -> Problem:
+        grid = self.table.grid
+        hint = "write keys such as 1-3 or 6+, or say where the roll is with `roll-in`"
+        if grid and self.table.roll_in == "rows":
+            if all(parse_numbers(self.lookup.key_text(key)) for key in grid.keys):
+                hint = "the columns have numbers: add `roll-in: columns`"
+            elif all(any(parse_numbers(cell.source) for cell in row.cells) for row in grid.rows):
+                hint += "; `roll-in: cells` is for ranges in the cells"
+        at = self.scale.bands[0].line.at if self.scale.bands else self.table.at
+        message = f"no {self.scale.noun} of {self.where} has a roll of {self.die}"
+        return Problem("roll-gap", at, message, hint)
+
+    def _overlaps(self) -> Iterator[Problem]:
+        noun, reported = self.scale.noun, set()
+        furthest: tuple[float, Band] | None = None
+        for low, high, band in self.scale.stretches:
+            if furthest and low <= furthest[0] and band is not furthest[1]:
+                first, second = sorted((furthest[1], band), key=lambda each: each.place)
+                shared = Numbers(((low, min(high, furthest[0])),))
+                message = f"a roll of {self._named(shared)} has two {noun}s in {self.where}: "
+                message += f"{first.text} and {second.text}"
+                hint = f"{self._likely(shared)}; " * bool(self.lookup.chance(shared))
+                if second not in reported:
+                    yield Problem(
+                        "roll-overlap", second.line.at, message, f"{hint}take it out of one"
+                    )
+                reported.add(second)
+            furthest = furthest if furthest and furthest[0] >= high else (high, band)
+        for band in [band for band in self.scale.bands if band.otherwise][1:]:
+            message = f"two {noun}s of {self.where} are `otherwise`"
+            yield Problem("roll-overlap", band.line.at, message, "give one of them its rolls")
+
+    def _gaps(self) -> Iterator[Problem]:
+        """Natural rolls with no row, and holes between rows that modifiers reach."""
+        scale, covered = self.scale, self.scale.covered
+        inside = Numbers(((covered.low, covered.high),)) if covered else covered
+        wanted = Numbers.joined((*self.natural.stretches, *(self.reached & inside).stretches))
+        for hole in (~covered).stretches:
+            if not (missing := wanted & Numbers((hole,))):
+                continue
+            below = next((band for _, high, band in scale.stretches if high == hole[0] - 1), None)
+            above = next((band for low, _, band in scale.stretches if low == hole[1] + 1), None)
+            beside = sorted(filter(None, (below, above)), key=lambda band: band.place)
+            band, mend = self._mend(missing, beside or list(scale.bands[:1]), above)
+            message = f"a roll of {self._named(missing)} has no {scale.noun} in {self.where}"
+            yield Problem("roll-gap", band.line.at, message, f"{self._likely(missing)}; {mend}")
+
+    def _mend(self, missing: Numbers, beside: list[Band], above: Band | None) -> tuple[Band, str]:
+        """The band at which to report a gap, and what to do there."""
+        band = beside[-1]
+        unread = [each for each in self.scale.bands if not each.readable]
+        near = range(beside[0].place - 1, band.place + 2)
+        if typo := next((each for each in unread if each.place in near), None):
+            return typo, f"`{typo.text}` is not a key of a roll, such as 4, 1-3 or 6+"
+        if other := self._other_die():
+            return band, other
+        wider = Numbers.joined((*band.stretches, *missing.stretches))
+        wider = Numbers(((wider.low, wider.high),)) if len(band.stretches) == 1 else wider
+        key = rolls_named(wider, self.lookup.dice, as_key=True)
+        return band, f"write {key} here, or add a {self.scale.noun}"
+
+    def _other_die(self) -> str:
+        """A hint, if the keys are exactly what some usual roll gives."""
+        game, texts = self.lookup.index.game, [band.text for band in self.scale.bands]
+        for name in _USUAL.split():
+            dice = dice_of(Roll.parse(name), game)
+            keys = [parse_numbers(text, percentile=dice.percentile) for text in texts]
+            keyed = Numbers.joined(each for key in keys if key for each in key.stretches)
+            same_ends = keyed and (keyed.low, keyed.high) == (min(dice.ways), max(dice.ways))
+            other = dice.ways.keys() != self.lookup.dice.ways.keys()
+            if other and same_ends and all(number in keyed for number in dice.ways):
+                return f"these {self.scale.noun}s fit {name} exactly: is it `roll: {name}`?"
+        for sides in (10, 100):
+            if self.scale.covered == Numbers(((0, sides - 1),)) and self.natural.high == sides:
+                return f"these fit a d{sides} read from 0: add `dice: {{d{sides}: 0-{sides - 1}}}`"
+        return ""
+
+    def _unreachable(self) -> Iterator[Problem]:
+        if any(reach.vague for reach in self.reaches):
+            return
+        scale = self.scale
+        idle = [
+            band
+            for band in scale.bands
+            if band.readable and (band is scale.otherwise or not band.otherwise)
+            if not self.reached
+            & (~scale.covered if band.otherwise else Numbers.joined(band.stretches))
+        ]
+        modified = " with its modifiers" * (self.reached != self.natural)
+        span = self._named(Numbers(((self.reached.low, self.reached.high),)))
+        for band in idle[: 1 if len(idle) > _FEW else _FEW]:
+            what = f"{scale.noun} {band.text}" if scale.noun != "target" else "one outcome"
+            more = f", nor {len(idle) - 1} more" * (len(idle) > _FEW)
+            message = f"no roll reaches {what} of {self.where}{more}"
+            mend = self._other_die() or "mend the key, or list the modifiers that reach it"
+            yield Problem(
+                "unreachable-row",
+                band.line.at,
+                message,
+                f"{self.die}{modified} gives {span}; {mend}",
+            )
+
+    def _past_the_ends(self) -> Iterator[Problem]:
+        covered, beyond = self.scale.covered, self.table.beyond
+        if not covered:
+            return
+        for end, past, limit, way in (
+            ("low", (-inf, covered.low - 1), covered.low, "below"),
+            ("high", (covered.high + 1, inf), covered.high, "above"),
+        ):
+            off = self.reached & Numbers((past,)) if not isinf(limit) else None
+            # A natural roll out there is a gap, and reported as one.
+            if not off or off & self.natural or (beyond and beyond.at_end(end)):
+                continue
+            if end == "low":
+                movers = min(self.reaches, key=lambda reach: reach.totals.low).lowering
+            else:
+                movers = max(self.reaches, key=lambda reach: reach.totals.high).raising
+            band = self.scale.band_at(limit)
+            assert band
+            edge = self._named(Numbers(((limit, limit),)))
+            message = f"modifiers can carry a roll on {self.where} {way} {edge}, off the table"
+            key = f"{edge} or {'less' if end == 'low' else 'more'}"
+            hint = f"{modifiers_named(movers, self.lookup.index)} can give {self._named(off)}; "
+            hint += f"let this {self.scale.noun} run to `{key}`, or add `beyond: nearest`"
+            yield Problem("roll-off-table", band.line.at, message, hint)

@@ -1,0 +1,160 @@
+"""Sequences: each step can happen, and each loop and call comes to an end."""
+
+import re
+from collections.abc import Iterator
+
+from aidcard.checks.paths import closed_loops, reached, stranded
+from aidcard.checks.subject import Subject
+from aidcard.diagnostics import Problem
+from aidcard.model.base import heading
+from aidcard.model.links import Index, Named
+from aidcard.model.sequence import Clock, Sequence, Series, Step, values_of
+from aidcard.model.text import Line
+from aidcard.model.walk import walk
+
+_END = "end"
+# A step's second place in the graph: when its own steps are done.
+_DONE = " done"
+_NEW_TURN = re.compile(r"\b(turn|round)s?\b", re.I)
+_TYPED_JUMP = re.compile(
+    r"\b(?i:go|goes|return|skip|proceed|jump)(?: back| on| ahead)? to "
+    r"(?:(?i:step) \(?(\d+|[A-Za-z]|[IVX]+|[ivx]+)|\(([a-z]|[ivx]+)(?=\)))(?![\w’']|\.\w)"
+)
+
+
+def ways(subject: Subject) -> Iterator[Problem]:
+    for sequence in subject.game.sequences:
+        if sequence.steps:
+            yield from _ways(subject, sequence)
+
+
+def _ways(subject: Subject, sequence: Sequence) -> Iterator[Problem]:
+    index, steps = subject.index, {step.at: step for step in walk(sequence, Step)}
+    graph: dict[str, list[str]] = {}
+
+    def lead(own: tuple[Step, ...], after: str, any_order: bool) -> None:
+        for n, step in enumerate(own, 1):
+            following = own[n].at if n < len(own) else after
+            skippable = any_order or step.when or step.only or step.side
+            inner = step.steps[0].at if step.steps else step.at + _DONE
+            graph[step.at] = [inner, *([following] if skippable else [])]
+            lead(step.steps, step.at + _DONE, step.order == "any")
+            found = index.jump(step.goto.to.name, step.goto.to.at) if step.goto else None
+            onward = graph[step.at + _DONE] = []
+            if isinstance(found, Named):
+                target = sequence.steps[0].at if found.thing is sequence else found.thing.at
+                onward.append(target if target in steps else _END)
+            if not onward or (step.goto and step.goto.when):
+                onward.append(following)
+
+    lead(sequence.steps, _END, False)
+    starts = [sequence.steps[0].at, *(at for at in subject.entered(sequence) if at in steps)]
+    alive = reached(graph, starts)
+    lost = {at: [t for t in graph[at] if t not in alive] for at in graph if at not in alive}
+    # Only a step is worth naming, not the end of one that a jump always leaves early.
+    jumps = [at for at in lost if at not in steps and steps[at.removesuffix(_DONE)].at in alive]
+    for at, part in stranded({at: lost[at] for at in lost if at not in jumps}, []):
+        count = len(part & steps.keys())
+        more = f", nor the {count - 1} after it" * (count > 1)
+        hint = "a `goto` before it always jumps: give that a `when`, or lead a `goto` here"
+        yield Problem(
+            "unreachable-node", at, f"no way reaches {_name(index, steps[at])}{more}", hint
+        )
+    # A loop inside an `until` ends when that holds.
+    ends = [_END, *(at for at, step in steps.items() if _ends_a_turn(index, step))]
+    ends += [s.at for step in steps.values() if step.until for s in walk(step, Step)]
+    for loop in closed_loops(graph, starts, ends):
+        jumpers = [step for at, step in steps.items() if at + _DONE in loop and step.goto]
+        if goto := jumpers[-1].goto if jumpers else None:
+            message = f"{_name(index, jumpers[-1])} always goes back, and no step leads out"
+            hint = "write `goto: {to: …, when: …}`, or `advance` a clock if this starts a new turn"
+            yield Problem("endless-loop", goto.at, message, hint)
+
+
+def _ends_a_turn(index: Index, step: Step) -> bool:
+    """A game's turns go round until the game is over, which a sequence need not spell out."""
+    words = " ".join(index.plain(line) for line in (step.title, step.text) if line)
+    return bool(step.advance or (step.goto and _NEW_TURN.search(words)))
+
+
+def _name(index: Index, step: Step) -> str:
+    return f"step {index.numbers[step.at]}".strip() + (
+        f" ({step.title.source})" if step.title else ""
+    )
+
+
+def calls(subject: Subject) -> Iterator[Problem]:
+    made = {
+        sequence.id: [step.call for step in walk(sequence, Step) if step.call]
+        for sequence in subject.game.sequences
+    }
+    # Each call is added in turn, so that a ring is reported once: at the call that closes it.
+    graph: dict[str, list[str]] = {name: [] for name in made}
+    for name, refs in made.items():
+        for call in refs:
+            if name in reached(graph, [call.name]):
+                through = f" through `{call.name}`" * (call.name != name)
+                hint = "a call must come back; to repeat steps, use `until` or `goto`"
+                yield Problem("call-cycle", call.at, f"`{name}` calls itself{through}", hint)
+            else:
+                graph[name].append(call.name)
+
+
+def conditions(subject: Subject) -> Iterator[Problem]:
+    for sequence in subject.game.sequences:
+        for step in sequence.steps:
+            yield from _conditions(subject.index, step, {}, set(subject.index.sides))
+
+
+def _conditions(
+    index: Index, step: Step, allowed: dict[str, set[str]], sides: set[str]
+) -> Iterator[Problem]:
+    """`allowed` has, by leading clock, the values that the steps around this one leave."""
+    around, allowed = allowed, dict(allowed)
+    for only in step.only:
+        if (clock := index.clocks.get(only.id)) is None:
+            continue
+        leader, picked = _leading(index, clock, only.values)
+        # A value that the clock lacks is reported where it stands.
+        if picked and not (left := allowed.get(leader, picked) & picked):
+            outer = leader in around and not around[leader] & picked
+            cause = "the step that it stands in" if outer else "its other conditions"
+            message = f"{_name(index, step)} never happens: this contradicts {cause}"
+            shown = [name for name in index.clocks[leader].series.names if name in allowed[leader]]
+            hint = f"`{leader}` can only be {', '.join(shown[:12])} here; mend one `only`"
+            yield Problem("never-happens", only.at, message, hint)
+            return
+        allowed |= {leader: left} if picked else {}
+    for side in step.side:
+        if side.name in index.sides and side.name not in sides:
+            names = " and ".join(heading(index.sides[name]).source for name in sorted(sides))
+            message = f"{_name(index, step)} is for `{side.name}`, inside a step for {names} only"
+            hint = "move it out, or name both sides on the outer step: `side: [a, b]`"
+            yield Problem("never-happens", side.at, message, hint)
+    own = {side.name for side in step.side} & index.sides.keys()
+    for inner in step.steps:
+        yield from _conditions(index, inner, allowed, own or sides)
+
+
+def _leading(index: Index, clock: Clock, values: Series) -> tuple[str, set[str]]:
+    """The clock that one follows from, and which of its values some values cover."""
+    names = {name for typed in values.names for name in values_of(typed, clock)}
+    leader = index.clocks.get(clock.follows.name) if clock.follows else None
+    if not leader or isinstance(clock.values, Series):
+        return clock.id, names
+    typed = [each for p in clock.values if p.name.source in names for each in p.values.names]
+    return leader.id, {name for each in typed for name in values_of(each, leader)}
+
+
+def typed_jumps(subject: Subject) -> Iterator[Problem]:
+    """Words such as "go to (h)", where no sequence has such a step."""
+    labels = {label.casefold() for label in subject.index.labels.values()}
+    for sequence in subject.game.sequences:
+        for line in walk(sequence, Line):
+            for match in _TYPED_JUMP.finditer(line.source):
+                label = match[1] or match[2]
+                listed = re.search(rf"(?m)^\s*\(?{label}[.)] ", line.source)
+                if label.casefold() not in labels and not listed:
+                    hint = "give the step an `id` and write `[[its-id]]`, which stays right"
+                    message = f"no step has the number {label}"
+                    yield Problem("unknown-step", line.at, message, hint, match[0])

@@ -1,0 +1,134 @@
+"""Slips in prose: words against their figures, doubled words, abbreviations never spelled out."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from aidcard.checks.subject import Subject
+from aidcard.diagnostics import Problem
+from aidcard.model.base import heading
+from aidcard.model.text import Line
+
+_UNITS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
+fifteen sixteen seventeen eighteen nineteen"""
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_PLACES = """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth
+thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"""
+_CARDINALS = {word: n for n, word in enumerate(_UNITS.split())}
+_CARDINALS |= {word: 10 * n for n, word in enumerate(_TENS.split(), 2)}
+_CARDINALS |= {"once": 1, "twice": 2, "thrice": 3}
+_ORDINALS = {word: n for n, word in enumerate(_PLACES.split(), 1)}
+_WORD = rf"(?:{'|'.join([*_CARDINALS, *_ORDINALS])})\b"
+_TEN = rf"(?:{'|'.join(_TENS.split())})"
+_NUMBER = rf"(?:{_WORD} (?:hundred|thousand)(?: and)? ?)*(?:(?:{_TEN}[ -])?{_WORD})?"
+_LESS = r"(?:less|fewer|lower|worse) than|under|below|at most|up to|not? (?:more|greater) than"
+_MORE = r"(?:more|greater|higher|better) than|over|above|at least|not? (?:less|fewer) than"
+_PAIR = re.compile(
+    rf"\b(?:(?:(?P<less>{_LESS})|(?P<more>{_MORE}))(?: or equal to)? )?"
+    rf"(?P<a>(?={_WORD}){_NUMBER})(?:[ -]to[ -](?P<b>(?={_WORD}){_NUMBER}))?"
+    r"(?: or (?:(?P<down>less|fewer|lower|worse)|(?P<up>more|greater|higher|better)))? ?"
+    r"\((?P<sign>[<>≤≥]?)=? ?(?P<x>\d{1,6})(?P<th>st|nd|rd|th)?(?:[:–-](?P<y>\d{1,6}))?\)",
+    re.I,
+)
+_REVERSED = re.compile(rf"(?<![\w.,/+−–:-])(\d{{1,6}}) \(((?={_WORD}){_NUMBER})\)", re.I)
+# After these a number is a name or a pronoun, and its brackets may hold a rule.
+_NO_COUNT = re.compile(r"\b(this|that|which|no|the \w+|step|phase|player|round|turn) $", re.I)
+_DOUBLED = re.compile(r"(?<![\w’'-])([^\W\d_]+)[ \xa0]*[ \xa0\n][ \xa0]*(\1)(?![\w’'-]|\]\])", re.I)
+_MAY_DOUBLE = {"had", "that", "die", "der", "das", "sie", "nous", "vous", "very", "ha"}
+_ABBREVIATION = re.compile(r"(?<![\w-])([A-Z]{2,5})s?(?![\w-])")
+# Capitals that are words, or that every reader knows.
+_PLAIN_WORDS = """ALL ALSO AND ANY ARE BOTH BUT CAN DO DRAW EACH END EVERY FIRE FOR FULL HIT IF IN
+IS LAST LOSE MAY MISS MOVE MUST NA NEVER NO NONE NOT NOTE NOW OF OFF OK ON ONLY OR OUT PASS SAME STOP
+THE THEN TO WIN WITH YES YOU AFTER NATO PDF UK US USA USSR WW WWI WWII"""
+_OFTEN = 3
+
+
+def _value(words: str) -> int:
+    total = part = 0
+    for word in re.findall(r"[a-z]+", words.casefold()):
+        if word == "hundred":
+            part *= 100
+        elif word == "thousand":
+            total, part = total + part * 1000, 0
+        else:
+            part += _CARDINALS.get(word) or _ORDINALS.get(word, 0)
+    return total + part
+
+
+def numbers(subject: Subject) -> Iterator[Problem]:
+    for line in subject.every(Line):
+        if "(" not in line.source or not subject.game.language.casefold().startswith("en"):
+            continue
+        text = subject.index.plain(line)
+        for match in _PAIR.finditer(text):
+            if fault := _disagreement(match, text[: match.start()]):
+                figure = match[0][match[0].index("(") :]
+                message = f"the words and the figure disagree in “{match[0]}”"
+                yield Problem("number-mismatch", line.at, message, f"{fault}; mend one", figure)
+        for match in _REVERSED.finditer(text):
+            if match[2].casefold() not in {*_ORDINALS, "once", "twice"} and _value(match[2]) != int(
+                match[1]
+            ):
+                message = f"the words and the figure disagree in “{match[0]}”"
+                hint = f"the words say {_value(match[2])}; mend one"
+                yield Problem("number-mismatch", line.at, message, hint, match[0])
+
+
+def _disagreement(match: re.Match[str], before: str) -> str:
+    said = [_value(words) for words in (match["a"], match["b"]) if words]
+    shown = [int(figure) for figure in (match["x"], match["y"]) if figure]
+    ordinal = re.split(r"[ -]", match["a"].casefold())[-1] in _ORDINALS
+    named = _NO_COUNT.search(before) and not match["a"].isupper() and not ordinal
+    if ordinal != bool(match["th"]) or named:
+        return ""
+    if len(shown) < len(said):
+        # In "one to four (4)" the figure belongs to the last word.
+        said = said[1:]
+    if len(said) == len(shown) and said != shown:
+        return f"the words say {' to '.join(map(str, said))}"
+    less, more = match["less"] or match["down"], match["more"] or match["up"]
+    if (less and match["sign"] in (">", "≥")) or (more and match["sign"] in ("<", "≤")):
+        return f"{match['sign']} means {'more' if less else 'less'}"
+    return ""
+
+
+def doubled_words(subject: Subject) -> Iterator[Problem]:
+    for line in subject.every(Line):
+        for match in _DOUBLED.finditer(line.source):
+            first, second = match.groups()
+            # `DR DR` is two results, `Bora Bora` a place, and `Player A a card` good English.
+            meant = not second.islower() or (first.isupper() and match.start() > 0)
+            if not meant and first.casefold() not in _MAY_DOUBLE:
+                message = f"the word “{second}” is doubled"
+                needle = match[0] if "\n" not in match[0] else first
+                yield Problem("repeated-word", line.at, message, "remove one", needle)
+
+
+def abbreviations(subject: Subject) -> Iterator[Problem]:
+    game, index = subject.game, subject.index
+    texts = [(line, index.plain(line)) for line in subject.every(Line)]
+    everything = "\n".join(text for _, text in texts)
+    names = [entry.name for entry in game.terms] + [book.prefix for book in game.books]
+    names += [entry.name for table in game.tables for entry in table.legend]
+    names += [heading(side).source for side in game.sides] + [game.title.source]
+    known = {word.removesuffix("s") for name in names for word in re.findall(r"\w+", name)}
+    known |= {
+        word.upper()
+        for word in (*re.findall(r"\b[A-Z]?[a-z]{3,}\b", everything), *_CARDINALS, *_ORDINALS)
+    }
+    known |= set(_PLAIN_WORDS.split())
+    coded = {c.at for t in game.tables if t.legend and t.grid for r in t.grid.rows for c in r.cells}
+    uses: dict[str, list[Line]] = defaultdict(list)
+    for line, text in texts:
+        # A heading in capitals has no abbreviations that could be told from its words.
+        if line.at not in coded and not (text.isupper() and re.search(r"[A-Z]{3} +[A-Z]{2}", text)):
+            for word in _ABBREVIATION.findall(text):
+                uses[word].append(line)
+    for word, lines in uses.items():
+        if len(lines) < _OFTEN or word in known or re.fullmatch("[IVX]+", word):
+            continue
+        spelled = rf"\w \({word}s?\)|\b{word}s? (?:\([A-Za-z]+ [A-Za-z]|= [A-Za-z]{{4}})"
+        if not re.search(spelled, everything):
+            message = f"{word} is used {len(lines)} times and never spelled out"
+            hint = f"add `{word}: …` under `terms`, and each card that uses it will explain it"
+            yield Problem("undefined-term", lines[0].at, message, hint, word)

@@ -1,0 +1,104 @@
+"""`aidcard odds`"""
+
+import json
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from aidcard.cli.report import root_option, show
+from aidcard.diagnostics import GameError, printable
+from aidcard.model.chance import percent
+from aidcard.pipeline.odds import LaneOdds, NoSuchOdds, Odds, odds
+
+_BAR, _WIDEST_RESULT, _LONGEST_FRACTION = 30, 40, 21
+
+
+@click.command("odds")
+@click.argument("game")
+@click.argument("table")
+@click.option("--column", "--row", "key", metavar="KEY", help="Only this column, or row.")
+@click.option("--part", metavar="NAME", help="Only this part of a split column.")
+@click.option("--modifier", type=int, default=0, metavar="N", help="Add this to the roll.")
+@click.option("--mean", metavar="CODE", help="Give the mean count of one code of the legend.")
+@click.option("--format", "form", type=click.Choice(["text", "json"]), default="text")
+@root_option
+def odds_command(
+    game: str,
+    table: str,
+    key: str | None,
+    part: str | None,
+    modifier: int,
+    mean: str | None,
+    form: str,
+    root: Path | None,
+) -> None:
+    """Give the exact chance of each result of a table.
+
+    \b
+    aidcard odds flying-colors tacking --modifier -1
+    aidcard odds flying-colors large-vessels --part H --mean H
+    """
+    try:
+        found = odds(game, table, key, part, modifier, root)
+    except GameError as error:
+        show((each for each in error.findings if each.severity == "error"), err=True)
+        sys.exit(1)
+    except NoSuchOdds as error:
+        raise click.UsageError(printable(str(error))) from error
+    if mean is not None and mean not in found.lanes[0].means:
+        codes = ", ".join(found.lanes[0].means) or "none"
+        raise click.UsageError(printable(f"the legend has no code `{mean}`; it has: {codes}"))
+    if form == "json":
+        click.echo(json.dumps(_records(found, mean), indent=2))
+        return
+    roll = found.roll + (f" {modifier:+}" if modifier else "")
+    lines = _chance_lines(found) if mean is None else _mean_lines(found, mean)
+    for line in (f"{found.title}, {roll}", *lines):
+        click.echo(printable(line).rstrip())
+
+
+def _records(found: Odds, mean: str | None) -> dict[str, list[dict[str, str]]]:
+    def named(lane: LaneOdds) -> dict[str, str]:
+        return {found.axis: lane.key} | ({"part": lane.part} if lane.part else {})
+
+    if mean is not None:
+        return {"means": [named(lane) | {"mean": str(lane.means[mean])} for lane in found.lanes]}
+    several = len(found.lanes) > 1
+    return {
+        "odds": [
+            (named(lane) if several else {}) | {"result": result, "chance": str(chance)}
+            for lane in found.lanes
+            for result, chance in lane.chances.items()
+        ]
+    }
+
+
+def _bar(share: float) -> str:
+    block = "█" if (sys.stdout.encoding or "").lower().startswith("utf") else "#"
+    return block * max(round(share * _BAR), share > 0)
+
+
+def _chance_lines(found: Odds) -> Iterator[str]:
+    chances = [each for lane in found.lanes for each in lane.chances.items()]
+    wide = min(max(len(result) for result, _ in chances), _WIDEST_RESULT)
+    # The fractions of many dice are too long to read; `--format json` has them.
+    long = max(len(str(chance)) for _, chance in chances)
+    for lane in found.lanes:
+        yield from ("", f"{lane.key} {lane.part}") if lane.key else ("",)
+        for result, chance in lane.chances.items():
+            exact = f"{chance!s:>{long}}  " if long <= _LONGEST_FRACTION else ""
+            yield f"  {result:<{wide}}  {exact}{percent(chance):>6}  {_bar(float(chance))}"
+        if found.counted:
+            means = (f"{float(lane.means[code]):.2f} {code}" for code in found.counted)
+            yield f"  mean: {', '.join(means)}"
+
+
+def _mean_lines(found: Odds, code: str) -> Iterator[str]:
+    names = [f"{lane.key} {lane.part}".strip() for lane in found.lanes]
+    most = max(lane.means[code] for lane in found.lanes) or 1
+    yield f"Mean count of {code}"
+    for name, lane in zip(names, found.lanes, strict=True):
+        mean = lane.means[code]
+        yield f"  {name:>{max(map(len, names))}}  {float(mean):6.2f}  {_bar(float(mean / most))}"

@@ -1,0 +1,169 @@
+"""A table as it is used in play: which roll gives which result."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from math import ceil, floor, isinf
+
+from aidcard.model.chance import Dice, dice_of
+from aidcard.model.links import Index
+from aidcard.model.ranges import Numbers, is_otherwise, parse_numbers
+from aidcard.model.table import Grid, Table
+from aidcard.model.text import Line
+
+SIGNS = "*†‡§¹²³⁴⁵⁶⁷⁸⁹"
+
+
+@dataclass(frozen=True, eq=False)
+class Band:
+    """The rolls of one row, column or cell. `stretches` are in the dice's steps."""
+
+    line: Line
+    text: str
+    # Its place in its scale's rows or columns.
+    place: int
+    stretches: tuple[tuple[float, float], ...]
+    otherwise: bool = False
+    # Whether its text is a key of a roll at all.
+    readable: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class Scale:
+    """Bands that between them should hold each roll once."""
+
+    # `row`, `column` or `cell`.
+    noun: str
+    bands: tuple[Band, ...]
+    # The key of the row or column that it runs along, where the rolls are in the cells.
+    name: str = ""
+    part: str = ""
+
+    @cached_property
+    def stretches(self) -> list[tuple[float, float, Band]]:
+        found = [(low, high, band) for band in self.bands for low, high in band.stretches]
+        return sorted(found, key=lambda each: each[:2])
+
+    @cached_property
+    def otherwise(self) -> Band | None:
+        return next((band for band in self.bands if band.otherwise), None)
+
+    @cached_property
+    def covered(self) -> Numbers:
+        return Numbers.joined((low, high) for low, high, _ in self.stretches)
+
+    def band_at(self, step: float) -> Band | None:
+        found = (band for low, high, band in self.stretches if low <= step <= high)
+        return next(found, self.otherwise)
+
+
+@dataclass(frozen=True)
+class Lane:
+    """What one column (or row, or part of one) gives for each band of its scale."""
+
+    key: str
+    part: str
+    scale: Scale
+    results: tuple[Line, ...]
+
+
+class Lookup:
+    def __init__(self, table: Table, index: Index) -> None:
+        assert table.roll
+        self.table, self.index = table, index
+        self.dice: Dice = dice_of(table.roll, index.game)
+        # By step, how many throws give it.
+        self.ways = {int(self.dice.step(n)): ways for n, ways in self.dice.ways.items()}
+        self.lanes = self._lanes(table.grid) if table.grid else self._target()
+        self.scales = list(dict.fromkeys(lane.scale for lane in self.lanes))
+
+    def chance(self, steps: Numbers) -> Fraction:
+        hits = sum(ways for step, ways in self.ways.items() if step in steps)
+        return Fraction(hits, sum(self.ways.values()))
+
+    def chances(self, scale: Scale, modifier: int = 0) -> dict[Band | str, Fraction]:
+        """Each band's chance. Rolls with none are under `low`, `high` or `gap`."""
+        beyond, ways = self.table.beyond, defaultdict[Band | str, int](int)
+        for step, count in self.ways.items():
+            found: Band | str | None = scale.band_at(step + modifier)
+            if found is None and scale.stretches:
+                first, last = scale.stretches[0], max(scale.stretches, key=lambda each: each[1])
+                found = (
+                    "low"
+                    if step + modifier < first[0]
+                    else "high"
+                    if step + modifier > last[1]
+                    else None
+                )
+                if found and beyond and beyond.is_nearest(found):
+                    found = first[2] if found == "low" else last[2]
+            ways[found or "gap"] += count
+        total = sum(self.ways.values())
+        return {found: Fraction(count, total) for found, count in ways.items()}
+
+    def key_text(self, line: Line) -> str:
+        """A key without its emphasis and its footnote's sign."""
+        return bare_key(self.index.plain(line), self.table)
+
+    def _band(self, line: Line, place: int, text: str | None = None) -> Band:
+        text = self.key_text(line) if text is None else text
+        numbers = parse_numbers(text, percentile=self.dice.percentile)
+        stretches = []
+        for ends in numbers.stretches if numbers else ():
+            low, high = (self.dice.step(end) for end in sorted(ends))
+            low, high = (low if isinf(low) else ceil(low)), (high if isinf(high) else floor(high))
+            stretches += [(low, high)] * (low <= high)
+        otherwise = is_otherwise(text)
+        return Band(line, text, place, tuple(stretches), otherwise, bool(numbers) or otherwise)
+
+    def _target(self) -> list[Lane]:
+        target = self.table.target
+        line = target and (target.at_least or target.at_most)
+        if not target or not line or not re.fullmatch(r"[+−-]?\d{1,9}", self.key_text(line)):
+            return []
+        key = ("≥" if target.at_least else "≤") + self.key_text(line)
+        bands = self._band(line, 0, key), self._band(line, 1, "otherwise")
+        results = target.pass_ or Line("Success"), target.fail or Line("Failure")
+        return [Lane("", "", Scale("target", bands), results)]
+
+    def _lanes(self, grid: Grid) -> list[Lane]:
+        table, plain = self.table, self.index.plain
+        cells = table.filled_cells()
+        parts = [plain(part) for part in table.columns.split] or [""]
+        row_keys = tuple(row.key for row in grid.rows)
+        by_column = [
+            (plain(key), part, tuple(row[n * len(parts) + p] for row in cells))
+            for n, key in enumerate(grid.keys)
+            for p, part in enumerate(parts)
+        ]
+        by_row = [
+            (plain(key), part, tuple(row[p :: len(parts)]))
+            for key, row in zip(row_keys, cells, strict=True)
+            for p, part in enumerate(parts)
+        ]
+        if table.roll_in != "cells":
+            noun, keys, lanes = ("row", row_keys, by_column)
+            if table.roll_in == "columns":
+                noun, keys, lanes = ("column", grid.keys, by_row)
+            scale = Scale(noun, tuple(self._band(key, n) for n, key in enumerate(keys)))
+            return [Lane(key, part, scale, results) for key, part, results in lanes]
+        results, lanes = (row_keys, by_column) if table.result_in == "rows" else (grid.keys, by_row)
+        found = []
+        for key, part, lines in lanes:
+            # A span holds its rolls once, and a dash says that a result cannot come up.
+            places = {line.at: n for n, line in reversed(list(enumerate(lines)))}.values()
+            bands = [self._band(lines[n], n) for n in sorted(places)]
+            bands = [band for band in bands if band.readable or any(map(str.isdigit, band.text))]
+            found.append(Lane(key, part, Scale("cell", tuple(bands), key, part), results))
+        # A column with no roll in it only describes the results.
+        rolled = [lane for lane in found if any(band.readable for band in lane.scale.bands)]
+        return rolled or found[:1]
+
+
+def bare_key(text: str, table: Table) -> str:
+    for note in table.footnotes:
+        if not note.name.isdigit():
+            text = text.removesuffix(note.name) or text
+    return text.rstrip(SIGNS).strip()

@@ -1,0 +1,104 @@
+"""`odds`: the exact chance of each result of a table."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from fractions import Fraction
+
+from aidcard.diagnostics import suggest
+from aidcard.model.base import heading
+from aidcard.model.lookup import Band, Lane, Lookup
+from aidcard.model.ranges import parse_numbers
+from aidcard.model.results import read_cell
+from aidcard.model.table import find_key
+from aidcard.model.text import Line
+from aidcard.pipeline.games import StrPath, examine, raise_errors
+
+OFF_THE_TABLE = "off the table"
+
+
+class NoSuchOdds(ValueError):
+    """The call names a table, column or part that has no odds."""
+
+
+@dataclass(frozen=True)
+class LaneOdds:
+    key: str
+    part: str
+    # In the table's order.
+    chances: dict[str, Fraction]
+    # By code of the legend, how many of it a roll gives on average.
+    means: dict[str, Fraction]
+
+
+@dataclass(frozen=True)
+class Odds:
+    title: str
+    roll: str
+    # `column` or `row`: what the lanes' keys name.
+    axis: str
+    lanes: list[LaneOdds]
+    # The codes that some cell gives more than one of.
+    counted: list[str]
+
+
+def odds(
+    game: StrPath, name: str, key: str | None, part: str | None, modifier: int, root: StrPath | None
+) -> Odds:
+    checked = examine(game, root)
+    raise_errors(checked.findings)
+    assert checked.subject
+    index = checked.subject.index
+    rolled = {table.id: Lookup(table, index) for table in index.game.tables if table.roll}
+    rolled = {each: lookup for each, lookup in rolled.items() if lookup.lanes}
+    if (lookup := rolled.get(name)) is None:
+        others = f"those with odds are: {', '.join(rolled) or 'none'}"
+        if name in index.blocks:
+            raise NoSuchOdds(f"`{name}` has no `roll` with numbers to look it up in; {others}")
+        raise NoSuchOdds(f"no table has the id `{name}`; {suggest(name, rolled, others)}")
+    table = lookup.table
+    across = table.roll_in == "columns" or (table.roll_in == "cells" and table.result_in != "rows")
+    axis = "row" if across else "column"
+    lanes = _chosen(lookup.lanes, [lane.key for lane in lookup.lanes], key, axis)
+    lanes = _chosen(lanes, [lane.part for lane in lanes], part, "part")
+    codes = [entry.name for entry in table.legend]
+    known = [*codes, *(note.name for note in table.footnotes)]
+    texts = {index.plain(result) for lane in lookup.lanes for result in lane.results}
+    counts = {text: read_cell(text, known).counts for text in texts}
+    found = []
+    for lane in lanes:
+        chances = _chances(lookup, lane, modifier)
+        given = [(counts[text], chance) for text, chance in chances.items() if text in counts]
+        means = {code: sum((n[code] * p for n, p in given), Fraction()) for code in codes}
+        found.append(LaneOdds(lane.key, lane.part, chances, means))
+    counted = [code for code in codes if any(each[code] > 1 for each in counts.values())]
+    assert table.roll
+    return Odds(index.plain(heading(table)), table.roll.source, axis, found, counted)
+
+
+def _chosen(lanes: list[Lane], names: list[str], wanted: str | None, noun: str) -> list[Lane]:
+    if wanted is None:
+        return lanes
+    places = find_key(wanted, tuple(map(Line, names)))
+    if not places and wanted.lstrip("+-").isdigit():
+        # A number picks the key whose range holds it.
+        ranges = [parse_numbers(name) for name in names]
+        places = [n for n, numbers in enumerate(ranges) if numbers and int(wanted) in numbers]
+    if not places:
+        known = ", ".join(filter(None, dict.fromkeys(names))) or "none"
+        raise NoSuchOdds(f"the table has no {noun} `{wanted}`; it has: {known}")
+    return [lanes[n] for n in places]
+
+
+def _chances(lookup: Lookup, lane: Lane, modifier: int) -> dict[str, Fraction]:
+    beyond, plain = lookup.table.beyond, lookup.index.plain
+    by_band = lookup.chances(lane.scale, modifier)
+    chances: dict[str, Fraction] = defaultdict(Fraction)
+    for found in ("low", *lane.scale.bands, "high", "gap"):
+        if found in by_band:
+            if isinstance(found, Band):
+                result = plain(lane.results[found.place])
+            else:
+                sentence = beyond.at_end(found) if beyond and found != "gap" else None
+                result = plain(sentence) if sentence else OFF_THE_TABLE
+            chances[result] += by_band[found]
+    return dict(chances)
