@@ -33,6 +33,7 @@ def page() -> str:
         for name, code in CODES.items():
             waiver = " It can be waived." * code.waivable
             parts.append(f"## {name}\n\n**{code.severity.title()}.** {code.meaning}{waiver}\n")
+            parts.append(f"{code.advice}\n")
             if example := examples.get(name):
                 Path("game.yaml").write_text(example, "utf-8")
                 found = aidcard.check("game.yaml", layout=name == "overflow")

@@ -5,6 +5,7 @@ import runpy
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
 import aidcard
 from aidcard.cli import main
@@ -73,6 +74,13 @@ EXAMPLES = [
 @pytest.mark.parametrize("example", EXAMPLES, ids=range(len(EXAMPLES)))
 def test_examples_build_with_no_fault(example, tmp_path):
     assert faults(write(tmp_path, example), layout=True) == []
+
+
+def test_commands_print_what_the_docs_show():
+    ((call, shown),) = re.findall(
+        r"```console\n\$ aidcard (.*?)\n(.*?)```", PAGES["commands.md"], re.S
+    )
+    assert CliRunner().invoke(main, call.split()).stdout == shown
 
 
 def test_the_page_of_findings_is_current():

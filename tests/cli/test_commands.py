@@ -4,9 +4,7 @@ import subprocess
 import sys
 
 import pytest
-from click.testing import CliRunner
 
-from aidcard.cli import main
 from helpers import write
 
 NO_PANGO = """
@@ -15,12 +13,6 @@ def dlopen(*given): raise OSError("cannot load library")
 cffi.FFI.dlopen = dlopen
 runpy.run_module("aidcard", run_name="__main__")
 """
-
-
-@pytest.fixture
-def run(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    return lambda *words: CliRunner().invoke(main, words, catch_exceptions=False)
 
 
 def python(folder, *words, **environment):

@@ -111,7 +111,7 @@ def test_steps(page):
         """)
     for words in (
         "A.Red Turn 1–3, 8 only Wet only Pay 5 points",
-        "B.If routed: Spend 2 MPs. ▸ Resolve Rally",
+        "B.If routed: Spend 2 MPs. ▸ Rally",
         "Repeat until all have passed",
         "As I.A, or pay again. ▸ Next Turn → If no one has won, go to I. Move",
         "MP Movement point",
@@ -133,6 +133,32 @@ def test_rule_numbers_are_computed(page):
           other: {prefix: CR, numbers: {3.1: a, 3.2: b}}
         notes:
           n: {rule: [second, option, CR 3.1-3.2], text: "See [[second]]."}
+        """).text
+    )
+
+
+def test_our_words_give_way_to_the_authors(page):
+    text = page("""
+        dice: {d10: 0-9}
+        tables: {t: {roll: d10, target: {at-least: 4+}, modifiers: [x2 if flanked]}}
+        notes: {n: "Armour* is rare.\\n\\n* Not in mud."}
+        sequences:
+          s:
+            numbering: bullet
+            steps: [{id: a, when: Winter only, until: Until all pass, text: Trade.}, "See [[a]]."]
+        """).text
+    for words in ("•Winter only: Trade. ↻ Until all", "See “Trade”.", "d10 (0–9)", "4+Success"):
+        assert words in text
+    assert "x2if flanked" in text and "*Not in mud." in text
+
+
+def test_a_call_says_when_its_block_is_on_the_other_face(page):
+    assert (
+        "▸ Near 2.▸ Far (overleaf)"
+        in page("""
+        sequences: {s: {steps: [{call: near}, {call: far}]}}
+        notes: {near: One, far: Two}
+        cards: {card: {front: [s, near], back: [far]}}
         """).text
     )
 

@@ -22,11 +22,35 @@ def test_scalars_stay_as_typed(typed, tmp_path):
 
 @pytest.mark.parametrize(
     "step",
-    ["Fire: roll 1d6", "Phase 2: Move", "Then do this:", "[[s]]", "Why? Because", "- 1 more"],
+    [
+        "Fire: roll 1d6",
+        'Shout: "fire"',
+        "Phase 2: Move",
+        "Then do this:",
+        "[[s]]",
+        "Why? Because",
+        "- 1 more",
+    ],
 )
 def test_a_line_that_yaml_takes_apart_is_read_as_meant(step, tmp_path):
     found = texts(tmp_path, f"sequences:\n  s:\n    steps:\n      - {step}\n      - Next")
     assert found["sequences/s/steps/1/text"] == step
+
+
+def test_commas_inside_braces_are_read_as_meant(tmp_path):
+    found = texts(
+        tmp_path,
+        """
+        clocks: {turn: 1-6, year: 1939-41, tide: Flood, Ebb, mood: -1 to +1}
+        sequences: {s: {steps: [{text: Move, then fire, only: {turn: 1, 3}}]}}
+        flows: {f: {nodes: {a: {exits: {1,2: b, 3: b}}, b: {end: true}}}}
+        """,
+    )
+    assert found["sequences/s/steps/1/text"] == "Move, then fire"
+    assert found["flows/f/nodes/a/exits/1,2/label"] == "1,2"
+    assert " ".join(text for at, text in found.items() if at.startswith("clocks")) == (
+        "1 2 3 4 5 6 1939 1940 1941 Flood Ebb -1 0 +1"
+    )
 
 
 def test_what_only_the_pure_parser_reads(tmp_path):
@@ -41,6 +65,8 @@ GRID = {"corner": "Roll", "columns/Result": "Result", "rows/1": "1", "rows/1/Res
     "lines",
     [
         ["Roll | Result", "1 | -"],
+        ["Roll\tResult", "1\t-"],
+        ["|  |  |", "|--|--|", "| Roll | Result |", "| 1 | - |"],
         ["| Roll | Result |", "|:-----|-------:|", "| 1 | - |"],
         ["|Roll|Result|", "|-|-|", "|1|-|"],
         ["Roll | Result", "--- | ---", "", "1 | -"],

@@ -70,6 +70,21 @@ def test_a_panel_that_fits_a_column_is_not_split(tmp_path):
     assert "continued" not in pdf_text(built(tmp_path, f"notes:\n{notes}", only="pdf") / "card.pdf")
 
 
+def test_each_page_spells_out_its_own_terms(tmp_path):
+    game = steps(1).replace("Step0x", "Spend MP") + rows(60).replace("Result60x", "ZOC")
+    game += "terms: {MP: Movement point, ZOC: Zone}\nnotes: {n: Last ZOC}\n"
+    game += "cards: {c: {size: tarot, order: fixed, blocks: [s, n, t]}}"
+    first, *_, last = pdf_pages(built(tmp_path, game, only="pdf") / "c.pdf")
+    assert "Movement point" in first and "Movement point" not in last and "Zone" in last
+
+
+def test_a_chart_folds_to_share_its_page(tmp_path):
+    nodes = ", ".join(f"n{n}: {{text: Step {n}, next: n{n + 1}}}" for n in range(19))
+    game = f"flows: {{f: {{nodes: {{{nodes}, n19: {{end: true}}}}}}}}\n"
+    game += "displays: {d: {rows: [{parts: [{track: 1-60}]}]}}\ncards: {c: {front: [f, d]}}"
+    assert sizes(tmp_path, game)[0] >= 9
+
+
 def test_a_games_own_card_turns_for_a_wide_table(tmp_path):
     line = " | ".join(f"WW{n}" for n in range(36))
     out = built(tmp_path, f"tables:\n  t:\n    grid: |\n      {line}\n      {line}", only="pdf")
@@ -185,7 +200,8 @@ def test_a_build_holds_every_word_inside_the_page_or_overflows(seed, tmp_path):
     try:
         file = built(tmp_path, game, only="pdf") / "c.pdf"
     except aidcard.GameError as error:
-        assert [(f.code, "6 pt" in f.message) for f in error.findings] == [("overflow", True)]
+        (fault,) = (each for each in error.findings if each.severity == "error")
+        assert fault.code == "overflow" and "6 pt" in fault.message
         return
     assert set(re.findall(r"w\d+x", squeezed(pdf_text(file)))) == set(words)
     with pdfplumber.open(file) as pdf:

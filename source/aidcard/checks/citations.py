@@ -26,6 +26,7 @@ class _Citation:
     typed: str
     # Each number with the id of its book.
     numbers: tuple[tuple[str, str], ...]
+    titled: bool = False
 
     @property
     def words(self) -> tuple[str, ...]:
@@ -41,9 +42,13 @@ def conflicts(subject: Subject) -> Iterator[Problem]:
         official[citation.words].append(citation)
     by_title: dict[tuple[str, ...], _Citation] = {}
     by_number: dict[tuple[str, str], _Citation] = {}
-    for citation in _citations(subject):
+    citations = list(_citations(subject))
+    # A word that is no title, only cited in passing, may well come up in several rules.
+    titles = {*official, *(each.words for each in citations if each.titled)}
+    for citation in citations:
         others = official.get(citation.words) or [by_title.setdefault(citation.words, citation)]
-        other = None if any(_related(citation, each) for each in others) else others[0]
+        agrees = citation.words not in titles or any(_related(citation, each) for each in others)
+        other = None if agrees else others[0]
         for book, number in citation.numbers:
             first = by_number.setdefault((citation.words[-1], number), citation)
             if (book, number) not in first.numbers and not _related(citation, first):
@@ -111,7 +116,7 @@ def _citations(subject: Subject) -> Iterator[_Citation]:
         elif (title := getattr(thing, "title", None)) and (refs := getattr(thing, "rule", ())):
             numbers = tuple(each for ref in refs for each in _numbers(index, ref.name, ref.at))
             typed = ", ".join(ref.name for ref in refs)
-            found.append(_Citation(index.plain(title), refs[0].at, typed, numbers))
+            found.append(_Citation(index.plain(title), refs[0].at, typed, numbers, True))
         yield from (each for each in found if each.numbers and each.words)
 
 

@@ -47,6 +47,15 @@ def areas(subject: Subject) -> Iterator[Problem]:
                         )
 
 
+def like_marks(subject: Subject) -> Iterator[Problem]:
+    for table in subject.game.tables:
+        meanings: dict[str, str] = {}
+        for mark, look in table.looks:
+            if mark.text and meanings.setdefault(look, mark.text.source) != mark.text.source:
+                message = f"two marks are {look}, so a player cannot tell which one a cell has"
+                yield Problem("like-marks", mark.at, message, "give one of them another `style`")
+
+
 def spans(subject: Subject) -> Iterator[Problem]:
     for table in subject.game.tables:
         taken: set[tuple[int, int]] = set()

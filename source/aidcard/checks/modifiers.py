@@ -8,6 +8,7 @@ from aidcard.diagnostics import Problem, suggest
 from aidcard.model.modifier import Group, Modifier
 from aidcard.model.ranges import DASHES
 from aidcard.model.table import find_key
+from aidcard.model.text import Prose
 from aidcard.model.walk import walk
 
 _PLUS = {"row": ("down", "up"), "column": ("right", "left")}
@@ -40,3 +41,9 @@ def lost_signs(subject: Subject) -> Iterator[Problem]:
             message = f"this {size} has no sign, as {cause}; the line prints as prose"
             hint = f'for a modifier write - "{mended}"; for prose, start with a word'
             yield Problem("lost-sign", modifier.text.at, message, hint)
+    for prose in subject.every(Prose):
+        minus = re.search(r"(?m)^ *(- \d.*)", prose.source)
+        if minus and re.search(r"(?m)^ *\+ \d", prose.source):
+            message = "this hyphen prints as a bullet, though the lines beside it have signs"
+            hint = f'for a minus, write "-{minus[1][2:]}", in a paragraph of its own'
+            yield Problem("lost-sign", prose.at, message, hint, minus[1])

@@ -33,13 +33,13 @@ _PAIR = re.compile(
 _REVERSED = re.compile(rf"(?<![\w.,/+−–:-])(\d{{1,6}}) \(((?={_WORD}){_NUMBER})\)", re.I)
 # After these a number is a name or a pronoun, and its brackets may hold a rule.
 _NO_COUNT = re.compile(r"\b(this|that|which|no|the \w+|step|phase|player|round|turn) $", re.I)
-_DOUBLED = re.compile(r"(?<![\w’'-])([^\W\d_]+)[ \xa0]*[ \xa0\n][ \xa0]*(\1)(?![\w’'-]|\]\])", re.I)
+_DOUBLED = re.compile(r"(?<![\w’'-])([^\W\d_]+)(?:[ \xa0]+\n?|\n) *(\1)(?![\w’'-]|\]\])", re.I)
 _MAY_DOUBLE = {"had", "that", "die", "der", "das", "sie", "nous", "vous", "very", "ha"}
 _ABBREVIATION = re.compile(r"(?<![\w-])([A-Z]{2,5})s?(?![\w-])")
 # Capitals that are words, or that every reader knows.
-_PLAIN_WORDS = """ALL ALSO AND ANY ARE BOTH BUT CAN DO DRAW EACH END EVERY FIRE FOR FULL HIT IF IN
-IS LAST LOSE MAY MISS MOVE MUST NA NEVER NO NONE NOT NOTE NOW OF OFF OK ON ONLY OR OUT PASS SAME STOP
-THE THEN TO WIN WITH YES YOU AFTER NATO PDF UK US USA USSR WW WWI WWII"""
+_PLAIN_WORDS = """AFTER ALL ALSO AND ANY ARE BOTH BUT CAN DO DRAW EACH END EVERY FIRE FOR FULL HIT
+IF IN IS LAST LOSE MAY MISS MOVE MUST NA NEVER NO NONE NOT NOTE NOW OF OFF OK ON ONLY OR OUT PASS
+SAME STOP THE THEN TO WIN WITH YES YOU NATO PDF UK US USA USSR WW WWI WWII"""
 _OFTEN = 3
 
 

@@ -61,6 +61,8 @@ def build_command(
             continue
         _report(name, built.findings)
         failed |= any(finding.code == "no-pango" for finding in built.findings)
+        if [output.path.name for output in built.outputs] in ([], ["index.html"]) and not failed:
+            click.echo(f"{name} has no blocks, so it has no card", err=True)
         for output in built.outputs:
             click.echo(_line(output))
     sys.exit(int(failed))

@@ -1,7 +1,9 @@
 """A card as it prints: its frame, and the panels of each face."""
 
 import re
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from functools import cache
 
 from aidcard.compose.blocks import compose_block
 from aidcard.compose.palette import Palette, palette_of
@@ -10,6 +12,7 @@ from aidcard.compose.phrases import say
 from aidcard.compose.scribe import Context
 from aidcard.compose.table import run_on
 from aidcard.compose.words import Ink, Paragraph, Words, plain, spaced
+from aidcard.model import base
 from aidcard.model.base import Element, Ref
 from aidcard.model.card import Card
 from aidcard.model.scalars import MM, Paper
@@ -68,7 +71,8 @@ class Run:
     any_order: bool
     # The author did not say which way up; a game's own card may turn to hold a wide table.
     may_turn: bool = False
-    terms: Panel | None = None
+    # Gives the line that spells out the terms of some panels, if they use any.
+    terms: Callable[[Iterable[Panel]], Panel | None] = lambda panels: None
 
 
 @dataclass(frozen=True)
@@ -102,11 +106,12 @@ def compose_card(context: Context, card: Card, paper: str | None, draft: bool) -
     context = replace(context, present=present)
     frame = compose_frame(context, card, draft)
     seen: set[str] = set()
+    glossary = _Glossary(context, index.game.terms if card.terms else ())
 
     def run(at: str, name: str, refs: tuple[Ref, ...], turn: bool | None, pages: int | None) -> Run:
-        panels = []
+        panels, own = [], replace(context, overleaf=present - {ref.name for ref in refs})
         for ref in (ref for ref in refs if ref.name in present):
-            panels.append(compose_block(context, index.blocks[ref.name], ref.name not in seen))
+            panels.append(compose_block(own, index.blocks[ref.name], ref.name not in seen))
             seen.add(ref.name)
         return Run(
             at=at,
@@ -116,7 +121,7 @@ def compose_card(context: Context, card: Card, paper: str | None, draft: bool) -
             pages=pages,
             any_order=card.order == "any",
             may_turn=not index.game.cards,
-            terms=_terms(context, panels) if card.terms else None,
+            terms=glossary,
         )
 
     runs = [
@@ -142,16 +147,22 @@ def _page(paper: Paper, landscape: bool | None) -> Page:
     return page if landscape in (None, page.width > page.height) else page.turned()
 
 
-def _terms(context: Context, panels: list[Panel]) -> Panel | None:
-    """A line that spells out the terms that some panels use."""
-    printed = "\n".join(panel.printed for panel in panels)
-    used = tuple(
-        term
-        for term in context.index.game.terms
-        if re.search(rf"(?<![^\W\d]){re.escape(term.name)}s?(?!\w)", printed)
-    )
-    if not used:
-        return None
-    maker = PanelMaker(context, Element())
-    lead = maker.section("text", [Entry(maker.unit(), (Paragraph(run_on(maker, used)),))])
-    return Panel("", "terms", "", "", (), lead=lead, footnotes=maker.footnotes(), keeps=(True,))
+class _Glossary:
+    def __init__(self, context: Context, terms: tuple[base.Entry, ...]) -> None:
+        self._context, self._terms = context, terms
+        self._panel = cache(self._compose)
+
+    def __call__(self, panels: Iterable[Panel]) -> Panel | None:
+        printed = "\n".join(panel.printed for panel in panels)
+        used = tuple(
+            term
+            for term in self._terms
+            if re.search(rf"(?<![^\W\d]){re.escape(term.name)}s?(?!\w)", printed)
+        )
+        return self._panel(used) if used else None
+
+    def _compose(self, terms: tuple[base.Entry, ...]) -> Panel:
+        maker = PanelMaker(self._context, Element())
+        line = (Paragraph(spaced((Ink(say("terms"), role="cue"),), run_on(maker, terms))),)
+        lead = maker.section("text", [Entry(maker.unit(), line)])
+        return Panel("", "terms", "", "", (), lead=lead, footnotes=maker.footnotes(), keeps=(True,))

@@ -7,11 +7,13 @@ from math import ceil
 from aidcard.compose.drawing import Drawing, Figure, Rect
 from aidcard.compose.panel import Content, Panel, PanelMaker
 from aidcard.compose.typeset import Copy
-from aidcard.compose.words import Words, plain, styled
+from aidcard.compose.words import Words, inks_of, plain, styled
 from aidcard.model.display import Display, Part
 from aidcard.model.text import Line
 
 EDGE, GAP, PAD = 3.0, 4.0, 2.5
+# Beside the words of a row's label.
+_INSET = 6.0
 # A row stays on one line if it can with type of this size; else its parts wrap.
 _LEGIBLE, _SMALLEST = 7.0, 6.0
 # Above and below a row.
@@ -47,7 +49,6 @@ class Rows(Content):
     drawn = True
     largest = 13.0
     most_air = 2.0
-    narrowing = "shorten its names; a display is never scaled"
 
     space: float
     rows: tuple[_Row, ...]
@@ -56,11 +57,7 @@ class Rows(Content):
         return self._one_line(size) > column
 
     def excess(self, width: float, size: float, room: float) -> float:
-        names = [name for row in self.rows for part in row.parts for name in part.spaces]
-        cramped = max(
-            (max(name.least, name.set(self._inner / _SMALLEST).height) for name in names), default=0
-        )
-        if (over := cramped * _SMALLEST - self._inner) > 0:
+        if over := self._cramped()[0]:
             return over
         if self._one_line(_LEGIBLE) <= width:
             return max(0, self._one_line(size) - width)
@@ -68,9 +65,22 @@ class Rows(Content):
         widest = max(self._title(part, size) + self.space * bool(part.spaces) for part in parts)
         return max(0, self._labels(size) + widest + 2 * EDGE - width)
 
+    def too_wide(self) -> tuple[str, str]:
+        if name := self._cramped()[1]:
+            return f"has a space too small for “{name}”", "shorten the name, or raise `clearance`"
+        return "", "shorten its names; a display is never scaled"
+
+    def _cramped(self) -> tuple[float, str]:
+        """By how much the longest name in a track is too large for its space, and that name."""
+        names = [name for row in self.rows for part in row.parts for name in part.spaces]
+        sides = [max(name.least, name.set(self._inner / _SMALLEST).height) for name in names]
+        if (over := max(sides, default=0) * _SMALLEST - self._inner) <= 0:
+            return 0, ""
+        return over, plain(inks_of(names[sides.index(max(sides))].body))
+
     def shape(self, width: float, size: float, room: float, extra: float = 0) -> list[DrawnRow]:
         least = self._labels(size)
-        wanted = 3 * GAP + max(
+        wanted = (GAP + 2 * _INSET) + max(
             max(r.label.most * size, r.note.most * _small(size)) for r in self.rows
         )
         spare = max(0, width - self._one_line(size))
@@ -93,7 +103,7 @@ class Rows(Content):
             while width < limit and _label_height(row, width, size) > self._inner:
                 width += size / 2
             widest = max(widest, width)
-        return widest + 3 * GAP if widest else 0
+        return widest + (GAP + 2 * _INSET) if widest else 0
 
     def _title(self, part: _Part, size: float) -> float:
         """The least width of a box, or of a track's label."""
@@ -116,12 +126,12 @@ class Rows(Content):
         y = _AIR
         for line in self._lines(row, width - 2 * EDGE - labels, size):
             y = self._line(drawing, line, EDGE + labels, y, size) + self.space + GAP
-        room = labels - 3 * GAP
+        room = labels - (GAP + 2 * _INSET)
         needed = _label_height(row, room, size)
         plate = Rect(EDGE, _AIR, labels - GAP, max(y - GAP - _AIR, needed + 2 * PAD))
         if row.name:
             drawing.figures.append(Figure("plate", plate, 3))
-            x, y = EDGE + GAP, plate.y + (plate.height - needed) / 2
+            x, y = EDGE + _INSET, plate.y + (plate.height - needed) / 2
             label, small = row.label.set(room / size), _small(size)
             drawing.lines += label.lines(x, y, room, 0, "strong", size)
             y += label.height * size
@@ -172,8 +182,11 @@ class Rows(Content):
         fitted = size * 1.3
         while fitted > _SMALLEST and not all(self._holds(name, fitted) for name in part.spaces):
             fitted = max(fitted - 0.25, _SMALLEST)
+        # A track that wraps has lines of like length.
+        most = max(1, int((right - start + 0.01) // self.space))
+        across = ceil(len(part.spaces) / (ceil(len(part.spaces) / most) or 1))
         for n, name in enumerate(part.spaces):
-            if x + self.space > right + 0.01 and x > start:
+            if n and n % across == 0:
                 x, y = start, y + self.space + GAP
             space = Rect(x, y, self.space, self.space)
             drawing.figures.append(Figure("odd-space" if n % 2 else "space", space))

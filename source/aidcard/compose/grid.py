@@ -34,8 +34,6 @@ class GridRow:
 
 @dataclass(frozen=True)
 class GridView(Content):
-    narrowing = "part it into two tables"
-
     # The columns' title.
     over: Words
     corner: Cell
@@ -59,6 +57,9 @@ class GridView(Content):
 
     def excess(self, width: float, size: float, room: float) -> float:
         return max(0, self.least * size - width)
+
+    def too_wide(self) -> tuple[str, str]:
+        return "", "part it into two tables"
 
     def shape(self, width: float, size: float, room: float, extra: float = 0) -> "GridView":
         widths = share_out(self.columns, max(width / size, self.least))
@@ -88,11 +89,11 @@ class _Composer:
         self.styles: dict[tuple[int, int], set[str]] = defaultdict(set)
         # By row and cell. The sign of a whole row or column goes on its key, where one is None.
         self.doubts: dict[tuple[int | None, int | None], list[Mark]] = defaultdict(list)
-        for mark in table.marks:
+        for mark, look in table.looks:
             for area in mark.cells:
                 for r, c in table.cells_in(area):
-                    if mark.look:
-                        self.styles[r, c].add(mark.look)
+                    if look:
+                        self.styles[r, c].add(look)
                     elif area.part or (area.row and area.column):
                         self.doubts[r, c].append(mark)
                     else:
@@ -190,6 +191,6 @@ class _Composer:
 def _figures(text: str, numeric: bool) -> str:
     """A minus sign for a negative number and, among rolls, a dash for a range."""
     if not numeric or parse_numbers(text) is None:
-        return re.sub(r"^-(?=\d+(\.\d+)?$)", "−", text)
+        return re.sub(r"(?:^|(?<=\d/))-(?=\d+(?:[ /.]|$))", "−", text)
     text = re.sub(rf"(?<=\d) ?(?:[{DASHES}-]|\.\.) ?(?=[+{DASHES}-]?\d)", "\0", text)
     return re.sub(rf"[{DASHES}-]", "−", text).replace("\0−", " to −").replace("\0", "–")

@@ -1,5 +1,6 @@
 """A table's modifiers, as two aligned columns under a heading for each group."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
@@ -9,7 +10,11 @@ from aidcard.compose.words import Ink, Paragraph, Words, spaced, styled
 from aidcard.model.links import Named
 from aidcard.model.modifier import Group, Modifier, OneOf, Use, groups_of
 from aidcard.model.table import Table
+from aidcard.model.text import Line
 from aidcard.model.walk import walk
+
+# Prose to the checks, but it lines up with the amounts: `x2`, `+1d6`, `2L`.
+_LIKE_AN_AMOUNT = re.compile(r"([x×][\d½][\d./]*|[+−-][\d½d][\w/.%]{0,4}|\d[LR]) +(.+)")
 
 
 def modifier_sections(maker: PanelMaker, table: Table) -> Iterator[Section]:
@@ -39,10 +44,13 @@ def _sole_group(table: Table) -> Group | None:
     return groups[0] if groups[0].to in ("roll", "result") else None
 
 
-def badge(table: Table) -> str:
+def badge(maker: PanelMaker, table: Table) -> str:
     """What a title bar says of the table: its die, or the columns that its modifiers are for."""
     if table.roll:
-        return table.roll.source.replace("-", "−")
+        sides = {throw.sides for throw in table.roll.throws}
+        own = [die.numbers for die in maker.index.game.dice if len(die.numbers) in sides]
+        faces = [f"({min(f)}–{max(f)})" for f in own if f == tuple(range(f[0], f[0] + len(f)))]
+        return " ".join([table.roll.source, *faces]).replace("-", "−")
     group = _sole_group(table)
     return say("for-part", part=group.for_.name) if group and group.for_ else ""
 
@@ -69,7 +77,13 @@ def _heading(maker: PanelMaker, group: Group) -> Words:
 def _entries(maker: PanelMaker, modifiers: Iterable[Modifier | OneOf]) -> Iterator[Entry]:
     for each in modifiers:
         if isinstance(each, Modifier):
-            yield Entry(maker.unit(), (Paragraph(_condition(maker, each)),), _amount(each))
+            key, shown = _amount(each), each
+            if each.text and (match := _LIKE_AN_AMOUNT.fullmatch(each.text.source)):
+                key, shown = (
+                    (Ink(match[1]),),
+                    replace(each, text=None, when=Line(match[2], each.text.at)),
+                )
+            yield Entry(maker.unit(), (Paragraph(_condition(maker, shown)),), key)
             continue
         for n, choice in enumerate(each.one_of, 1):
             more = n < len(each.one_of)

@@ -40,8 +40,6 @@ class Content:
     drawn = False
     # The largest type that suits it, in points.
     largest = 16.0
-    # What an author can do where it is too wide.
-    narrowing = "shorten its longest word"
 
     def spans(self, column: float, size: float) -> bool:
         """Whether it wants the whole page's width rather than a column's."""
@@ -50,6 +48,10 @@ class Content:
     def excess(self, width: float, size: float, room: float) -> float:
         """By how much it is too wide, where that is known before it is laid out."""
         return 0
+
+    def too_wide(self) -> tuple[str, str]:
+        """Where it is too wide: the cause, if that is not the card, and what an author can do."""
+        return "", "shorten its longest word"
 
     def shape(self, width: float, size: float, room: float, extra: float = 0) -> object:
         """`room` is the most height that it could get, and `extra` what it should add."""

@@ -1,9 +1,11 @@
 """Turns one block's text into words, and keeps its footnotes and its units in order."""
 
 import base64
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from textwrap import shorten
 
 from aidcard.compose.words import Body, Bullets, Ink, Paragraph, Words, spaced, styled, unbroken
 from aidcard.fonts import Fonts
@@ -29,6 +31,8 @@ class Context:
     assets: Assets
     # The blocks and books in this document, to which links can lead.
     present: frozenset[str] = frozenset()
+    # Those of them that are on the other face of the card.
+    overleaf: frozenset[str] = frozenset()
 
 
 class Scribe:
@@ -55,7 +59,11 @@ class Scribe:
         return self._inks(markup.parse_line(line.source), line.at) if line else ()
 
     def body(self, prose: Prose | None) -> Body:
-        return self._body(prose.body, prose.at) if prose else ()
+        if not prose:
+            return ()
+        # After `Armour*`, a line that starts with a star is its footnote and no bullet.
+        starred = any(re.search(r"\w\*", run.text) for run in prose.runs)
+        return self._body(prose.body, prose.at, ("-",) if starred else ("-", "*"))
 
     def rule(self, refs: Iterable[Ref]) -> Words:
         cited = [self._cited(self.index.rule(ref.name, ref.at), ref.name) for ref in refs]
@@ -79,18 +87,21 @@ class Scribe:
         words: Words
         if isinstance(thing, Rule):
             words = (Ink(self.index.printed_number(named)),)
-        elif isinstance(thing, Step) and (self.index.labels[thing.at] or not thing.title):
-            number = (Ink(self.index.numbers[thing.at]),) if self.index.numbers[thing.at] else ()
+        elif isinstance(thing, Step) and self.index.labels[thing.at]:
             title = self._nested(thing.title) if titled and thing.title else ()
-            words = spaced(number, title, gap=(Ink(". "),))
-        elif isinstance(thing, Node) and not thing.title and thing.ask:
-            words = self._nested(thing.ask)
+            words = spaced((Ink(self.index.numbers[thing.at]),), title, gap=(Ink(". "),))
+        elif isinstance(thing, Step | Node) and not thing.title:
+            # It has no name on the card but its own first words.
+            line = getattr(thing, "ask", None) or thing.text
+            said = shorten(self.index.plain(line), 42, placeholder="…") if line else ""
+            words = (Ink(f"“{said.rstrip('.')}”"),) if said else ()
         else:
             words = ()
         words = words or self._nested(heading(thing))
         if titled and home and home is not self.owner:
             words = (*self._nested(heading(home)), Ink(": "), *words)
-        return tuple(replace(ink, role="link", href=self._href(named)) for ink in words)
+        words = tuple(replace(ink, role="link", href=self._href(named)) for ink in words)
+        return unbroken(words) if titled else words
 
     def target(self, ref: Ref) -> Words:
         found = self.index.jump(ref.name, ref.at)
@@ -145,13 +156,16 @@ class Scribe:
         own = self._inks(markup.parse_line(run.text), at)
         return tuple(replace(ink, role="link", href=words[0].href if words else "") for ink in own)
 
-    def _body(self, body: markup.Body, at: str) -> Body:
-        return tuple(
-            Bullets(tuple((_marker(typed), self._body(item, at)) for typed, item in part.items))
-            if isinstance(part, markup.Listing)
-            else Paragraph(self._inks(part, at))
-            for part in body
-        )
+    def _body(self, body: markup.Body, at: str, bullets: tuple[str, ...]) -> Body:
+        parts: list[Paragraph | Bullets] = []
+        for part in body:
+            if isinstance(part, markup.Listing):
+                signs = ("•" if typed in bullets else typed for typed, _ in part.items)
+                items = (self._body(item, at, bullets) for _, item in part.items)
+                parts.append(Bullets(tuple(zip(signs, items, strict=True))))
+            else:
+                parts.append(Paragraph(self._inks(part, at)))
+        return tuple(parts)
 
     @cached_property
     def _signs(self) -> list[str]:
@@ -164,7 +178,3 @@ class Scribe:
         if number < len(self._signs):
             return self._signs[number]
         return "†" + str(number + 1).translate(_RAISED)
-
-
-def _marker(typed: str) -> str:
-    return "•" if typed in ("-", "*") else typed

@@ -112,7 +112,7 @@ class _Composer:
         barred = self.phased and depth == 0 and bool(title)
         when = self._when(step)
         onward = self._onward(step)
-        until = spaced(_cue(f"↻ {say('until')}"), maker.words(step.until)) if step.until else ()
+        until = self._until(step)
         # With no steps between, what follows is run in, which saves a line.
         tail = () if step.steps else spaced(until, onward)
         body = maker.body(step.text)
@@ -137,7 +137,7 @@ class _Composer:
             label=f"{label}." if label and not (self.phased and depth == 0) else label or "•",
             bar=title + mark if barred else (),
             rule=rule if barred else (),
-            tags=self._tags(step),
+            tags=self._tags(step, barred),
             body=body or (() if barred else (Paragraph(()),)),
             asides=asides,
             loop=bool(step.each or step.until),
@@ -152,6 +152,11 @@ class _Composer:
         self.maker.keeps[-1] = True
         return Closing(self._unit(within), words)
 
+    def _until(self, step: Step) -> Words:
+        words = self.maker.words(step.until)
+        said = plain(words).casefold().startswith(("until ", "repeat "))
+        return spaced(_cue("↻" if said else f"↻ {say('until')}"), words) if words else ()
+
     def _when(self, step: Step) -> Words:
         words = self.maker.words(step.when)
         return (*_conditional(words), Ink(":", italic=True)) if words else ()
@@ -163,7 +168,9 @@ class _Composer:
             called = (
                 (Ink(step.call.name),) if isinstance(block, Unknown) else maker.name(Named(block))
             )
-            parts.append(spaced(_cue(f"▸ {say('call')}"), called))
+            far = step.call.name in maker.context.overleaf
+            face = (Ink(say("overleaf"), role="rule"),) if far else ()
+            parts.append(spaced((Ink("▸\xa0", role="cue"), *called), face))
         if step.advance:
             parts.append(_cue(f"▸ {say('advance', clock=self._clock(step.advance))}"))
         if goto := step.goto:
@@ -175,12 +182,21 @@ class _Composer:
                 parts.append(spaced(_cue(f"→ {say('goto')}"), where))
         return spaced(*parts)
 
-    def _tags(self, step: Step) -> tuple[Tag, ...]:
+    def _tags(self, step: Step, barred: bool) -> tuple[Tag, ...]:
         maker, tags = self.maker, []
         sides = list(maker.index.sides)
         for ref in step.side:
             side = maker.index.sides.get(ref.name)
-            words = maker.words(side.title) + maker.mark(side) if side else (Ink(ref.name),)
+            words: Words = maker.words(side.title) if side else (Ink(ref.name),)
+            # A whole phase for one side says so outright, unless its title names the side.
+            if (
+                barred
+                and len(step.side) == 1
+                and step.title
+                and plain(words) not in step.title.source
+            ):
+                words += (Ink(say("only", values="")),)
+            words += maker.mark(side)
             tags.append(Tag(f"side{sides.index(ref.name) % 2 if side else 0}", words))
         tags += (Tag("only", self._only(only)) for only in step.only)
         if step.each:
@@ -218,8 +234,9 @@ def _cue(text: str) -> Words:
 
 def _conditional(words: Words) -> Words:
     """A condition, led by "If" unless the author has led it in some such way."""
-    first = plain(words).casefold().partition(" ")[0]
-    return spaced(() if first in _LEADS else _cue(say("when")), styled(words, italic=True))
+    said = plain(words).casefold()
+    led = said.partition(" ")[0] in _LEADS or said.endswith(" only")
+    return spaced(() if led else _cue(say("when")), styled(words, italic=True))
 
 
 _LEADS = {"if", "when", "unless", "only", "while", "after", "before", "once", "on", "in", "at"}

@@ -10,6 +10,7 @@ from aidcard.compose.words import Ink, Paragraph, Words, spaced, unbroken
 from aidcard.model import base
 from aidcard.model.chance import percent
 from aidcard.model.lookup import Lookup
+from aidcard.model.ranges import parse_numbers
 from aidcard.model.table import Beyond, Grid, Row, Table, Target
 from aidcard.model.text import Line
 
@@ -25,7 +26,7 @@ def compose_table(maker: PanelMaker, table: Table) -> Panel:
         *modifier_sections(maker, table),
         *maker.remarks(table.procedure, "numbered", say("procedure")),
     )
-    return maker.close("table" if grid else "", content, foot, badge(table))
+    return maker.close("table" if grid else "", content, foot, badge(maker, table))
 
 
 def _chances(maker: PanelMaker, table: Table) -> dict[str | int, Words]:
@@ -44,7 +45,8 @@ def _chances(maker: PanelMaker, table: Table) -> dict[str | int, Words]:
 def _target_grid(target: Target) -> Grid:
     number = target.at_least or target.at_most or Line("")
     phrase = "at-least" if target.at_least else "at-most"
-    needed = Line(say(phrase, number=number.source), number.at)
+    ranged = parse_numbers(number.source) and not number.source[-1].isdigit()
+    needed = number if ranged else Line(say(phrase, number=number.source), number.at)
     rows = (
         Row(needed, (target.pass_ or Line(say("pass")),)),
         Row(Line(say("otherwise")), (target.fail or Line(say("fail")),)),
@@ -81,10 +83,10 @@ def run_on(maker: PanelMaker, entries: tuple[base.Entry, ...]) -> Words:
 
 def _mark_keys(maker: PanelMaker, table: Table) -> tuple[Section, ...]:
     entries = []
-    for mark in table.marks:
-        words = maker.words(mark.text) + maker.mark(mark) if mark.look else ()
+    for mark, look in table.looks:
+        words = maker.words(mark.text) + maker.mark(mark) if look else ()
         if words := spaced(words, maker.rule(mark.rule)):
-            entries.append(Entry(maker.unit(), (Paragraph(words),), (Ink("00"),), mark.look))
+            entries.append(Entry(maker.unit(), (Paragraph(words),), (Ink("Aa"),), look))
     return maker.section("legend", entries)
 
 

@@ -49,7 +49,8 @@ def _series(reader: Reader, node: Node, at: str) -> Series | None:
         except Misread as misread:
             reader.report(scalar.span, misread.code, str(misread), misread.hint)
             return None
-        for value in counted or [scalar.value.strip()]:
+        names = scalar.value.split(", ") if item is node and not scalar.style else [scalar.value]
+        for value in counted or map(str.strip, names):
             values.append(Line(value, reader.place(address(at, value), scalar.span)))
     if not values:
         hint = "write a range such as 1-4, or names such as [Day, Night]"

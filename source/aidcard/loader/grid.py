@@ -12,6 +12,7 @@ from aidcard.model.text import Line
 
 MOST_CELLS = 100_000
 _BAR = re.compile(rf"{LINK.pattern}|\\\||(?P<bar>\|)")
+_TAB = re.compile("(?P<bar>\t)")
 _RULE = re.compile(r":?-+:?")
 
 Cells = list[Scalar]
@@ -87,6 +88,8 @@ def _typed(reader: Reader, node: Node) -> list[Cells] | None:
         message = "YAML joins the lines of this grid into one"
         reader.report(span, "syntax", message, "write `grid: |`, with the rows on the lines below")
         return None
+    # Cells pasted from a spreadsheet are parted by tabs.
+    bar = _BAR if "|" in scalar.value or "\t" not in scalar.value else _TAB
     rows, previous = [], span.line
     for text in scalar.value.split("\n"):
         if not text.strip():
@@ -98,14 +101,14 @@ def _typed(reader: Reader, node: Node) -> list[Cells] | None:
                 previous,
             )
             place = span.on_line(previous, len(span.source.line(previous)) - len(text), len(text))
-        rows.append(_cells(text, place, scalar.style == "|"))
+        rows.append(_cells(text, bar, place, scalar.style == "|"))
     return _without_markdown(rows)
 
 
-def _cells(text: str, place: Span, exact: bool) -> Cells:
-    bars = [match.start() for match in _BAR.finditer(text) if match["bar"]]
+def _cells(text: str, bar: re.Pattern[str], place: Span, exact: bool) -> Cells:
+    bars = [match.start() for match in bar.finditer(text) if match["bar"]]
     cells = []
-    for start, end in zip([0, *(bar + 1 for bar in bars)], [*bars, len(text)], strict=True):
+    for start, end in zip([0, *(each + 1 for each in bars)], [*bars, len(text)], strict=True):
         value = text[start:end].strip()
         column = place.column + text.index(value, start)
         cells.append(

@@ -66,13 +66,9 @@ def _indented(node: Pairs) -> bool:
 def unknown_key_hint(
     shape: type[Shape], keys: dict[str, Key], near: str | None, key: Scalar, node: Pairs
 ) -> str:
-    place = next(n for n, (each, _) in enumerate(node.pairs) if each is key)
-    value = node.pairs[place][1]
-    if node.bracketed and place and isinstance(value, Scalar) and value.blank:
-        before = node.pairs[place - 1][1]
-        if isinstance(before, Scalar):
-            whole = f"{before.value}, {key.value}"
-            return f"inside {{…}} a comma ends a value, so {quote_hint(whole)}"
+    value = node.get(key.value)
+    if "exits" in keys and key.value.casefold() in ("yes", "no", "true", "false"):
+        return f"put the answers under `exits:`, as in `exits: {{{key.value}: …}}`"
     hint = f"did you mean `{near}`?" if near else f"the keys here are {', '.join(keys)}"
     if shape.SHORT == "text" and len(node.pairs) == 1 and not _indented(node):
         if isinstance(value, Items) and not value.bracketed and "steps" in keys:
@@ -95,7 +91,8 @@ def is_hollow(node: Node, key: Key | None) -> bool:
 
 
 def noun_for(shape: type[Shape]) -> str:
-    return re.sub("(?<=.)(?=[A-Z])", " ", shape.__name__).lower()
+    name = re.sub("(?<=.)(?=[A-Z])", " ", shape.__name__).lower()
+    return {"one of": "modifier", "use": "modifier", "stretch": "range of keys"}.get(name, name)
 
 
 def any_of(names: Any) -> str:

@@ -20,7 +20,7 @@ from aidcard.loader.keys import (
 )
 from aidcard.loader.nodes import Items, Node, Pairs, Scalar
 from aidcard.loader.scalars import convert
-from aidcard.model.base import ID, ByKey, Item, Misread, Shape, address
+from aidcard.model.base import ID, ByKey, Item, Misread, Remark, Shape, address
 from aidcard.model.text import Line
 
 # Reads a type that has a form of its own; called like `Reader.read`, without the type.
@@ -105,6 +105,7 @@ class Reader:
             message = f"this {noun_for(shape)} is written with keys"
             self.report(node.span, "bad-value", message, f"start it with {wanted}")
             return None
+        node = traps.commas_rejoined(node, keys)
         before = len(self.findings)
         named = self._named(shape, keys, node)
         if len(named) < len(node.pairs):
@@ -136,7 +137,7 @@ class Reader:
                 hint = unknown_key_hint(shape, keys, name, key, node)
                 message = f"`{key.value}` is not a key of this {noun_for(shape)}"
                 self.report(key.span, "unknown-key", message, hint)
-                if name in typed or name in named:
+                if name in typed or name in named or is_hollow(value, None):
                     continue
             if name in named:
                 self._repeated(key, named[name][0])
@@ -180,6 +181,8 @@ class Reader:
     def _list(self, kind: Any, node: Node, at: str) -> tuple[Any, ...]:
         if isinstance(node, Scalar) and node.blank and not traps.lost_text(node):
             return ()
+        if isinstance(node, Scalar) and (joined := traps.joined_list(node, kind is Remark)):
+            self.findings.append(joined)
         items = node.items if isinstance(node, Items) and not is_link(node) else [node]
         values, count = [], 0
         for item in items:
@@ -203,15 +206,15 @@ class Reader:
         if not isinstance(node, Pairs):
             if (by.or_list and isinstance(node, Items)) or is_hollow(node, None):
                 return self._list(shape, node, at)
-            hint = f"write each {noun_for(shape)} as `its-{by.field}: …`, with no hyphen before it"
             name = at.rpartition("/")[2]
+            hint = f"write it like `{name}: {{one: …, other: …}}`, or each on a line with no hyphen"
             self.report(node.span, "bad-value", f"`{name}` holds keys and their values", hint)
             self.losses.add(at)
             return ()
         kind = keys_of(shape)[by.field].kind
         seen: dict[str, Scalar] = {}
         values = []
-        for key, value in node.pairs:
+        for key, value in traps.commas_rejoined(node, ()).pairs:
             if key.value in seen:
                 self._repeated(key, seen[key.value], by.field == "id")
                 self.losses.add(at)

@@ -135,6 +135,10 @@ def _unquoted(lines: list[str], n: int) -> Iterator[tuple[Slip, str]]:
         if not match or re.fullmatch(r"[|>][+-]?(\s+#.*)?", match[3]):
             continue
         value, start = match[3], match.start(3)
+        if re.fullmatch(r'"[^"]*\\[^"]*"', value):
+            message = "between double quotes YAML gives a backslash a meaning of its own"
+            hint = f"use single quotes: {quoted(value[1:-1])}"
+            yield Slip(n, start, len(value), message, hint), line[:start] + quoted(value[1:-1])
         if value[0] in "[{" and value[-1] in "]}" and not re.match(r"\[\[[^,]*\]\]", value):
             yield from _in_brackets(line, n, start)
         if not match[2] and (entry := re.fullmatch(r"([*@%`>|]\S*): +(.*)", value)):

@@ -4,6 +4,9 @@ Where the meaning is certain it is read as meant. Otherwise the author gets the 
 """
 
 import re
+from collections.abc import Collection
+from dataclasses import replace
+from itertools import pairwise
 
 from aidcard.diagnostics import Finding
 from aidcard.loader.nodes import Items, Node, Pairs, Scalar, quote_hint, rest_of_line
@@ -13,6 +16,8 @@ from aidcard.model.markup import LINK
 _WANTS_NOUN = re.compile(
     r"\b(a|an|the|any|each|every|its|of|than|same|by|to|per)$|[=+×<>≤≥]$", re.I
 )
+
+_ITEM = re.compile(r"[+−–-][\d?]|\w{1,3}[.)] |[•–—*] ")
 
 
 def as_meant(node: Node) -> Scalar | None:
@@ -33,8 +38,12 @@ def as_meant(node: Node) -> Scalar | None:
     if len(node.pairs) != 1:
         return None
     key, value = node.pairs[0]
-    if not isinstance(value, Scalar) or key.style or value.style:
+    if not isinstance(value, Scalar) or key.style:
         return None
+    if value.style:
+        # Quotes inside a line are part of it.
+        whole = value.style in "\"'" and span.end_line == span.line
+        return Scalar(span, span.typed()) if whole else None
     if span.typed().startswith("? ") and value.blank:
         return Scalar(span.on_line(span.line, span.column, len(key.value) + 2), f"? {key.value}")
     if span.line == value.span.line or value.blank:
@@ -42,6 +51,70 @@ def as_meant(node: Node) -> Scalar | None:
             span = span.on_line(span.line, span.column, len(key.value) + 1)
         return Scalar(span, f"{key.value}: {value.value}".rstrip())
     return None
+
+
+def commas_rejoined(node: Pairs, keys: Collection[str]) -> Pairs:
+    """Inside `{…}` a comma ends a value. What follows with no colon is the rest of that value."""
+    pairs: list[tuple[Scalar, Node]] = []
+    pending: Scalar | None = None
+    for key, value in node.pairs if node.bracketed else ():
+        line = key.span.source.line(key.span.end_line)
+        loose = isinstance(value, Scalar) and value.blank and not key.style
+        loose = loose and not line[key.span.end_column :].lstrip().startswith(":")
+        before = pairs[-1][1] if pairs else None
+        if pending:
+            key, pending = _rejoined(pending, key), None
+        if not loose or key.value.partition(" ")[0] in keys:
+            pairs.append((key, value))
+        elif isinstance(before, Scalar) and before.value and not before.style:
+            pairs[-1] = pairs[-1][0], _rejoined(before, key)
+        elif not pairs and not keys:
+            pending = key
+        else:
+            pairs.append((key, value))
+    return Pairs(node.span, pairs, True) if node.bracketed and not pending else node
+
+
+def _rejoined(first: Scalar, second: Scalar) -> Scalar:
+    span = replace(first.span, end_line=second.span.end_line, end_column=second.span.end_column)
+    close = (first.span.end_line, first.span.end_column + 1) == (
+        second.span.line,
+        second.span.column,
+    )
+    return Scalar(span, f"{first.value},{' ' * (not close)}{second.value}")
+
+
+def split_number(node: Items) -> Finding | None:
+    """`[Pay 1,000 gold]` is two items."""
+    for first, second in pairwise(node.items) if node.bracketed else ():
+        if isinstance(first, Scalar) and isinstance(second, Scalar):
+            joined = _rejoined(first, second)
+            seam = joined.value[len(first.value) - 1 : len(first.value) + 2]
+            if (
+                re.fullmatch(r"\d,\d", seam)
+                and " " in joined.value
+                and not first.style + second.style
+            ):
+                message = "inside […] YAML takes the comma in this number for the end of an item"
+                hint = f"{quote_hint(joined.value)}; or, for two items, put a space after the comma"
+                return joined.span.finding("cut-text", message, hint)
+    return None
+
+
+def joined_list(node: Scalar, may_be_prose: bool) -> Finding | None:
+    """Lines that lack their hyphens, which YAML makes one item of."""
+    span = node.span
+    start = span.line + (node.style in ("|", ">"))
+    typed = [
+        span.source.line(n).strip() for n in range(start, span.end_line + bool(span.end_column))
+    ]
+    lines = [line for line in typed if line]
+    marked = sum(bool(_ITEM.match(line)) for line in lines)
+    own_line = node.style in ("|", ">") or rest_of_line(span) == span.source.line(span.line).strip()
+    if len(lines) < 2 or not own_line or (may_be_prose and (node.style == "|" or marked < 2)):
+        return None
+    hint = f"start each with a hyphen and a space, as in `- {lines[0]}`"
+    return span.finding("syntax", "YAML makes one item of these lines", hint)
 
 
 def wrong_shape(node: Items | Pairs) -> Finding:
@@ -61,7 +134,8 @@ def lost_text(node: Scalar) -> Finding | None:
         head = rest_of_line(span)
         if not node.value.strip():
             message = f"YAML takes `{head}` for the start of a block of text, and finds none"
-            return span.finding("syntax", message, quote_hint(head))
+            hint = f"indent the text on the lines below; or else {quote_hint(head)}"
+            return span.finding("syntax", message, hint if len(head) == 1 else quote_hint(head))
         return None
     if node.style:
         return _escaped(node)

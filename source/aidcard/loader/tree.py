@@ -8,7 +8,7 @@ from ruamel.yaml import YAML, events
 from ruamel.yaml.error import YAMLError
 
 from aidcard.diagnostics import Finding, Source, Span
-from aidcard.loader import slips
+from aidcard.loader import slips, traps
 from aidcard.loader.nodes import Items, Node, Pairs, Scalar, quote_hint, rest_of_line
 
 DEEPEST = 60
@@ -127,7 +127,9 @@ class _Builder:
         last = nodes[-1].span if nodes else span
         span = replace(span, end_line=last.end_line, end_column=last.end_column)
         if isinstance(event, events.SequenceStartEvent):
-            return Items(span, nodes, bool(event.flow_style))
+            items = Items(span, nodes, bool(event.flow_style))
+            self.findings += filter(None, [traps.split_number(items)])
+            return items
         pairs = Pairs(span, [], bool(event.flow_style))
         for key, value in zip(nodes[::2], nodes[1::2], strict=True):
             if isinstance(value, Scalar) and value.blank:

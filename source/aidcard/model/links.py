@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from aidcard.diagnostics import suggest
+from aidcard.diagnostics import nearest, suggest
 from aidcard.model.base import ID, Block, Item, heading
 from aidcard.model.book import Book, Rule
 from aidcard.model.flow import Flow, Node
@@ -173,7 +173,12 @@ class Index:
             for each in group
             if isinstance(each.thing, kinds)
         ]
-        hint = suggest(name, known, f"give the id `{name}` to what you mean, or name another")
+        hint = suggest(name, known, "give what you mean an id, and write that")
+        titles = {block.title.source: block.id for block in self.game.blocks if block.title}
+        if title := nearest(name, titles, 0.8) if Block in kinds or Item in kinds else None:
+            hint = f"did you mean `{titles[title]}`, the id of {title}?"
+        elif Node in kinds and name.casefold() in ("end", "stop", "done"):
+            hint = "a chart ends at a node that has `end: true`"
         return Unknown(code, f"{what} `{name}`", hint)
 
     def _book_of(self, typed: str) -> tuple[Book | None, str]:

@@ -1,6 +1,5 @@
 """A table as it is used in play: which roll gives which result."""
 
-import re
 from collections import defaultdict
 from dataclasses import dataclass
 from fractions import Fraction
@@ -121,9 +120,15 @@ class Lookup:
     def _target(self) -> list[Lane]:
         target = self.table.target
         line = target and (target.at_least or target.at_most)
-        if not target or not line or not re.fullmatch(r"[+−-]?\d{1,9}", self.key_text(line)):
+        numbers = parse_numbers(self.key_text(line)) if line else None
+        ends = (
+            [end for ends in numbers.stretches for end in ends if not isinf(end)] if numbers else []
+        )
+        if not target or not line or len(set(ends)) != 1:
             return []
-        key = ("≥" if target.at_least else "≤") + self.key_text(line)
+        key = (
+            self.key_text(line) if len(ends) == 1 else f"{'≥' if target.at_least else '≤'}{ends[0]}"
+        )
         bands = self._band(line, 0, key), self._band(line, 1, "otherwise")
         results = target.pass_ or Line("Success"), target.fail or Line("Failure")
         return [Lane("", "", Scale("target", bands), results)]

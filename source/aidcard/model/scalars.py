@@ -121,6 +121,8 @@ class Factor:
 
 def count_out(source: str) -> tuple[str, ...] | None:
     """The numbers of `0-10` or `2, 4`, one by one and in the order typed; None for other text."""
+    # `1939-45`
+    source = re.sub(r"^(\d\d)(\d\d ?[–-] ?)(?=\d\d$)", r"\1\2\1", source)
     numbers = parse_numbers(source)
     if numbers is None or any(isinf(end) for ends in numbers.stretches for end in ends):
         return None
@@ -136,4 +138,5 @@ def count_out(source: str) -> tuple[str, ...] | None:
         step = 1 if first <= last else -1
         counted = range(int(first), int(last) + step, step)
         values += (str(n).zfill(len(padded[0]) if padded else 0) for n in counted)
-    return tuple(values)
+    # `-2 to +2` signs them all.
+    return tuple(f"+{each}" if "+" in source and int(each) > 0 else each for each in values)

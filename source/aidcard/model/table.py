@@ -9,6 +9,8 @@ from aidcard.model.modifier import AnyModifier, Modifier, OneOf
 from aidcard.model.ranges import plain_dashes
 from aidcard.model.text import Line
 
+_STYLES = ["shaded", "boxed", "dark", "bold"]
+
 
 @dataclass(frozen=True)
 class Row:
@@ -100,11 +102,6 @@ class Mark(Item):
     text: Line | None = None
     rule: tuple[Ref, ...] = ()
 
-    @property
-    def look(self) -> str:
-        """How its cells print. A mark that only says `unsure` or `allow` has no look."""
-        return self.style or ("shaded" if self.text else "")
-
 
 @dataclass(frozen=True, kw_only=True)
 class Table(Block):
@@ -141,6 +138,15 @@ class Table(Block):
     def parts(self) -> int:
         """How many cells a row has under each column key."""
         return len(self.columns.split) or 1
+
+    @property
+    def looks(self) -> list[tuple[Mark, str]]:
+        """Each mark with its style: the next free one, if it has a `text` and names none."""
+        free = [style for style in _STYLES if all(mark.style != style for mark in self.marks)]
+        texts = dict.fromkeys(mark.text for mark in self.marks if mark.text and not mark.style)
+        styles: dict[Line | None, str] = {None: ""}
+        styles |= {text: (free[n:] or _STYLES)[0] for n, text in enumerate(texts)}
+        return [(mark, mark.style or styles[mark.text]) for mark in self.marks]
 
     def axes(self, area: Area) -> list[tuple[str, tuple[Stretch, ...], tuple[Line, ...]]]:
         """For rows, columns and parts: the name, what the area picks, and the keys there are."""

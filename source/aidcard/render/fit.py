@@ -4,12 +4,13 @@ A layout is slow and a guess is quick, so guesses choose what to measure. The an
 that was measured to fit, in columns where the next size was measured not to.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from math import inf
 
 from aidcard.compose.card import Run
 from aidcard.compose.panel import Panel
-from aidcard.render.gauge import Gauge, Request
+from aidcard.render.gauge import Extent, Gauge, Request
 from aidcard.render.pack import Band, Packer, Slot
 from aidcard.render.templates import BORDERS
 
@@ -22,6 +23,10 @@ _WORTH = 1.03
 # Height goes roughly with this power of the size, since lines grow both taller and more.
 _POWER = 1.6
 _ANY_PAGES = 1_000_000
+_LARGEST_ON_SMALL_CARDS = 110
+# In em: no piece of a panel is cut to less than this.
+_LEAST_PIECE = 12
+TERMS_GAP = 2.0
 
 
 @dataclass(frozen=True)
@@ -37,11 +42,14 @@ class Trial:
 
     tenths: int
     packer: Packer
-    room: float
+    # Of a page, less its line of terms.
+    height: float
     slots: list[tuple[Slot, bool]]
     # The height that it needs, as a share of what there is.
     load: float
     too_wide: TooWide | None = None
+    # Measured, and not guessed.
+    exact: bool = True
 
     @property
     def size(self) -> float:
@@ -50,10 +58,6 @@ class Trial:
     @property
     def fits(self) -> bool:
         return self.load <= 1 and not self.too_wide
-
-    @property
-    def exact(self) -> bool:
-        return all(slot.extent.exact for slot, _ in self.slots)
 
     @property
     def area(self) -> float:
@@ -78,6 +82,9 @@ class Fitter:
         self.gauge, self.run, self.height, self.gap = gauge, run, height, gap
         self.width = run.page.measure
         self.largest = int(10 * min(panel.content.largest for panel in run.panels))
+        self.largest = min(
+            self.largest, _LARGEST_ON_SMALL_CARDS if run.page.small else self.largest
+        )
         most = max(1, int(self.width / (_NARROWEST * 0.9 * USUAL / 10)))
         ideal = self.width / (_BEST * USUAL / 10)
         self.counts = sorted(range(1, most + 1), key=lambda count: abs(count - ideal))[:4]
@@ -114,10 +121,10 @@ class Fitter:
     def _pour(self, trial: Trial, pages: int) -> list[list[Band]]:
         if not trial.fits:
             slots = [(replace(slot, splits=True), wide) for slot, wide in trial.slots]
-            return trial.packer.pour(slots, self.height) or [[[[slot]]] for slot, _ in slots]
+            return trial.packer.pour(slots, trial.height) or [[[[slot]]] for slot, _ in slots]
         # Pages that are nearly full share what is spare; else the last one is left short.
-        shared = self.height * trial.load + 0.01
-        full = trial.packer.pour(trial.slots, self.height + 0.01) or []
+        shared = trial.height * trial.load + 0.01
+        full = trial.packer.pour(trial.slots, trial.height + 0.01) or []
         if pages > 1 and (trial.load > 0.85 or not 0 < len(full) <= pages):
             return trial.packer.pour(trial.slots, shared) or full
         return full
@@ -128,11 +135,11 @@ class Fitter:
         if not best:
             return _ANY_PAGES
         trials = [best, *(self._try(count, best.tenths, _ANY_PAGES) for count in self.counts)]
-        needs = [(len(t.packer.pour(t.slots, self.height) or ()), t) for t in trials if t.fits]
+        needs = [(len(t.packer.pour(t.slots, t.height) or ()), t) for t in trials if t.fits]
         _, fewest = min(needs, key=lambda need: need[0] or inf)
         fewest = self._try(fewest.packer.columns, best.tenths, _ANY_PAGES, exact=True)
         kept = fewest if fewest.fits else best
-        return len(kept.packer.pour(kept.slots, self.height) or ()) or 1
+        return len(kept.packer.pour(kept.slots, kept.height) or ()) or 1
 
     def _largest(
         self, count: int, pages: int, floor: int, tenths: int, ceiling: int, exact: bool = False
@@ -154,41 +161,77 @@ class Fitter:
     def _column(self, count: int) -> float:
         return (self.width - self.gap * (count - 1)) / count
 
+    def terms(self, panels: Iterable[Panel], size: float, exact: bool = True) -> Extent | None:
+        if not (terms := self.run.terms(panels)):
+            return None
+        return self._extents([Request(terms, self.width, size, 0)], exact)[0]
+
+    def _extents(self, requests: list[Request], exact: bool) -> list[Extent]:
+        return self.gauge.measure(requests) if exact else self.gauge.guess(requests)
+
     def _try(
         self, count: int, tenths: int, pages: int, exact: bool = False, regardless: bool = False
     ) -> Trial:
         run, size, column = self.run, tenths / 10, self._column(count)
-        # What is left for a drawing, after a title bar and a line or so for each other unit.
-        charts = [panel for panel in run.panels if panel.content.stretches]
-        lines = max((each.units - 1 + len(each.footnotes) for each in charts), default=0)
-        room = self.height - size * (2.2 + 1.4 * lines + 3 * bool(run.terms))
-        panels = [*run.panels, *([run.terms] if run.terms else [])]
-        wide = [
-            each is run.terms or count == 1 or each.content.spans(column - BORDERS, size)
-            for each in panels
-        ]
+        wide = [count == 1 or each.content.spans(column - BORDERS, size) for each in run.panels]
         requests = [
-            Request(panel, self.width if spans else column, size, room)
-            for panel, spans in zip(panels, wide, strict=True)
+            Request(panel, self.width if spans else column, size, 0)
+            for panel, spans in zip(run.panels, wide, strict=True)
         ]
-        packer = Packer(count, self.gap, run.any_order)
-        known = [each.panel.content.excess(each.width - BORDERS, size, room) for each in requests]
-        too_wide = _widest(requests, known)
+        packer = Packer(count, self.gap, run.any_order, min(_LEAST_PIECE * size, self.height / 2))
+        rigid = [each for each in requests if not each.panel.content.stretches]
+        too_wide = _widest(rigid)
         if too_wide and not regardless:
-            return Trial(tenths, packer, room, [], inf, too_wide)
-        extents = self.gauge.measure(requests) if exact else self.gauge.guess(requests)
-        too_wide = too_wide or _widest(requests, [extent.excess for extent in extents])
-        # A panel splits only if it is taller than a column. Wide panels shorten a lone page's.
-        across = sum(e.height() + self.gap for e, spans in zip(extents, wide, strict=True) if spans)
-        short = max(self.height - across, self.height / 2) if pages == 1 else self.height
-        slots = []
-        for rank, (extent, spans) in enumerate(zip(extents, wide, strict=True)):
-            splits = extent.height() > (self.height if spans else short)
-            slots.append((Slot(extent, 0, extent.panel.units, splits, rank), spans))
-        load = packer.least_height(slots, pages) / self.height
-        return Trial(tenths, packer, room, slots, load, too_wide)
+            return Trial(tenths, packer, self.height, [], inf, too_wide)
+        # Every page leaves room for all the run's terms, since it may need them.
+        terms = self.terms(run.panels, size, exact)
+        height = max(self.height - (terms.height() + TERMS_GAP if terms else 0), 1)
+        others = self._extents(rigid, exact)
+        taken = sum((each.height() + self.gap) * each.width / self.width for each in others)
+        requests = _with_room(requests, height - taken if pages == 1 else height, pages == 1)
+        extents = self._extents(requests, exact)
+        too_wide = _widest(requests, extents)
+        slots = self._slots(list(zip(extents, wide, strict=True)), height, pages)
+        load = packer.least_height(slots, pages) / height
+        if run.any_order and (gathered := _gathered(slots)) != slots:
+            other = packer.least_height(gathered, pages) / height
+            slots, load = (gathered, other) if other * _WORTH < load else (slots, load)
+        measured = all(each.exact for each in (*extents, *filter(None, [terms])))
+        return Trial(tenths, packer, height, slots, load, too_wide, measured)
+
+    def _slots(
+        self, extents: list[tuple[Extent, bool]], height: float, pages: int
+    ) -> list[tuple[Slot, bool]]:
+        """A panel splits only if it is taller than a column. Wide ones shorten a lone page's."""
+        across = sum(extent.height() + self.gap for extent, wide in extents if wide)
+        short = max(height - across, height / 2) if pages == 1 else height
+        return [
+            (Slot(each, 0, each.panel.units, each.height() > (height if wide else short), n), wide)
+            for n, (each, wide) in enumerate(extents)
+        ]
 
 
-def _widest(requests: list[Request], excesses: list[float]) -> TooWide | None:
-    excess, request = max(zip(excesses, requests, strict=True), key=lambda pair: pair[0])
-    return TooWide(request.panel, request.width, excess) if excess > 0 else None
+def _with_room(requests: list[Request], height: float, shared: bool) -> list[Request]:
+    """Tell each chart what height it may hope for, after its title bar and its lines of text."""
+    charts = [each for each in requests if each.panel.content.stretches]
+    given = []
+    for each in requests:
+        lines = each.panel.units - 1 + len(each.panel.footnotes)
+        room = height / (len(charts) if shared and charts else 1) - each.size * (2.2 + 1.4 * lines)
+        # In whole lines, so that a chart is not planned again for a hair's difference.
+        given.append(replace(each, room=room // each.size * each.size) if each in charts else each)
+    return given
+
+
+def _gathered(slots: list[tuple[Slot, bool]]) -> list[tuple[Slot, bool]]:
+    """With no wide panel between two narrow ones, where it would leave a hole beside each."""
+    first = next((n for n, (_, wide) in enumerate(slots) if not wide), 0)
+    return slots[:first] + sorted(slots[first:], key=lambda each: each[1])
+
+
+def _widest(requests: list[Request], extents: Iterable[Extent] = ()) -> TooWide | None:
+    found = [TooWide(each.panel, each.width, each.excess) for each in extents]
+    for each in requests:
+        excess = each.panel.content.excess(each.width - BORDERS, each.size, each.room)
+        found.append(TooWide(each.panel, each.width, excess))
+    return max((each for each in found if each.excess > 0), key=lambda e: e.excess, default=None)

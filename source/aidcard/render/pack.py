@@ -38,6 +38,8 @@ class Packer:
     columns: int
     gap: float
     any_order: bool
+    # A panel is not cut to fit less room than this.
+    least_piece: float
 
     def column_height(self, column: Column) -> float:
         return sum(slot.height + self.gap for slot in column) - self.gap * bool(column)
@@ -85,7 +87,8 @@ class Packer:
             while waiting and waiting[-1].height <= left:
                 column.append(waiting.pop())
                 left -= column[-1].height + self.gap
-            if waiting and (cut := _cut(waiting[-1], left, bool(column))):
+            roomy = waiting and left >= self.least_piece / (2 if column else 1)
+            if roomy and (cut := _cut(waiting[-1], left, bool(column))):
                 column.append(replace(waiting[-1], stop=cut))
                 waiting[-1] = replace(waiting[-1], start=cut)
         return band, waiting[::-1]

@@ -45,9 +45,11 @@ def print_card(card: CardView, engine: Engine, write: bool = True) -> Printed:
             fitter, top = _fitter(engine, gauge, card.frame, run)
             fit = fitter.fit()
         if not fit.trial.fits:
-            problems.append(_overflow(card, run, fit, fitter.height))
+            problems.append(_overflow(card, run, fit))
         for bands in fit.pages:
-            placed = place_bands(fit.trial, bands, top, fitter.height)
+            panels = [slot.extent.panel for band in bands for column in band for slot in column]
+            terms = fitter.terms(panels, fit.trial.size)
+            placed = place_bands(fit.trial, bands, top, fitter.height, terms)
             sheets.append(Sheet(run.page, run.name, fit.trial.size, placed))
     if len(sheets) > 1 and not sheets[0].folio:
         sheets = [replace(each, folio=f"{n}/{len(sheets)}") for n, each in enumerate(sheets, 1)]
@@ -76,17 +78,25 @@ def _fitter(engine: Engine, gauge: Gauge, frame: Frame, run: Run) -> tuple[Fitte
     return Fitter(gauge, run, height, gap), taken[0] + gap
 
 
-def _overflow(card: CardView, run: Run, fit: Fit, height: float) -> Problem:
+def _overflow(card: CardView, run: Run, fit: Fit) -> Problem:
     where = f"the {run.name.lower()} of `{card.id}`" if run.name else f"the card `{card.id}`"
     if fit.trial.too_wide:
         panel, excess = fit.trial.too_wide.panel, fit.trial.too_wide.excess
+        cause, mend = panel.content.too_wide()
+        if cause:
+            return Problem(
+                "overflow",
+                panel.at,
+                f"`{panel.id}` {cause}, by {_mm(excess)}, {_AT_SMALLEST}",
+                mend,
+            )
         turn = "set `landscape: true`, " if run.page.width < run.page.height else ""
-        hint = f"{turn}use a larger `size`, or {panel.content.narrowing}"
+        hint = f"{turn}use a larger `size`, or {mend}"
         message = f"`{panel.id}` is {_mm(excess)} too wide for {where}, {_AT_SMALLEST}"
         return Problem("overflow", panel.at, message, hint)
-    slots = [slot for slot, _ in fit.trial.slots if slot.extent.panel is not run.terms]
+    slots = [slot for slot, _ in fit.trial.slots]
     panel = max(slots, key=lambda slot: slot.height * slot.extent.width).extent.panel
-    excess = (fit.trial.load - 1) * height
+    excess = (fit.trial.load - 1) * fit.trial.height
     pages = f" on each of its {run.pages} pages" if (run.pages or 1) > 1 else ""
     others = f", with the {len(slots) - 1} other blocks there," * (len(slots) > 1)
     others = others.replace(" 1 other blocks", " other block")

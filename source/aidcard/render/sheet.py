@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from aidcard.compose.card import Page
 from aidcard.compose.drawing import Rect
-from aidcard.render.fit import Trial
+from aidcard.render.fit import TERMS_GAP, Trial
+from aidcard.render.gauge import Extent
 from aidcard.render.pack import Band, Column, Slot
 from aidcard.render.templates import Piece
 
@@ -30,8 +31,15 @@ class Sheet:
     placed: tuple[Placed, ...] = ()
 
 
-def place_bands(trial: Trial, bands: list[Band], top: float, height: float) -> tuple[Placed, ...]:
+def place_bands(
+    trial: Trial, bands: list[Band], top: float, height: float, terms: Extent | None
+) -> tuple[Placed, ...]:
     packer = trial.packer
+    last: tuple[Placed, ...] = ()
+    if terms:
+        height -= terms.height() + TERMS_GAP
+        piece = Piece.of(terms.panel, range(1), terms.width, trial.size, 0)
+        last = (Placed(piece, Rect(0, top + height + TERMS_GAP, terms.width, terms.height()), 0),)
     spare = max(0, height - packer.page_height(bands))
     tallest = [max(band, key=packer.column_height) for band in bands]
     gives = [sum(_give(slot, trial.size) for slot in column) for column in tallest]
@@ -46,7 +54,7 @@ def place_bands(trial: Trial, bands: list[Band], top: float, height: float) -> t
             placed += _place_column(trial, column, x, top, band_height)
             x += column[0].extent.width + packer.gap
         top += band_height + packer.gap
-    return tuple(placed)
+    return (*placed, *last)
 
 
 def _give(slot: Slot, size: float) -> float:
@@ -54,8 +62,6 @@ def _give(slot: Slot, size: float) -> float:
     panel = slot.extent.panel
     if panel.content.stretches:
         return slot.height * _MOST_STRETCH
-    if not panel.id:
-        return 0
     return (slot.stop - slot.start) * panel.content.most_air * size
 
 
@@ -70,7 +76,7 @@ def _place_column(trial: Trial, column: Column, x: float, y: float, height: floa
         panel, width, gain = slot.extent.panel, slot.extent.width, give * taken
         extra = gain if panel.content.stretches else 0
         units = range(slot.start, slot.stop)
-        piece = Piece.of(panel, units, width, trial.size, trial.room, extra)
+        piece = Piece.of(panel, units, width, trial.size, slot.extent.request.room, extra)
         rect = Rect(x, y, width, slot.height + gain + hollow / len(column))
         placed.append(Placed(piece, rect, (gain - extra) / max(len(units), 1)))
         y = rect.bottom + trial.packer.gap

@@ -23,7 +23,7 @@ _STYLES = "/* styles */"
 def card_page(card: CardView, fonts: Fonts) -> str:
     faces = [[_whole(panel) for panel in run.panels] for run in card.runs]
     for face, run in zip(faces, card.runs, strict=True):
-        face += [(_whole(run.terms)[0], "wide")] if run.terms else []
+        face += [(_whole(terms)[0], "wide")] if (terms := run.terms(run.panels)) else []
     return _page("pages/card.html", card.frame, fonts, faces=faces)
 
 

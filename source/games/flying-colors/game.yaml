@@ -19,16 +19,16 @@ tables:
     rule: 3.7.7
     columns: {title: Range (hexes to target), keys: numbers}
     grid: |
-      Rate | 1  | 2  | 3  | 4  | 5  | 6 | 7 | 8 | 9 | 10
-      T    | 2  | 1  | 1  | 0  | 0  | - | - | - | - | -
-      G    | 3  | 2  | 2  | 1  | 0  | - | - | - | - | -
-      6    | 4  | 3  | 3  | 2  | 1  | 1 | 0 | - | - | -
-      5    | 7  | 5  | 4  | 3  | 2  | 2 | 1 | 0 | - | -
-      4    | 10 | 7  | 6  | 5  | 4  | 3 | 2 | 1 | 0 | -
-      3    | 12 | 9  | 8  | 6  | 5  | 4 | 2 | 2 | 1 | 0
-      2    | 15 | 12 | 10 | 7  | 6  | 5 | 3 | 2 | 2 | 1
-      1    | 17 | 14 | 12 | 9  | 8  | 7 | 5 | 3 | 2 | 2
-      (1)  | 19 | 16 | 14 | 11 | 10 | 8 | 6 | 4 | 3 | 2
+      Rel. Rate | 1  | 2  | 3  | 4  | 5  | 6 | 7 | 8 | 9 | 10
+      T         | 2  | 1  | 1  | 0  | 0  | - | - | - | - | -
+      G         | 3  | 2  | 2  | 1  | 0  | - | - | - | - | -
+      6         | 4  | 3  | 3  | 2  | 1  | 1 | 0 | - | - | -
+      5         | 7  | 5  | 4  | 3  | 2  | 2 | 1 | 0 | - | -
+      4         | 10 | 7  | 6  | 5  | 4  | 3 | 2 | 1 | 0 | -
+      3         | 12 | 9  | 8  | 6  | 5  | 4 | 2 | 2 | 1 | 0
+      2         | 15 | 12 | 10 | 7  | 6  | 5 | 3 | 2 | 2 | 1
+      1         | 17 | 14 | 12 | 9  | 8  | 7 | 5 | 3 | 2 | 2
+      (1)       | 19 | 16 | 14 | 11 | 10 | 8 | 6 | 4 | 3 | 2
     marks:
       - style: shaded
         text: Shaded base firepower
@@ -40,7 +40,7 @@ tables:
           - {row: 2, column: {from: 1, to: 4}}
           - {row: [1, (1)], column: {from: 1, to: 5}}
     beyond:
-      low: the fire has no effect.
+      low: past row T, fire has no effect.
     modifiers:
       - title: Relative Rate modifiers
         to: row
@@ -69,7 +69,7 @@ tables:
       - Read the Firepower under the range.
       - Add the Firepower modifiers.
     notes:
-      - A “-” means no effect. The ship is marked “Fired” even so.
+      - A “-” means no effect. Mark a ship “Fired” even when its fire has none.
       - A ship with a red Relative Rate has a range of 5 at most.
 
   carronade:
@@ -99,6 +99,8 @@ tables:
       - -? Commander Quality
       - -2 Stern Rake
       - +? range to the target
+    allow:
+      roll-off-table: The original has no row above 9, though the range can carry the roll there.
 
   movement:
     title: Movement
@@ -117,7 +119,7 @@ tables:
               - {add: -1, when: Calm weather, rule: 3.6.3}
               - {add: +1, when: Breezy weather, rule: 3.6.3}
           - {add: -1, per: 3 rigging hits}
-          - {times: 1/2, when: when slipping anchor}
+          - {times: ½, when: when slipping anchor}
     notes:
       - title: Turning
         text: >-
@@ -155,7 +157,7 @@ tables:
     footnotes:
       "*": >-
         The fire may spread. Roll for each ship fouled or grappled, +1 if fouled, +2 if both: on 7 or
-        more it catches. Then roll again: on a 9 the burning ship explodes, and sinks at once with
+        more it catches. Then roll again: a 9 blows up the burning ship, which sinks at once with
         every ship fouled or grappled to it.
 
   wind:
@@ -197,6 +199,8 @@ tables:
       5 or more | Must drift one hex before rotating
     modifiers:
       - -? Commander Quality
+    allow:
+      roll-off-table: The original has no row below 0, though a Commander can carry the roll there.
 
 cards:
   aid:

@@ -39,6 +39,8 @@ tables:
       - use: hull-modifiers
       - use: other-modifiers
       - use: damage-modifiers
+    allow: &above-twelve
+      roll-off-table: The original has no row above 12, though modifiers can carry the roll to 17.
 
   small-vessels:
     title: 'Hit Results: Firing vs Small Vessels (0.5" units)'
@@ -62,6 +64,7 @@ tables:
     marks: [*lined-up]
     legend: *hits
     modifiers: *shared
+    allow: *above-twelve
 
   # A table with no grid is a list of modifiers, which other tables can `use`.
   rigging-modifiers:

@@ -5,12 +5,16 @@ revision: v.1d
 credit: Unofficial aid, reworded from the fan-made Grand Fleet Flow Chart (v.1d, 101010)
 theme: {primary: "#2c3e4c", accent: "#a8431f"}
 
+allow:
+  undefined-term: The original does not spell out BG or its ship types.
+
 tables:
   mine-damage: {title: Mine Damage Table, elsewhere: with the game}
 
 flows:
   combat:
     title: Combat Phase
+    text: "*…in absoluten Wurstkessel!* — Commander von Hase"
     unsure: The original’s arrows are lost; these follow from their labels.
     nodes:
       begin:
@@ -59,8 +63,8 @@ flows:
         ask: Tally the active Screen forces
         exits:
           One side has more: screen-winner
-          "Equal: active units fight again": screen
-          "Neither has any: Battle Line": battle-line
+          "Equal: active units refight": screen
+          "None left: Battle Line": battle-line
       screen-winner:
         text: The Screen winner is told how many units each enemy BG has.
         next: superiority
@@ -68,7 +72,7 @@ flows:
         ask: Disengage by Screen Superiority?
         exits:
           Yes: other-fleets
-          "No: Battle Line": screen-turn-away
+          "No: on to battle": screen-turn-away
       screen-turn-away:
         ask: Does a losing German disengage by Turn Away?
         text: It needs 3 or more Screen units per BG.
@@ -86,7 +90,7 @@ flows:
           - Pair off the lines. The larger side doubles up from the front, but its damaged units do so
             from the back.
           - No one may fire at doubled-up units.
-          - Each unit fires once, 1d6 per combat factor: 5 disables, 6 hits.
+          - One shot a unit, a d6 for each combat factor: 5 disables, 6 hits.
         aside: {text: British Battle Cruisers, rule: A7.0}
         next: all-fired
       all-fired:
@@ -127,10 +131,9 @@ flows:
       area-control:
         elsewhere: Area Control & Victory Points Phase (front of the original chart)
     notes:
-      - text: Submarine Combat
+      - text: Outlined call-outs are optional rules. So is Submarine Combat.
         rule: A11.0
-        unsure: This call-out hangs on no box in the original.
-      - "*…in absoluten Wurstkessel!* — Commander von Hase"
+        unsure: That call-out hangs on no box in the original.
 
 cards:
   chart:

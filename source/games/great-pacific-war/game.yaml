@@ -2,7 +2,7 @@
 format: 1
 title: Great Pacific War
 revision: Revised 2/15/04
-credit: Unofficial aid, reworded from a sequence of play for the game by Avalanche Press
+credit: Unofficial aid, reworded from a sequence of play that names no author. The game is by Avalanche Press.
 theme: {primary: "#1f4a45", accent: "#a33a17"}
 
 clocks:
@@ -13,8 +13,8 @@ values:
   war-on-minor: 5 BRPs
   sea-control-cost: 5 BRPs
 
-terms:
-  GPW: Great Pacific War
+allow:
+  undefined-term: The original does not spell out BRP or its unit types.
 
 sequences:
   turn:
@@ -39,10 +39,10 @@ sequences:
           - Buy this turn’s Impulse Chits and put them in the Impulse Container. A Major Power that is at
             war with no other Major Power buys one at most.
       - title: Diplomatic Segment
-        text: Left out when GPW is played by itself.
+        text: Left out when Great Pacific War is played by itself.
       - title: Declaration of War Segment
         steps:
-          - "Declare wars: [[war-on-major]] against a Major Power, [[war-on-minor]] against a Minor."
+          - Declare wars, paying [[war-on-major]] for a Major Power and [[war-on-minor]] for a Minor.
       - title: Sea Control Segment
         text: >-
           For [[sea-control-cost]], place any number of units in one box or both. The order is USSR,
@@ -58,7 +58,8 @@ sequences:
         steps:
           - id: impulse
             text: >-
-              The Soviet player draws an Impulse Chit at random. Its owner is now active, and may use units
+              Draw an Impulse Chit at random: the Soviet player draws the first, the active player each
+              later one. The chit’s player is now active, and may use units
               not yet activated as that type of chit allows. The chit goes in the next empty box of the
               impulse track; a General Offensive Chit goes three boxes ahead.
           - id: end-check
@@ -68,9 +69,7 @@ sequences:
             unsure: >-
               The original jumps to the “supply and surrender segment”, which names two segments and skips
               step [[minor-powers]].
-          - text: >-
-              Otherwise the active player draws the next chit at random, to find who is active. Repeat
-              [[impulse]] and [[end-check]].
+          - text: Otherwise play another impulse.
             goto: {to: impulse, when: chits are left}
           - id: minor-powers
             text: Every non-allied minor power may take an Attrition Impulse.
@@ -79,16 +78,18 @@ sequences:
         steps:
           - Everyone checks their units’ supply.
           - text: Flip unsupplied units to reduced, or eliminate them.
-            aside: Units eliminated while out of supply are gone for good, not to the Force Pool.
+            aside:
+              text: Units eliminated while out of supply are gone for good, not to the Force Pool.
+              unsure: The original says “eliminated and out of supply”, read here as both at once.
       - title: Surrender Segment
       - title: End Segment
         steps:
-          - Naval units leave the sea control and raiding boxes for friendly ports within 3 sea zones, their
+          - Naval units leave the sea control and raiding boxes for a friendly port up to 3 sea zones away, their
             own counting as the first. Enemy sea control is no hindrance.
-          - TAC units leave those boxes for friendly air bases in coastal hexes next to the sea zone. Any
+          - TAC units leave those boxes for a friendly coastal air base next to the sea zone. Any
             that cannot are eliminated, to the Force Pool.
           - Straighten cocked counters, so that no unit shows as activated.
-          - text: Move the season marker.
+          - text: Move the season marker; a new turn begins.
             advance: season
             goto: production
 

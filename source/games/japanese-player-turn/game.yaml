@@ -12,6 +12,9 @@ values:
   sub-points: 2
   track: Turn Track              # the original has three names for it
 
+allow:
+  undefined-term: The original does not spell out its unit types.
+
 terms:
   AirZOC: Air zone of control
   ASW: Anti-submarine warfare
@@ -21,7 +24,7 @@ sequences:
   turn:
     title: Player Turn
     rule: 4.1
-    numbering: A 1 a i bullet
+    numbering: A 1 a 1 bullet
     steps:
       - title: Transport Phase
         side: japanese
@@ -46,22 +49,22 @@ sequences:
 
           - **Sea Deployment:** up to 4 hexes between friendly bases, for Transport Points. It stops on
             entering an AirZOC, and moves just 1 hex if it starts in one. Repeat at will, paying each time.
-          - **One Hex Deployment:** naval and air units only, 1 hex between friendly bases.
+          - **One Hex Deployment:** a naval or air unit shifts to an adjacent friendly base.
       - title: Operational Phase
         text: |
-          - Naval units move up to their allowance. The Japanese pay oil: 1× Transport cost for up to
+          - Naval units may move up to their allowance. The Japanese pay oil: 1× Transport cost for up to
             4 hexes, 1.5× for more.
           - Land and air units move 4 hexes for Transport Points equal to their Transport Rating.
-          - Land units invade or assault only within 2 hexes of a friendly base (any base, not just the
-            one they left). Assaulting or disembarking needs Sea Control.
+          - An invasion or amphibious assault needs a friendly base 2 hexes away or less; it need not
+            be the one that the units left. Assaulting or disembarking needs Sea Control.
           - Units move in TFs of at most 4 naval units and 1 land or air unit, which start and stay
             together at the pace of the slowest.
-          - On entering an enemy AirZOC, stop or move 1 hex more. From inside one, move just 1 hex.
+          - On entering an enemy AirZOC, stop or move 1 hex more. A unit that starts in one moves just 1.
       - title: Reaction Phase
         text: |
-          - Opposing naval units only, formed into TFs, move up to ½ their allowance (round up), and must
+          - Only opposing naval units may react: in TFs, up to ½ their allowance (round up). They must
             end in a hex with enemy units of any type. The Japanese pay oil.
-          - On entering an enemy AirZOC, stop or move 1 hex more. From inside one, move just 1 hex, and
+          - On entering an enemy AirZOC, stop or move 1 hex more. A unit that starts in one moves just 1, and
             only into an enemy unit’s hex.
       - title: Air Commitment Phase
         text: Phasing air commits to its own or an adjacent hex; non-phasing air to its own hex only.
@@ -88,30 +91,29 @@ sequences:
                   Supremacy declares last.
               - title: Air Strike Phase
                 text: >-
-                  The defender fires AA. Survivors attack their TF or land or air unit, or else give
+                  The defender fires AA. Air Points left may attack the target TF or land or air unit, or give
                   Ground Support in the coming Land Combat.
               - id: surface
                 title: Surface Combat
                 text: >-
                   Put units in the Sea Control or Bombardment box, the side without Superiority first.
                 steps:
+                  - Pair units into combat groups, adding extras once every ship has an opponent. The
+                    side without Superiority goes first.
                   - title: Rounds
                     until: one side holds Sea Control alone, or both have left it to no one.
                     steps:
-                      - Pair units into combat groups, adding extras once every ship has an opponent.
-                        The side without Superiority goes first.
-                      - Either side may withdraw, in that same order, to the [[track]] as next turn’s
-                        reinforcements.
-                      - All fire at once. Withdrawing units may not, and the rest fire only at units
-                        with a lower movement allowance.
-                      - Each unit takes a Damage Check and goes back to Sea Control.
-                  - Opposing units in Bombardment go on the [[track]] as next turn’s reinforcements.
-                    Opposing land units are Out of Supply.
+                      - Either side may declare a withdrawal, in that same order.
+                      - All fire at once, each at its opponent. In a round with a withdrawal, those leaving
+                        hold fire, and the rest may hit only units of lower movement allowance.
+                      - Each unit takes a Damage Check. Those withdrawn go on the [[track]] as next turn’s
+                        reinforcements; the rest go back to Sea Control.
+                  - The opposing side’s units in Bombardment go on the [[track]] as next turn’s reinforcements, and
+                    its land units become Out of Supply.
               - title: Amphibious Round
                 text: >-
-                  Land units may invade within 2 hexes of a friendly base. With Sea Control, carried air
-                  and land units may disembark at friendly-controlled bases. None hit by subs or air
-                  may land.
+                  Invasions need a friendly base 2 hexes away or less. With Sea Control, carried air and
+                  land units may disembark at friendly-controlled bases. None hit by subs or air may land.
               - title: Replacement Round
                 text: >-
                   Replacement Markers land, and bring units in the same, an adjacent or a connected hex to
@@ -128,8 +130,8 @@ sequences:
               - title: Apply Damage
               - title: Administrative Step
                 text: >-
-                  Survivors go back to the battle hex, Long Range air to the hex it came from. Stack the
-                  base’s controller underneath. Air in Bombardment TFs may disembark, given Sea Control and
+                  Survivors go back to the battle hex, Long Range air to the hex it came from. Units of the
+                  side that controls the base go underneath. Air in Bombardment TFs may disembark, given Sea Control and
                   a friendly or friendly-occupied base. Air and land units that cannot land go on the
                   [[track]] as next turn’s reinforcements.
       - title: Return to Base Phase

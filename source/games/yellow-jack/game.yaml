@@ -33,6 +33,9 @@ terms:
   OC: Orders Chit
   SW: Seasonal Wind
 
+allow:
+  undefined-term: The original never spells out LC, SC or MA.
+
 books:                          # both are printed elsewhere
   fighting-instructions:
     title: Sea Lords Fighting Instructions

@@ -11,7 +11,7 @@ sequences:
 
   operations:
     title: Operations Phase
-    numbering: A 1 a i
+    numbering: A 1 a 1
     steps:
       - title: Pre-Turn Activities
         text: None.
@@ -47,7 +47,7 @@ sequences:
             title: Movement Point Increment
             each: mpi
             text: >-
-              Worth 1 MP. Put DMs ([[5.15]]) under moving Formations to show their heading.
+              Worth 1 MP. Give each moving Formation a DM ([[5.15]]) that points where it will go next.
               Actions count as simultaneous; Player A does each first.
             steps:
               - id: hurricanes
@@ -83,8 +83,18 @@ sequences:
                     rule: 5.374
               - id: expend
                 title: Expend 1 MP
-                text: Flotillas spend it when the [[movement-schedule]] says; see [[expenditures]].
+                text: "Flotillas spend it when the [[movement-schedule]] (overleaf) says. Its uses:"
                 rule: 5.0
+                steps:
+                  - A Ready Flotilla enters a new Space or Sea Zone, or marks time.
+                  - A Flotilla In Ordinary may become Ready; if in Harbour, it moves to the Port Space.
+                    Player A marks each of his with a “Do Not Move” DM.
+                  - title: Catch the Wind
+                    text: It costs the MP, pass or fail. That also pays for the move or, on a failure, for
+                      marking time.
+                    rule: 5.25
+                  - text: Mark time, and remove a Corsair Auxiliary on Port Interdiction in the Space.
+                    rule: Ex. Rule 2.462
               - title: Search and mark Spotted Formations
                 text: >-
                   Search ([[7.12]]), then mark what is Spotted and what is Shadowed ([[7.13]]).
@@ -93,8 +103,8 @@ sequences:
                 unsure: The source text is jumbled here, so this step’s place is inferred.
               - title: Mark Unspotted Formations
                 text: >-
-                  At the end of the MPI, a Formation that is not Shadowed becomes Unspotted, as does
-                  one not automatically Spotted ([[7.112]]). Even automatic Spotting needs an
+                  As the MPI ends, Spotting lapses for Formations not Shadowed, and for those not
+                  automatically Spotted ([[7.112]]). Even automatic Spotting needs an
                   eligible Spotter.
                 rule: 7.1
               - title: Hurricane Attrition
@@ -109,15 +119,13 @@ sequences:
                 rule: 5.36
               - id: other-actions
                 title: Other Actions during the MPI
-                order: any
                 steps:
                   - title: Subordinate Independent Squadrons and Detachments
                     text: Costs no MP. The Subordinate must have Spotted its Superior, and pass an LC.
                     rule: 3.35
                   - title: Detach Independent Squadrons without Orders
                     text: >-
-                      By choice, only after passing an LC; involuntarily, only if Oversized
-                      ([[3.445]]).
+                      Involuntarily, only if Oversized ([[3.445]]); by choice, only on passing an LC.
                     rule: 3.35
                   - title: Task Auxiliaries
                     text: At any time, except that Searching ([[7.1]]) comes before movement.
@@ -147,19 +155,6 @@ sequences:
                   - title: Voluntarily Fail Orders
                     text: The Fleet or Command Admiral concerned must pass an SC.
                     rule: 9.388
-              - id: expenditures
-                title: MP Expenditures
-                steps:
-                  - Each Ready Flotilla spends 1 MP, to enter a new Space or Sea Zone or to mark time.
-                  - A Flotilla In Ordinary spends 1 MP to become Ready, and leaves its Harbour for the
-                    Port Space. Player A gives his a “Do Not Move” DM.
-                  - title: Catch the Wind
-                    text: Costs 1 MP, pass or fail. That MP also pays for the move, or for marking time.
-                    rule: 5.25
-                  - text: >-
-                      Spend 1 MP, marking time, to remove a Corsair Auxiliary on Port Interdiction in
-                      the Space.
-                    rule: Ex. Rule 2.462
           - id: end-of-impulse
             title: End of Impulse Actions
             steps:
@@ -169,6 +164,9 @@ sequences:
                   [[Ex. Rule 3.427]].
                 rule: Ex. Rule 3.44
                 unsure: The words and the sign disagree in the original; both are kept.
+                allow:
+                  number-mismatch: The original’s own slip, kept and marked unsure.
+                  rule-conflict: The original cites Escalade from both books, which share numbers.
               - when: an Escalade brings them about
                 text: Port Capture ([[Ex. Rule 3.46]]) and Evacuation ([[Ex. Rule 3.48]]).
               - title: Hand-Over and Extension Orders
@@ -186,7 +184,7 @@ sequences:
   administration:
     title: Administrative Phase
     numbering: A 1 a
-    text: Keep to this order. Within a Step, players may act together.
+    text: Keep to this order. Within a Step, players may act at the same time.
     steps:
       - id: events
         title: Event Resolution Step
@@ -214,7 +212,7 @@ sequences:
         steps:
           - side: bourbon
             text: >-
-              May announce that French Sail or Auxiliaries will Withdraw; they leave by normal
+              May announce that French Sail, Auxiliaries or both will Withdraw; they leave by normal
               movement. For every 3 French, the British must Withdraw 1 Sail or Auxiliary.
             rule: Ex. Rule 2.263
           - title: Receive Reinforcements
@@ -241,7 +239,7 @@ sequences:
           - {text: Assemble Convoys., rule: [10.1, Ex. Rule 2.61]}
           - {text: Move Marine Auxiliaries between Formations., rule: Ex. Rule 2.533}
           - {text: Give Squadrons to other Commands., rule: Ex. Rule 2.16}
-          - {text: Rebase U-OR Auxiliaries anywhere eligible on the map., rule: 6.153}
+          - {text: You may Rebase U-OR Auxiliaries anywhere eligible on the map., rule: 6.153}
           - {text: Promote Leaders., rule: 11.17}
           - text: Post and Relieve Leaders.
             rule: 3.46-3.48
@@ -285,10 +283,12 @@ sequences:
             text: Port Captures ([[Ex. Rule 3.46]]) and Evacuations ([[Ex. Rule 3.48]]).
       - title: Repairs
         text: You may Repair Squadrons that are In Ordinary.
+        unsure: &level The original does not make clear whether these two are Steps of their own.
         rule: 11.3
       - only: {season: Winter, quarter: Quarterly Turns}
-        title: Admiral Relief
-        text: Check for Fleet Admiral Relief.
+        title: Fleet Admiral Relief
+        text: Check whether he is Relieved.
+        unsure: *level
         rule: 3.486
 
   naval-battle:
@@ -303,7 +303,7 @@ sequences:
       - {text: Give Squadrons their Leaders., rule: 8.26}
       - {text: Announce the Battle Intensity., rule: 8.31}
       - {text: Find the Damage Level., rule: 8.32}
-      - {text: Pair off the opposing Squadrons into Combats., rule: 8.33}
+      - {text: Group the opposing Squadrons into Combats., rule: 8.33}
       - {text: Total each Combat’s modifiers., rule: [8.34, 8.36]}
       - text: Resolve each Combat on the [[combat-damage]] and apply the results.
         rule: 8.32-8.37
@@ -316,11 +316,11 @@ tables:
     rule: 5.0
     columns: {title: MPI}
     grid: |
-      MA     | 1st  | 2nd  | 3rd  | 4th
-      5 or 4 | 1 MP | 1 MP | 1 MP | 1 MP
-      3      | -    | 1 MP | 1 MP | 1 MP
-      2      | -    | 1 MP | -    | 1 MP
-      1      | -    | -    | -    | 1 MP
+      Flotilla  | 1st  | 2nd  | 3rd  | 4th
+      MA 5 or 4 | 1 MP | 1 MP | 1 MP | 1 MP
+      MA 3      | -    | 1 MP | 1 MP | 1 MP
+      MA 2      | -    | 1 MP | -    | 1 MP
+      MA 1      | -    | -    | -    | 1 MP
     notes:
       - text: A slow Formation keeps its DM until it has really spent an MP.
         rule: 5.152

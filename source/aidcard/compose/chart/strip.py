@@ -173,6 +173,8 @@ class _Layout:
                 for route in stubs[box, heading]:
                     bottom = max(bottom, self._under(route, sky, last))
         for route in late:
+            # Its label comes below another arrow's line, and must not seem to belong to that.
+            sky[3 * self.cells[route.link.source][1] + 1] += 0.45
             bottom = max(bottom, self._down(route, sky))
         return bottom
 
