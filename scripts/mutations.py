@@ -105,7 +105,8 @@ class Planter:
         before = {roll for row in table.grid.rows for roll in rolls_of(row.key.source)}
         was = self.reached(table, set(DICE[table.roll.source])) - before
         worse = {roll for roll in missing - was if roll < FAR}
-        return VALID if not worse else WAIVED if table.allow else SLIP
+        waived = any(each.allow for each in (table, *table.marks))
+        return VALID if not worse else WAIVED if waived else SLIP
 
     def reached(self, table: Table, natural: set[int]) -> set[int]:
         found = set()
@@ -177,7 +178,7 @@ class Planter:
 
     def cut_arrows(self) -> Iterator[Mutant]:
         for flow in self.game.flows:
-            for node, arrow in ((node, arrow) for node in flow.nodes for arrow in node.arrows):
+            for node, arrow in ((n, a) for n in flow.nodes for a in n.arrows):
                 graph = {n.id: [a.to.name for a in n.arrows if a is not arrow] for n in flow.nodes}
                 ends = {n.id for n in flow.nodes if n.end or n.elsewhere}
                 sound = spread(graph, flow.nodes[0].id) == set(graph)
@@ -297,9 +298,7 @@ def main() -> None:
                     if (not found & mutant.right) if slip else found:
                         where = f"{name}/{mutant.file.name}:{mutant.line + 1}"
                         print(f"{mutant.verdict}, {kind}: {where} {mutant.new}", file=sys.stderr)
-        print(
-            "| Slip | Planted | Found at the right line | Still valid | False alarms | Under a waiver |"
-        )
+        print("| Slip | Planted | Found at its line | Valid | False alarms | Under a waiver |")
         print("|---|---|---|---|---|---|")
         for kind, n in counts.items():
             share = f"{n['found']} ({n['found'] / n[SLIP]:.0%})"

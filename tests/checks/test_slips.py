@@ -13,7 +13,8 @@ from helpers import faults
 def without_waivers(game, folder, *edits):
     shutil.copytree(bundled_games()[game].parent, folder / game)
     for file in (folder / game).iterdir():
-        text = re.sub(r"(?m)^( *)allow:.*\n(\1 .*\n)*", "", file.read_text("utf-8"))
+        text = file.read_text("utf-8")
+        text = re.sub(r"(?m)^( *)allow:.*\n(\1 .*\n)*", r"\1allow: {}\n", text)
         for old, new in edits:
             text = re.sub(old, new, text)
         file.write_text(text, "utf-8")

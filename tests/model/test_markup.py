@@ -39,6 +39,10 @@ def test_lists_keep_their_numbers():
     )
 
 
+def test_lists_nested_past_reason_lose_nothing():
+    assert parse_body("One\n" + "- " * 200 + "deep")[-1][-1].text.endswith("deep")
+
+
 @seeded(300)
 @given(st.text("ab1 *_[]()|\\!-+.#>\n`<&", max_size=30))
 def test_no_letter_is_lost(text):

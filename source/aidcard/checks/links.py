@@ -8,7 +8,7 @@ from aidcard.model.base import Block, Item, Ref
 from aidcard.model.book import Rule
 from aidcard.model.flow import Arrow
 from aidcard.model.game import Value
-from aidcard.model.links import Named, Unknown
+from aidcard.model.links import DEEPEST_VALUE, Named, Unknown
 from aidcard.model.modifier import Use
 from aidcard.model.sequence import Goto, Step
 from aidcard.model.table import Table
@@ -102,12 +102,15 @@ def circular_values(subject: Subject) -> Iterator[Problem]:
                 yield found.thing.text
 
     for value in subject.game.values:
-        seen: set[str] = set()
-        waiting = list(printed(value.text))
-        while waiting:
-            if (line := waiting.pop()).at not in seen:
-                seen.add(line.at)
-                waiting += printed(line)
-        if value.text.at in seen:
-            message = f"the value `{value.id}` comes round to itself"
-            yield Problem("bad-value", value.text.at, message, "write one of the values out")
+        level = {value.text.at: value.text}
+        for _ in range(DEEPEST_VALUE):
+            level = {inner.at: inner for line in level.values() for inner in printed(line)}
+            if value.text.at in level:
+                message = f"the value `{value.id}` comes round to itself"
+                yield Problem("bad-value", value.text.at, message, "write one of the values out")
+                break
+        else:
+            if level:
+                hint = f"values may stand in one another {DEEPEST_VALUE} deep; write one out"
+                message = f"`{value.id}` is nested too deeply"
+                yield Problem("too-large", value.text.at, message, hint)

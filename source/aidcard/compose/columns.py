@@ -69,28 +69,25 @@ class Sizer:
 
 
 def share_out(columns: tuple[Column, ...], width: float) -> list[float]:
-    """Room goes first to what would wrap, then to making columns of codes alike."""
+    """Room goes first to cells that would wrap, then to headings, then to making codes alike."""
     widths = [column.least for column in columns]
-    wants = [(c.most if c.prose else max(c.least + ROOMY - SNUG, c.most)) for c in columns]
-    if any(column.prose for column in columns):
-        # The square root keeps one long cell from starving the other columns.
-        for power in (0.5, 1):
-            gaps = [max(want - now, 0) for want, now in zip(wants, widths, strict=True)]
-            spare, total = width - sum(widths), sum(gap**power for gap in gaps) or 1
-            widths = [
-                now + min(gap, spare * gap**power / total)
-                for now, gap in zip(widths, gaps, strict=True)
-            ]
-    else:
-        widths[0] += min(wants[0] - widths[0], (width - sum(widths)) * 2 / len(columns))
     codes = [n for n, column in enumerate(columns) if not column.prose]
-    if len(codes) < len(columns):
-        # Codes take no more than their share of what prose has left.
-        spare = (width - sum(widths)) * len(codes) / (len(columns) + 1)
-        _level(widths, codes, spare)
-        _level(widths, [n for n in range(len(columns)) if n not in codes], width - sum(widths))
-    else:
+    prose = [n for n, column in enumerate(columns) if column.prose]
+    roomy = [c.most if c.prose else c.least + ROOMY - SNUG for c in columns]
+    whole = [max(column.most, least) for column, least in zip(columns, roomy, strict=True)]
+    if not prose:
+        widths[0] += min(whole[0] - widths[0], (width - sum(widths)) * 2 / len(columns))
         _level(widths, codes, width - sum(widths))
+        return widths
+    # The square root keeps one long cell from starving the other columns.
+    for wants, power in ((roomy, 0.5), (roomy, 1), (whole, 1)):
+        gaps = [max(want - now, 0) for want, now in zip(wants, widths, strict=True)]
+        spare, total = width - sum(widths), sum(gap**power for gap in gaps) or 1
+        for n, gap in enumerate(gaps):
+            widths[n] += min(gap, spare * gap**power / total)
+    # Codes take no more than their share of what prose has left.
+    _level(widths, codes, (width - sum(widths)) * len(codes) / (len(columns) + 1))
+    _level(widths, prose, width - sum(widths))
     return widths
 
 

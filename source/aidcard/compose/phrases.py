@@ -55,7 +55,7 @@ PHRASES = {
     "revision": "Revision",
     "roll": "Roll",
     "see-modifiers": "Apply:",
-    "terms": "Terms",
+    "terms": "Terms:",
     "unsure": "Unsure:",
     "until": "Repeat until",
     "when": "If",

@@ -14,8 +14,8 @@ from aidcard.model.base import Element, Item, Ref, heading
 from aidcard.model.book import Rule
 from aidcard.model.flow import Node
 from aidcard.model.game import Assets, Value
-from aidcard.model.links import Cited, Index, Named
-from aidcard.model.sequence import Step
+from aidcard.model.links import DEEPEST_VALUE, Cited, Index, Named
+from aidcard.model.sequence import Only, Step
 from aidcard.model.text import Line, Prose
 from aidcard.model.walk import walk
 
@@ -89,7 +89,7 @@ class Scribe:
             words = (Ink(self.index.printed_number(named)),)
         elif isinstance(thing, Step) and self.index.labels[thing.at]:
             title = self._nested(thing.title) if titled and thing.title else ()
-            words = spaced((Ink(self.index.numbers[thing.at]),), title, gap=(Ink(". "),))
+            words = spaced((Ink(self.index.numbers[thing.at]),), title, gap=(Ink(".\xa0"),))
         elif isinstance(thing, Step | Node) and not thing.title:
             # It has no name on the card but its own first words.
             line = getattr(thing, "ask", None) or thing.text
@@ -116,7 +116,7 @@ class Scribe:
 
     def _nested(self, line: Line) -> Words:
         # A title may link to itself, and a draft's values may go round in a ring.
-        if line.at in self._open or len(self._open) > 4:
+        if line.at in self._open or len(self._open) > DEEPEST_VALUE:
             return (Ink(line.source),)
         self._open.append(line.at)
         words = self.words(line)
@@ -171,7 +171,9 @@ class Scribe:
     def _signs(self) -> list[str]:
         """Two daggers serve two doubts, unless the block uses them; else they are numbered."""
         typed = "".join(line.source for line in walk(self.owner, Line))
-        reasons = {each.unsure.source for each in walk(self.owner, Element) if each.unsure}
+        clocks = [self.index.clocks.get(only.id) for only in walk(self.owner, Only)]
+        doubted = (*walk(self.owner, Element), *filter(None, clocks))
+        reasons = {each.unsure.source for each in doubted if each.unsure}
         return [] if len(reasons) > 2 else [sign for sign in "†‡" if sign not in typed]
 
     def _sign(self, number: int) -> str:

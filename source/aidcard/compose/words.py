@@ -63,7 +63,9 @@ def styled(words: Words, *, bold: bool = False, italic: bool = False) -> Words:
 def unbroken(words: Words) -> Words:
     """Keeps short words on one line."""
     short = len(plain(words)) <= 22
-    return tuple(replace(ink, whole=short and " " in ink.text.strip()) for ink in words)
+    return tuple(
+        replace(ink, whole=short and bool({" ", "–"} & set(ink.text.strip()))) for ink in words
+    )
 
 
 def plain(words: Iterable[Ink]) -> str:

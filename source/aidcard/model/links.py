@@ -17,6 +17,7 @@ from aidcard.model.sequence import Sequence, Step
 from aidcard.model.table import Table
 from aidcard.model.text import Line
 
+DEEPEST_VALUE = 4
 _DECIMAL = Numbering(("1",) * 100)
 _QUALIFIED = re.compile(rf"{ID.pattern}(\.{ID.pattern})?")
 _RANGE = re.compile(r"(\.\d+) ?- ?(?=[A-Z]*\d+\.)")
@@ -127,7 +128,7 @@ class Index:
         words = []
         for run in line.runs:
             found = self.link(run.link, line.at) if run.link and not run.text else None
-            thing = found.thing if isinstance(found, Named) and depth < 3 else None
+            thing = found.thing if isinstance(found, Named) and depth < DEEPEST_VALUE else None
             inner = thing.text if isinstance(thing, Value) else None
             inner = heading(thing) if isinstance(thing, Block) else inner
             words.append(self.plain(inner, depth + 1) if inner else run.text or run.link)

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from markdown_it.token import Token
 
 LINK = re.compile(r"\[\[([^\[\]|]+?)(?:\\?\|([^\[\]]*))?\]\]")
+_DEEPEST = 30
 _MAY_BE_MARKUP = re.compile(r"[*_].*[*_]|[\[\\]", re.DOTALL)
 # Only the web, mail and files: `[2](3)` and `javascript:` print as typed.
 _DESTINATION = re.compile(r"\(\s*<?(https?://|mailto:|\w[\w./-]*\.[a-z]{2,5}[#)>\s])", re.I)
@@ -47,7 +48,11 @@ def parse_line(source: str) -> tuple[Run, ...]:
 
 
 def parse_body(source: str) -> Body:
-    return _body(iter(_parser().parse(source)))
+    tokens = _parser().parse(source)
+    # The parser drops what is nested too deeply, so such a text prints as typed.
+    if any(token.level >= _DEEPEST - 2 for token in tokens):
+        return (parse_line(source),)
+    return _body(iter(tokens))
 
 
 def _body(tokens: "Iterator[Token]") -> Body:
@@ -84,8 +89,7 @@ def _runs(tokens: "list[Token]") -> Iterator[Run]:
 def _parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt
 
-    # Past `maxNesting` the parser drops text, so it lies beyond what the loader lets through.
-    parser = MarkdownIt("zero", {"maxNesting": 200})
+    parser = MarkdownIt("zero", {"maxNesting": _DEEPEST})
     parser.enable(["list", "emphasis", "link", "image", "escape"])
     parser.inline.ruler.at("escape", _escape)
     parser.inline.ruler.at("link", _web_link)

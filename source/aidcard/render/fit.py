@@ -11,15 +11,15 @@ from math import inf
 from aidcard.compose.card import Run
 from aidcard.compose.panel import Panel
 from aidcard.render.gauge import Extent, Gauge, Request
-from aidcard.render.pack import Band, Packer, Slot
+from aidcard.render.pack import WORTH_MOVING, Band, Packer, Slot
 from aidcard.render.templates import BORDERS
 
 # Sizes of type are counted in tenths of a point.
 SMALLEST, USUAL = 60, 90
 # A column's width in em: the least that reads well, and the best.
 _NARROWEST, _BEST = 14, 27
-# Columns of another width than the best must give type this much larger.
-_WORTH = 1.03
+# Each em by which a column is narrower than this must buy type that is larger by this share.
+_NARROW, _NARROW_COST = 24, 0.015
 # Height goes roughly with this power of the size, since lines grow both taller and more.
 _POWER = 1.6
 _ANY_PAGES = 1_000_000
@@ -115,8 +115,9 @@ class Fitter:
                 ceilings[count] = start - 1
 
     def _merit(self, trial: Trial) -> tuple[float, float]:
-        usual = trial.packer.columns == self.counts[0]
-        return min(trial.tenths * (_WORTH if usual else 1), self.largest), trial.area
+        count = trial.packer.columns
+        short = max(0, _NARROW - self._column(count) / trial.size) if count > 1 else 0
+        return trial.tenths * (1 - _NARROW_COST * short), trial.area
 
     def _pour(self, trial: Trial, pages: int) -> list[list[Band]]:
         if not trial.fits:
@@ -195,7 +196,7 @@ class Fitter:
         load = packer.least_height(slots, pages) / height
         if run.any_order and (gathered := _gathered(slots)) != slots:
             other = packer.least_height(gathered, pages) / height
-            slots, load = (gathered, other) if other * _WORTH < load else (slots, load)
+            slots, load = (gathered, other) if other < load * (1 - WORTH_MOVING) else (slots, load)
         measured = all(each.exact for each in (*extents, *filter(None, [terms])))
         return Trial(tenths, packer, height, slots, load, too_wide, measured)
 

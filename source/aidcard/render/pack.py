@@ -9,7 +9,7 @@ from math import inf
 from aidcard.render.gauge import Extent
 
 # Panels leave the author's order only where that saves this share of a column.
-_WORTH_MOVING = 0.03
+WORTH_MOVING = 0.03
 _MOST_MOVED = 24
 
 
@@ -107,7 +107,7 @@ class Packer:
             if self.any_order:
                 moved = self._moved(band, slots)
                 saved = 1 - self.band_height(moved) / self.band_height(band)
-                band = moved if saved >= _WORTH_MOVING or self.band_height(band) > most else band
+                band = moved if saved >= WORTH_MOVING or self.band_height(band) > most else band
         return band if self.band_height(band) <= most + 0.001 else None
 
     def _evened(self, band: Band, keep_order: bool) -> Band:

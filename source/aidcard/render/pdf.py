@@ -59,9 +59,11 @@ def print_card(card: CardView, engine: Engine, write: bool = True) -> Printed:
         problems += (_unproved(card, panel, fault) for panel, fault in prove(document, sheets))
     data = engine.write(document) if write else b""
     for complaint in engine.complaints():
-        hint = "an image must hold all that it shows, and name no other file or address"
+        code, hint = "bad-value", "an image must hold all that it shows, and name no other file"
+        if ".notdef" in complaint:
+            code, hint = "missing-glyph", "use another character, or add a font to `extra-fonts`"
         message = f"part of the card `{card.id}` could not be printed: {complaint[:200]}"
-        problems.append(Problem("bad-value", card.at, message, hint))
+        problems.append(Problem(code, card.at, message, hint))
     return Printed(data, tuple(sheet.size for sheet in sheets), tuple(problems))
 
 

@@ -49,10 +49,14 @@ def place_bands(
     placed: list[Placed] = []
     for band, give in zip(bands, gives, strict=True):
         band_height = packer.band_height(band) + give * share
-        x = 0.0
-        for column in filter(None, band):
-            placed += _place_column(trial, column, x, top, band_height)
-            x += column[0].extent.width + packer.gap
+        used = [column for column in band if column]
+        width = used[0][0].extent.width
+        # Text only gets shorter in a wider column, so it may take over any that are empty.
+        if not any(slot.extent.panel.content.drawn for column in used for slot in column):
+            width = (width + packer.gap) * len(band) / len(used) - packer.gap
+        for n, column in enumerate(used):
+            frame = Rect(n * (width + packer.gap), top, width, band_height)
+            placed += _place_column(trial, column, frame)
         top += band_height + packer.gap
     return (*placed, *last)
 
@@ -65,7 +69,8 @@ def _give(slot: Slot, size: float) -> float:
     return (slot.stop - slot.start) * panel.content.most_air * size
 
 
-def _place_column(trial: Trial, column: Column, x: float, y: float, height: float) -> list[Placed]:
+def _place_column(trial: Trial, column: Column, frame: Rect) -> list[Placed]:
+    x, y, width, height = frame.x, frame.y, frame.width, frame.height
     spare = max(0, height - trial.packer.column_height(column))
     gives = [_give(slot, trial.size) for slot in column]
     taken = min(1, spare / (sum(gives) or 1))
@@ -73,7 +78,7 @@ def _place_column(trial: Trial, column: Column, x: float, y: float, height: floa
     hollow = hollow if hollow < max(height * _MOST_HOLLOW, 6 * trial.size) else 0
     placed = []
     for slot, give in zip(column, gives, strict=True):
-        panel, width, gain = slot.extent.panel, slot.extent.width, give * taken
+        panel, gain = slot.extent.panel, give * taken
         extra = gain if panel.content.stretches else 0
         units = range(slot.start, slot.stop)
         piece = Piece.of(panel, units, width, trial.size, slot.extent.request.room, extra)

@@ -40,7 +40,7 @@ tables:
           - {row: 2, column: {from: 1, to: 4}}
           - {row: [1, (1)], column: {from: 1, to: 5}}
     beyond:
-      low: past row T, fire has no effect.
+      low: no effect.
     modifiers:
       - title: Relative Rate modifiers
         to: row

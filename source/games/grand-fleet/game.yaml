@@ -131,7 +131,7 @@ flows:
       area-control:
         elsewhere: Area Control & Victory Points Phase (front of the original chart)
     notes:
-      - text: Outlined call-outs are optional rules. So is Submarine Combat.
+      - text: Outlined call-outs are optional rules, as is Submarine Combat.
         rule: A11.0
         unsure: That call-out hangs on no box in the original.
 
