@@ -14,7 +14,8 @@ def without_waivers(game, folder, *edits):
     shutil.copytree(bundled_games()[game].parent, folder / game)
     for file in (folder / game).iterdir():
         text = file.read_text("utf-8")
-        text = re.sub(r"(?m)^( *)allow:.*\n(\1 .*\n)*", r"\1allow: {}\n", text)
+        text = re.sub(r"(?m)^( *)allow:.*\n(\1 .*\n)*", "", text)
+        text = text.replace("cells: {row: 12}", "{cells: {row: 12}, style: bold}")
         for old, new in edits:
             text = re.sub(old, new, text)
         file.write_text(text, "utf-8")
