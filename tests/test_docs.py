@@ -43,7 +43,7 @@ def test_the_documented_keys_are_the_accepted_ones():
         # A `name` is the key that a thing stands under.
         assert documented == accepted - {"name"}, names
         seen.update(names)
-    with_no_keys_of_their_own = {"Element", "Note", "Waiver", "Period", "Only", "Die"}
+    with_no_keys_of_their_own = {"Element", "Note", "Waiver", "Period", "Only"}
     assert set(known) - seen == with_no_keys_of_their_own
 
 

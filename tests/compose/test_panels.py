@@ -87,6 +87,19 @@ def test_marks_spans_and_doubts(page):
     assert "Not in snow †Unsure: Torn ‡Unsure: Smudged" in shown.text
 
 
+def test_a_doubt_prints_where_its_subject_is_used(page):
+    text = page("""
+        dice: {d10: {faces: 0-9, unsure: Or 1 to 10}}
+        values: {cost: {text: 5, unsure: Smudged}}
+        tables:
+          away: {elsewhere: the map, unsure: Lost}
+          t: {roll: d10, grid: [[Roll, Result], [0-9, a]]}
+        notes: {n: "Pay [[cost]], then see [[away]]."}
+        """).text
+    assert "Roll†" in text and "†Unsure: Or 1 to 10" in text
+    assert "Pay 5†, then see Away‡. †Unsure: Smudged ‡Unsure: Lost" in text
+
+
 def test_steps(page):
     shown = page("""
         sides: {red: Red}

@@ -79,6 +79,12 @@ def test_ways_to_write_a_grid(lines, tmp_path):
     assert {at.removeprefix(prefix): text for at, text in found.items() if prefix in at} == GRID
 
 
+def test_a_markdown_table_with_no_header_keeps_its_first_roll(tmp_path):
+    lines = ["| | |", "|-|-|", "| **1-3** | Miss |", "| 4-6 | Hit |"]
+    grid = "".join(f"      {line}\n" for line in lines)
+    assert faults(write(tmp_path, f"tables:\n  t:\n    roll: d6\n    grid: |\n{grid}")) == []
+
+
 def test_bars_that_part_nothing_and_cells_that_are_empty(tmp_path):
     found = texts(
         tmp_path,

@@ -102,7 +102,7 @@ class _Composer:
     def view(self) -> GridView:
         maker, table = self.maker, self.table
         corner, over = maker.words(self.grid.corner), maker.words(table.columns.title)
-        doubt = maker.mark(table.columns, table.target)
+        doubt = maker.mark(table.columns, table.target, *maker.index.game.dice_in(table.roll))
         over, corner = (over + doubt, corner) if over else (over, corner + doubt)
         self.sizer.note(0, 1, corner, head=True)
         head = self._head()

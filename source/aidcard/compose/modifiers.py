@@ -47,8 +47,7 @@ def _sole_group(table: Table) -> Group | None:
 def badge(maker: PanelMaker, table: Table) -> str:
     """What a title bar says of the table: its die, or the columns that its modifiers are for."""
     if table.roll:
-        sides = {throw.sides for throw in table.roll.throws}
-        own = [die.numbers for die in maker.index.game.dice if len(die.numbers) in sides]
+        own = [die.numbers for die in maker.index.game.dice_in(table.roll)]
         faces = [f"({min(f)}–{max(f)})" for f in own if f == tuple(range(f[0], f[0] + len(f)))]
         return " ".join([table.roll.source, *faces]).replace("-", "−")
     group = _sole_group(table)

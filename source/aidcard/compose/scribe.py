@@ -10,7 +10,7 @@ from textwrap import shorten
 from aidcard.compose.words import Body, Bullets, Ink, Paragraph, Words, spaced, styled, unbroken
 from aidcard.fonts import Fonts
 from aidcard.model import markup
-from aidcard.model.base import Element, Item, Ref, heading
+from aidcard.model.base import Block, Element, Item, Ref, heading
 from aidcard.model.book import Rule
 from aidcard.model.flow import Node
 from aidcard.model.game import Assets, Value
@@ -83,7 +83,7 @@ class Scribe:
         """What a link prints. With `titled`, a step gives its title after its number."""
         thing, home = named.thing, named.home
         if isinstance(thing, Value):
-            return self._nested(thing.text)
+            return self._nested(thing.text) + self.mark(thing)
         words: Words
         if isinstance(thing, Rule):
             words = (Ink(self.index.printed_number(named)),)
@@ -101,6 +101,8 @@ class Scribe:
         if titled and home and home is not self.owner:
             words = (*self._nested(heading(home)), Ink(": "), *words)
         words = tuple(replace(ink, role="link", href=self._href(named)) for ink in words)
+        # A block that is printed elsewhere has no panel of its own to carry its doubt.
+        words += self.mark(thing) if isinstance(thing, Block) and thing.elsewhere else ()
         return unbroken(words) if titled else words
 
     def target(self, ref: Ref) -> Words:

@@ -7,6 +7,7 @@ from aidcard.loader.nodes import Items, Node, Scalar
 from aidcard.loader.reader import Reader
 from aidcard.model.base import address
 from aidcard.model.markup import LINK
+from aidcard.model.ranges import parse_numbers
 from aidcard.model.table import Grid, Row
 from aidcard.model.text import Line
 
@@ -126,8 +127,7 @@ def _without_markdown(rows: list[Cells]) -> list[Cells]:
         filled = [cell.value for cell in rows[1] if cell.value]
         # A row of lone hyphens is a row of results, unless bars frame the table.
         if filled and all(map(_RULE.fullmatch, filled)) and (framed or set(filled) != {"-"}):
-            # Markdown needs a header, so a table that has none of its own gets an empty one.
-            rows = [rows[0], *rows[2:]] if any(cell.value for cell in rows[0]) else rows[2:]
+            rows = rows[2:] if _heads_itself(rows) else [rows[0], *rows[2:]]
     framed = framed or all(not row[0].value for row in rows)
     if framed:
         rows = [row[1:] or row for row in rows]
@@ -139,3 +139,9 @@ def _without_markdown(rows: list[Cells]) -> list[Cells]:
     ):
         rows = [row[:-1] or row for row in rows]
     return rows
+
+
+def _heads_itself(rows: list[Cells]) -> bool:
+    """Whether an empty header stands over the real one, and not over a roll's first row."""
+    first = next((cell.value for row in rows[2:3] for cell in row if cell.value), "")
+    return not any(cell.value for cell in rows[0]) and not parse_numbers(first.strip("*_"))

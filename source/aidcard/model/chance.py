@@ -48,11 +48,7 @@ class Dice:
 
 
 def dice_of(roll: Roll, game: Game | None = None) -> Dice:
-    own: dict[int, tuple[int, ...]] = {}
-    for die in game.dice if game else ():
-        faces = die.numbers
-        if faces and die.name[1:] == str(len(faces)):
-            own[len(faces)] = faces
+    own = {len(die.numbers): die.numbers for die in game.dice_in(roll)} if game else {}
     throws = tuple((t.sign, t.count, own.get(t.sides) or _faces(t.sides)) for t in roll.throws)
     (first, *others) = roll.throws
     lone = not others and first.count == 1 and first.sign == 1 and first.sides not in own

@@ -8,6 +8,7 @@ from typing import Annotated
 from aidcard.model.base import BY_ID, BY_NAME, Block, Element, Entry, File, Item, Ref, Shape
 from aidcard.model.book import Book
 from aidcard.model.card import Card
+from aidcard.model.dice import Roll
 from aidcard.model.display import Display
 from aidcard.model.flow import Flow
 from aidcard.model.note import Note
@@ -21,7 +22,7 @@ FORMAT = 1
 
 
 @dataclass(frozen=True, kw_only=True)
-class Die(Shape):
+class Die(Element):
     """How a die reads: what stands on each of its faces."""
 
     SHORT = "faces"
@@ -85,6 +86,12 @@ class Game(Element):
     @cached_property
     def blocks(self) -> tuple[Block, ...]:
         return (*self.sequences, *self.tables, *self.notes, *self.flows, *self.displays)
+
+    def dice_in(self, roll: Roll | None) -> list[Die]:
+        """The dice of a roll that this game reads in its own way."""
+        sides = {f"d{throw.sides}" for throw in roll.throws} if roll else set()
+        sound = (die for die in self.dice if die.name.casefold() == f"d{len(die.numbers)}")
+        return [die for die in sound if die.name.casefold() in sides]
 
     @cached_property
     def printed_cards(self) -> tuple[Card, ...]:

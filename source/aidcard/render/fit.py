@@ -81,10 +81,8 @@ class Fitter:
     def __init__(self, gauge: Gauge, run: Run, height: float, gap: float) -> None:
         self.gauge, self.run, self.height, self.gap = gauge, run, height, gap
         self.width = run.page.measure
-        self.largest = int(10 * min(panel.content.largest for panel in run.panels))
-        self.largest = min(
-            self.largest, _LARGEST_ON_SMALL_CARDS if run.page.small else self.largest
-        )
+        limits = [int(10 * panel.content.largest) for panel in run.panels]
+        self.largest = min(limits + [_LARGEST_ON_SMALL_CARDS] * run.page.small)
         most = max(1, int(self.width / (_NARROWEST * 0.9 * USUAL / 10)))
         ideal = self.width / (_BEST * USUAL / 10)
         self.counts = sorted(range(1, most + 1), key=lambda count: abs(count - ideal))[:4]
