@@ -14,8 +14,8 @@ import sys
 import tempfile
 import time
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
 from random import Random
@@ -23,8 +23,8 @@ from random import Random
 import aidcard
 from aidcard.model.base import Item
 from aidcard.model.card import Card
-from aidcard.model.modifier import OneOf, groups_of
-from aidcard.model.table import Table
+from aidcard.model.modifier import Modifier, OneOf, groups_of
+from aidcard.model.table import Row, Table
 from aidcard.model.walk import walk
 from aidcard.pipeline.games import examine
 from aidcard.resources import bundled_games
@@ -81,7 +81,15 @@ class Planter:
         yield from self.cut_arrows()
         yield from self.rename_ids()
 
-    def edit(self, kind, at, verdict, lines, typed=None, more=0) -> Mutant:
+    def edit(
+        self,
+        kind: str,
+        at: str,
+        verdict: str,
+        lines: Iterable[int],
+        typed: str | None = None,
+        more: int = 0,
+    ) -> Mutant:
         """Replace what stands at an address, or with no `typed` drop its line."""
         span = self.places.span(at)
         old = span.source.line(span.line)
@@ -210,10 +218,10 @@ class Planter:
                 if (str(file), n) != (span.source.name, span.line) and cites(line, thing)
             )
             mutant = self.edit("rename an id", own, SLIP if uses else VALID, [], f"{thing.id}-x")
-            yield Mutant(**{**vars(mutant), "right": uses})
+            yield replace(mutant, right=uses)
 
 
-def amounts(modifier) -> set[int]:
+def amounts(modifier: Modifier | OneOf) -> set[int]:
     found = {0}
     for each in modifier.one_of if isinstance(modifier, OneOf) else [modifier]:
         if each.add:
@@ -228,7 +236,7 @@ def judge_columns(keys: list[str]) -> str:
     return VALID if max(held.values()) == 1 and len(held) == max(held) - min(held) + 1 else SLIP
 
 
-def holds(table: Table, sign: str) -> list:
+def holds(table: Table, sign: str) -> list[Row]:
     return [row for row in table.grid.rows if any(sign in cell.source for cell in row.cells)]
 
 

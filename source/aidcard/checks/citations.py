@@ -10,7 +10,9 @@ from aidcard.diagnostics import Problem
 from aidcard.model.base import Item, heading
 from aidcard.model.book import KnownNumber, Rule
 from aidcard.model.links import Cited, Index
+from aidcard.model.sequence import Step
 from aidcard.model.text import Line
+from aidcard.model.walk import walk
 
 _NUMBER = re.compile(r"[A-Z]?\d+(?:\.\d+)*")
 # Words in capitals, then a number in brackets: `Gale Attrition (5.36)`, `Escalade ([[XR 3.44]])`.
@@ -27,6 +29,8 @@ class _Citation:
     # Each number with the id of its book.
     numbers: tuple[tuple[str, str], ...]
     titled: bool = False
+    # Each side's turn may have a rule of its own for one phase.
+    sides: frozenset[str] = frozenset()
 
     @property
     def words(self) -> tuple[str, ...]:
@@ -40,13 +44,15 @@ def conflicts(subject: Subject) -> Iterator[Problem]:
     official: dict[tuple[str, ...], list[_Citation]] = defaultdict(list)
     for citation in _in_books(index):
         official[citation.words].append(citation)
-    by_title: dict[tuple[str, ...], _Citation] = {}
+    by_title: dict[tuple[tuple[str, ...], frozenset[str]], _Citation] = {}
     by_number: dict[tuple[str, str], _Citation] = {}
     citations = list(_citations(subject))
     # A word that is no title, only cited in passing, may well come up in several rules.
     titles = {*official, *(each.words for each in citations if each.titled)}
     for citation in citations:
-        others = official.get(citation.words) or [by_title.setdefault(citation.words, citation)]
+        others = official.get(citation.words) or [
+            by_title.setdefault((citation.words, citation.sides), citation)
+        ]
         agrees = citation.words not in titles or any(_related(citation, each) for each in others)
         other = None if agrees else others[0]
         for book, number in citation.numbers:
@@ -100,6 +106,11 @@ def _in_books(index: Index) -> Iterator[_Citation]:
 
 def _citations(subject: Subject) -> Iterator[_Citation]:
     index = subject.index
+    sides = {
+        inner.at: frozenset(side.name for side in step.side)
+        for step in subject.every(Step)
+        for inner in (walk(step, Step) if step.side else ())
+    }
     for thing in subject.every(object):
         found = []
         if isinstance(thing, Line) and "(" in thing.source:
@@ -116,7 +127,8 @@ def _citations(subject: Subject) -> Iterator[_Citation]:
         elif (title := getattr(thing, "title", None)) and (refs := getattr(thing, "rule", ())):
             numbers = tuple(each for ref in refs for each in _numbers(index, ref.name, ref.at))
             typed = ", ".join(ref.name for ref in refs)
-            found.append(_Citation(index.plain(title), refs[0].at, typed, numbers, True))
+            own = sides.get(getattr(thing, "at", ""), frozenset())
+            found.append(_Citation(index.plain(title), refs[0].at, typed, numbers, True, own))
         yield from (each for each in found if each.numbers and each.words)
 
 

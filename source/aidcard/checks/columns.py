@@ -19,6 +19,7 @@ from aidcard.model.text import Line
 
 _FIGURE = r"(\d{1,6}(?:[.,]\d{1,6})?)?([½¼¾⅓⅔])?"
 _ODDS = re.compile(rf"{_FIGURE} ?(?::|-|/|to) ?{_FIGURE}|{_FIGURE} ?%")
+_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
 _BELOW = re.compile(r"^[<≤]|-$|\b(?:less|lower|worse|fewer|under)\b", re.I)
 _ABOVE = re.compile(r"^[>≥]|\+$|\b(?:more|higher|better|greater|over)\b", re.I)
 
@@ -38,7 +39,7 @@ def _keys(subject: Subject, table: Table, kind: str) -> list[tuple[Line, str]]:
 def number_columns(subject: Subject) -> Iterator[Problem]:
     for table in subject.game.tables:
         title, keys = heading(table).source, _keys(subject, table, "numbers")
-        read = [(key, parse_numbers(text)) for key, text in keys]
+        read = [(key, parse_numbers(_THOUSANDS.sub("", text))) for key, text in keys]
         known = [(key, Numbers.joined(numbers.stretches)) for key, numbers in read if numbers]
         covered, sound = Numbers(()), True
         for key, numbers in known:
@@ -61,6 +62,10 @@ def number_columns(subject: Subject) -> Iterator[Problem]:
 def odds_columns(subject: Subject) -> Iterator[Problem]:
     for table in subject.game.tables:
         read = [(key, _odds(text)) for key, text in _keys(subject, table, "odds")]
+        for key, odds in read:
+            if not odds and re.search(r"\d ?[^\w\s.,] ?\d", key.source):
+                message = f"column {key.source} of {heading(table).source} is not odds"
+                yield Problem("column-order", key.at, message, "write it like 2:1 or 3-2")
         yield from _in_order(heading(table).source, [pair for pair in read if pair[1]])
 
 

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-from aidcard.checks.paths import closed_loops, stranded
+from aidcard.checks.paths import NEW_TURN, closed_loops, stranded
 from aidcard.checks.subject import Subject
 from aidcard.diagnostics import Problem
-from aidcard.model.flow import Flow
 from aidcard.model.links import Named
 
 MOST_NODES = 300
@@ -29,30 +28,35 @@ def exits(subject: Subject) -> Iterator[Problem]:
 
 
 def ways(subject: Subject) -> Iterator[Problem]:
-    for flow in subject.game.flows:
-        if 0 < len(flow.nodes) <= MOST_NODES:
-            yield from _ways(subject, flow)
-
-
-def _ways(subject: Subject, flow: Flow) -> Iterator[Problem]:
-    ids = {node.at: node.id for node in flow.nodes}
-    graph: dict[str, list[str]] = {at: [] for at in ids}
-    ends, broken = [node.at for node in flow.nodes if not node.arrows], False
-    for node in flow.nodes:
+    """All charts make one graph, since an arrow may lead from one into another."""
+    flows = [flow for flow in subject.game.flows if 0 < len(flow.nodes) <= MOST_NODES]
+    nodes = {node.at: node for flow in flows for node in flow.nodes}
+    firsts = {flow.at: flow.nodes[0].at for flow in flows}
+    graph: dict[str, list[str]] = {at: [] for at in nodes}
+    ends, broken = [at for at, node in nodes.items() if not node.arrows], set()
+    for at, node in nodes.items():
         for arrow in node.arrows:
             found = subject.index.jump(arrow.to.name, arrow.to.at)
-            broken |= not isinstance(found, Named)
-            target = found.thing.at if isinstance(found, Named) else ""
-            target = flow.nodes[0].at if target == flow.at else target
-            graph[node.at] += [target] * (target in ids)
-            ends += [node.at] * (target not in ids)
-    starts = [flow.nodes[0].at, *(at for at in subject.entered(flow) if at in ids)]
-    # An arrow to nowhere is reported already, and most likely meant the box that is cut off.
-    for at, part in stranded(graph, starts) if not broken else ():
-        more = f", nor to the {len(part) - 1} after it" * (len(part) > 1)
-        hint = f"lead an arrow to it, or remove it; the chart starts at `{flow.nodes[0].id}`"
-        yield Problem("unreachable-node", at, f"no way leads to `{ids[at]}`{more}", hint)
-    for loop in closed_loops(graph, starts, ends):
-        names = ", ".join(f"`{ids[at]}`" for at in loop[:6]) + ", …" * (len(loop) > 6)
-        hint = "add an exit that leads on to `end: true`"
-        yield Problem("endless-loop", loop[-1], f"there is no way out of the loop {names}", hint)
+            target = firsts.get(found.thing.at, found.thing.at) if isinstance(found, Named) else ""
+            broken |= set() if target else {at}
+            graph[at] += [target] * (target in nodes)
+            ends += [at] * (target not in nodes)
+    for flow in flows:
+        own = {
+            node.at: [to for to in graph[node.at] if to.startswith(f"{flow.at}/")]
+            for node in flow.nodes
+        }
+        starts = [firsts[flow.at], *subject.entered(flow)]
+        # An arrow to nowhere is reported already, and most likely meant the box that is cut off.
+        for at, part in stranded(own, starts) if not broken & own.keys() else ():
+            more = f", nor to the {len(part) - 1} after it" * (len(part) > 1)
+            hint = f"lead an arrow to it, or remove it; the chart starts at `{flow.nodes[0].id}`"
+            yield Problem("unreachable-node", at, f"no way leads to `{nodes[at].id}`{more}", hint)
+    for loop in closed_loops(graph, firsts.values(), ends):
+        lines = (line for at in loop for line in (nodes[at].title, nodes[at].text) if line)
+        if not any(NEW_TURN.search(line.source) for line in lines):
+            names = ", ".join(f"`{nodes[at].id}`" for at in loop[:6]) + ", …" * (len(loop) > 6)
+            hint = "add an exit that leads on to `end: true`"
+            yield Problem(
+                "endless-loop", loop[-1], f"there is no way out of the loop {names}", hint
+            )

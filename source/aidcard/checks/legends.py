@@ -13,7 +13,11 @@ from aidcard.model.text import Line
 from aidcard.model.walk import walk
 
 _SIGN = r"\*{1,3}|[†‡]{1,2}|§"
-_MARK = re.compile(rf"(?:^|(?<=[^\s*†‡(]))({_SIGN})(?=$|[\s,.;:)/])|(?<=\s)({_SIGN})$")
+_RAISED = "[¹²³⁴⁵⁶⁷⁸⁹]"
+_MARK, _RAISED_MARK = (
+    re.compile(rf"(?:^|(?<=[^\s*†‡(]))({sign})(?=$|[\s,.;:)/])|(?<=\s)({sign})$")
+    for sign in (_SIGN, f"{_SIGN}|{_RAISED}")
+)
 _NOTE = re.compile(rf"\(?({_SIGN})\)?\s*(?=[^\s*\d])")
 # With this many cells that have a number and no code, numbers are results in their own right.
 _USUAL = 3
@@ -67,8 +71,10 @@ def footnotes(subject: Subject) -> Iterator[Problem]:
         explained = {*notes, *(entry.name for entry in table.legend)}
         coded = {cell.at for row in table.grid.rows for cell in row.cells} if table.grid else set()
         used: set[str] = set()
+        # A raised figure may be a power, unless others like it have footnotes.
+        pattern = _RAISED_MARK if any(re.fullmatch(_RAISED, sign) for sign in notes) else _MARK
         for line, text in lines:
-            for match in _MARK.finditer(text):
+            for match in pattern.finditer(text):
                 sign = match[1] or match[2]
                 # In a cell under a legend, a stray sign is an `unknown-code`.
                 judged = table.legend and line.at in coded

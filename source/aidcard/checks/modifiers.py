@@ -12,7 +12,7 @@ from aidcard.model.text import Prose
 from aidcard.model.walk import walk
 
 _PLUS = {"row": ("down", "up"), "column": ("right", "left")}
-_UNSIGNED = re.compile(rf"(?:([+{DASHES}-]) +)?(\d{{1,2}}|\?):? +(\S.*)", re.DOTALL)
+_UNSIGNED = re.compile(rf"(?:([+{DASHES}-]) +)?([1-9]\d?|\?):? +(?!or |to )(\S.*)", re.DOTALL)
 
 
 def groups(subject: Subject) -> Iterator[Problem]:

@@ -148,6 +148,13 @@ class _Audit:
         ]
         modified = " with its modifiers" * (self.reached != self.natural)
         span = self._named(Numbers(((self.reached.low, self.reached.high),)))
+        top = max(scale.stretches, key=lambda each: each[1], default=None)
+        if not idle and top and top[1] > self.reached.high and (other := self._other_die()):
+            surplus = self._named(Numbers(((self.reached.high + 1, top[1]),)))
+            message = f"no roll reaches {surplus} in {self.where}"
+            yield Problem(
+                "unreachable-row", top[2].line.at, message, f"{self.die} gives {span}; {other}"
+            )
         for band in idle[: 1 if len(idle) > _FEW else _FEW]:
             what = f"{scale.noun} {band.text}" if scale.noun != "target" else "one outcome"
             more = f", nor {len(idle) - 1} more" * (len(idle) > _FEW)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from aidcard.checks.paths import closed_loops, reached, stranded
+from aidcard.checks.paths import NEW_TURN, closed_loops, reached, stranded
 from aidcard.checks.subject import Subject
 from aidcard.diagnostics import Problem
 from aidcard.model.base import heading
@@ -15,10 +15,11 @@ from aidcard.model.walk import walk
 _END = "end"
 # A step's second place in the graph: when its own steps are done.
 _DONE = " done"
-_NEW_TURN = re.compile(r"\b(turn|round)s?\b", re.I)
 _TYPED_JUMP = re.compile(
-    r"\b(?i:go|goes|return|skip|proceed|jump)(?: back| on| ahead)? to "
-    r"(?:(?i:step) \(?(\d+|[A-Za-z]|[IVX]+|[ivx]+)|\(([a-z]|[ivx]+)(?=\)))(?![\w’']|\.\w)"
+    r"\b(?i:(?:go|goes|return|skip|proceed|jump)(?: back| on| ahead)? to"
+    r"|see(?= step)|repeat(?: from)?|continue (?:with|at)) "
+    r"(?:(?i:step) \(?(\d+|[A-Za-z]|[IVX]+|[ivx]+)|\(([a-z]|[ivx]+)(?=\)))"
+    r"(?![\w’']|\.\w|\)? (?:of|on|in) )"
 )
 
 
@@ -35,7 +36,7 @@ def _ways(subject: Subject, sequence: Sequence) -> Iterator[Problem]:
     def lead(own: tuple[Step, ...], after: str, any_order: bool) -> None:
         for n, step in enumerate(own, 1):
             following = own[n].at if n < len(own) else after
-            skippable = any_order or step.when or step.only or step.side
+            skippable = any_order or step.when or step.only or step.side or step.until
             inner = step.steps[0].at if step.steps else step.at + _DONE
             graph[step.at] = [inner, *([following] if skippable else [])]
             lead(step.steps, step.at + _DONE, step.order == "any")
@@ -72,9 +73,8 @@ def _ways(subject: Subject, sequence: Sequence) -> Iterator[Problem]:
 
 
 def _ends_a_turn(index: Index, step: Step) -> bool:
-    """A game's turns go round until the game is over, which a sequence need not spell out."""
     words = " ".join(index.plain(line) for line in (step.title, step.text) if line)
-    return bool(step.advance or (step.goto and _NEW_TURN.search(words)))
+    return bool(step.advance or (step.goto and NEW_TURN.search(words)))
 
 
 def _name(index: Index, step: Step) -> str:

@@ -27,7 +27,7 @@ _PAIR = re.compile(
     rf"\b(?:(?:(?P<less>{_LESS})|(?P<more>{_MORE}))(?: or equal to)? )?"
     rf"(?P<a>(?={_WORD}){_NUMBER})(?:[ -]to[ -](?P<b>(?={_WORD}){_NUMBER}))?"
     r"(?: or (?:(?P<down>less|fewer|lower|worse)|(?P<up>more|greater|higher|better)))? ?"
-    r"\((?P<sign>[<>≤≥]?)=? ?(?P<x>\d{1,6})(?P<th>st|nd|rd|th)?(?:[:–-](?P<y>\d{1,6}))?\)",
+    r"\((?P<sign>[<>≤≥]?)=? ?(?P<x>\d{1,6})(?P<th>st|nd|rd|th)?(?:[:–-](?P<y>\d{1,6}))?\+?\)",
     re.I,
 )
 _REVERSED = re.compile(rf"(?<![\w.,/+−–:-])(\d{{1,6}}) \(((?={_WORD}){_NUMBER})\)", re.I)
@@ -62,7 +62,8 @@ def numbers(subject: Subject) -> Iterator[Problem]:
         text = subject.index.plain(line)
         for match in _PAIR.finditer(text):
             if fault := _disagreement(match, text[: match.start()]):
-                figure = match[0][match[0].index("(") :]
+                # Emphasis or a line's end may stand inside the phrase as it was typed.
+                figure = match[0] if match[0] in line.source else match[0][match[0].index("(") :]
                 message = f"the words and the figure disagree in “{match[0]}”"
                 yield Problem("number-mismatch", line.at, message, f"{fault}; mend one", figure)
         for match in _REVERSED.finditer(text):
@@ -78,7 +79,8 @@ def _disagreement(match: re.Match[str], before: str) -> str:
     said = [_value(words) for words in (match["a"], match["b"]) if words]
     shown = [int(figure) for figure in (match["x"], match["y"]) if figure]
     ordinal = re.split(r"[ -]", match["a"].casefold())[-1] in _ORDINALS
-    named = _NO_COUNT.search(before) and not match["a"].isupper() and not ordinal
+    named = _NO_COUNT.search(before) or (match["a"].istitle() and re.search(r"[A-Z]\w+ $", before))
+    named = named and not match["a"].isupper() and not ordinal
     if ordinal != bool(match["th"]) or named:
         return ""
     if len(shown) < len(said):
@@ -127,8 +129,13 @@ def abbreviations(subject: Subject) -> Iterator[Problem]:
     for word, lines in uses.items():
         if len(lines) < _OFTEN or word in known or re.fullmatch("[IVX]+", word):
             continue
-        spelled = rf"\w \({word}s?\)|\b{word}s? (?:\([A-Za-z]+ [A-Za-z]|= [A-Za-z]{{4}})"
-        if not re.search(spelled, everything):
+        if not _spelled_out(word, everything):
             message = f"{word} is used {len(lines)} times and never spelled out"
             hint = f"add `{word}: …` under `terms`, and each card that uses it will explain it"
             yield Problem("undefined-term", lines[0].at, message, hint, word)
+
+
+def _spelled_out(word: str, text: str) -> bool:
+    """As in `Movement Point (MP)`, `HQ (headquarters)` or `MP = movement point`."""
+    gloss = rf"\((?i:{word[0]}[a-z]{{3}}|[a-z]+ [a-z])|= [A-Za-z]{{4}}"
+    return bool(re.search(rf"\w \({word}s?\)|\b{word}s? (?:{gloss})", text))

@@ -82,14 +82,15 @@ def _bar(share: float) -> str:
 
 def _chance_lines(found: Odds) -> Iterator[str]:
     chances = [each for lane in found.lanes for each in lane.chances.items()]
-    wide = min(max(len(result) for result, _ in chances), _WIDEST_RESULT)
+    wide = min(max(len(result or "(empty)") for result, _ in chances), _WIDEST_RESULT)
     # The fractions of many dice are too long to read; `--format json` has them.
     long = max(len(str(chance)) for _, chance in chances)
     for lane in found.lanes:
         yield from ("", f"{lane.key} {lane.part}") if lane.key else ("",)
         for result, chance in lane.chances.items():
             exact = f"{chance!s:>{long}}  " if long <= _LONGEST_FRACTION else ""
-            yield f"  {result:<{wide}}  {exact}{percent(chance):>6}  {_bar(float(chance))}"
+            name = result or "(empty)"
+            yield f"  {name:<{wide}}  {exact}{percent(chance):>6}  {_bar(float(chance))}"
         if found.counted:
             means = (f"{float(lane.means[code]):.2f} {code}" for code in found.counted)
             yield f"  mean: {', '.join(means)}"

@@ -14,7 +14,7 @@ from aidcard.model.text import Line
 from aidcard.model.walk import walk
 
 # Prose to the checks, but it lines up with the amounts: `x2`, `+1d6`, `2L`.
-_LIKE_AN_AMOUNT = re.compile(r"([x×][\d½][\d./]*|[+−-][\d½d][\w/.%]{0,4}|\d[LR]) +(.+)")
+_LIKE_AN_AMOUNT = re.compile(r"([x×][\d½][\d./]*|[+−-][\d½d][\w/.%]{0,4}|\d[LR]|0) +(.+)")
 
 
 def modifier_sections(maker: PanelMaker, table: Table) -> Iterator[Section]:

@@ -201,6 +201,9 @@ class Index:
             if end not in known:
                 title = book.title.source if book.title else book.id
                 hint = suggest(end, known, "mend the number, or cite the rule by its id")
+                prefixes = [each.prefix for each in self.game.books if each.prefix]
+                if " " in end and prefixes:
+                    hint = f"the books' prefixes are {', '.join(prefixes)}"
                 return Unknown("unknown-rule", f"{title} has no rule {end}", hint)
         return Cited(
             re.sub(r"\s*-\s*", "–", typed) if len(ends) > 1 else typed, known[ends[0]], book

@@ -76,10 +76,10 @@ def parse_numbers(key: str, *, percentile: bool = False) -> Numbers | None:
     for part in " ".join(plain_dashes(key).casefold().split()).split(","):
         for pattern, bounds in _SPELLINGS.items():
             if match := re.fullmatch(pattern, part.strip()):
-                ends = [
-                    10 ** len(n) if percentile and n in ("00", "000") else int(n)
-                    for n in match.groups()
-                ]
+                *first, last = match.groups()
+                # In `00-49` the zeros come first, so they are no hundred.
+                top = 10 ** len(last) if percentile and last in ("00", "000") else int(last)
+                ends = [*map(int, first), top]
                 stretches.append(bounds(*ends))
                 break
         else:

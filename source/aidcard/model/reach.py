@@ -1,5 +1,6 @@
 """How far a table's modifiers can move a roll, a row or a column."""
 
+import re
 from dataclasses import dataclass
 from math import inf
 
@@ -10,6 +11,7 @@ from aidcard.model.table import Table
 
 # Past this many separate totals, all between the lowest and the highest count as reached.
 _MOST_STRETCHES = 200
+_REPEATS = re.compile(r"\b(per|each|every)\b|^(to|or|/) ?[+−-]?\d", re.I)
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,7 @@ def reach_of(table: Table, index: Index, to: str, part: str = "") -> Reach:
                 continue
             for each in group.modifiers:
                 choices = each.one_of if isinstance(each, OneOf) else (each,)
-                vague |= any(not choice.add for choice in choices)
+                vague |= any(map(_is_vague, choices))
                 amounts = [(_amounts(choice, group), choice) for choice in choices if choice.add]
                 if not amounts:
                     continue
@@ -46,6 +48,11 @@ def reach_of(table: Table, index: Index, to: str, part: str = "") -> Reach:
                 if len(totals.stretches) > _MOST_STRETCHES:
                     totals = Numbers(((totals.low, totals.high),))
     return Reach(totals, tuple(lowering), tuple(raising), vague)
+
+
+def _is_vague(modifier: Modifier) -> bool:
+    """Prose, a factor, or words that repeat an amount: `+1 per unit`, `+1 to +3`."""
+    return not modifier.add or bool(modifier.when and _REPEATS.search(modifier.when.source))
 
 
 def _amounts(modifier: Modifier, group: Group) -> Numbers:

@@ -68,9 +68,9 @@ def odds(
     for lane in lanes:
         chances = _chances(lookup, lane, modifier)
         given = [(counts[text], chance) for text, chance in chances.items() if text in counts]
-        means = {code: sum((n[code] * p for n, p in given), Fraction()) for code in codes}
+        means = {code: sum((n.get(code, 0) * p for n, p in given), Fraction()) for code in codes}
         found.append(LaneOdds(lane.key, lane.part, chances, means))
-    counted = [code for code in codes if any(each[code] > 1 for each in counts.values())]
+    counted = [code for code in codes if any(each.get(code, 0) > 1 for each in counts.values())]
     assert table.roll
     return Odds(index.plain(heading(table)), table.roll.source, axis, found, counted)
 
@@ -85,7 +85,8 @@ def _chosen(lanes: list[Lane], names: list[str], wanted: str | None, noun: str) 
         places = [n for n, numbers in enumerate(ranges) if numbers and int(wanted) in numbers]
     if not places:
         known = ", ".join(filter(None, dict.fromkeys(names))) or "none"
-        raise NoSuchOdds(f"the table has no {noun} `{wanted}`; it has: {known}")
+        why = "its roll picks the column, and " * (noun == "row")
+        raise NoSuchOdds(f"{why}the table has no {noun} `{wanted}`; it has: {known}")
     return [lanes[n] for n in places]
 
 
