@@ -130,6 +130,6 @@ def test_chances_print_on_the_card(tmp_path):
     assert Page(out / "card.html").tables == [
         [["Roll", "Result", "Chance"], ["2–11", "a", "97%"], ["12", "b", "2.8%"]],
         [["Unit", "1", "2–6"], ["Foot", "a", "b"], ["Chance", "17%", "83%"]],
-        [["Sky", "May"], ["Sun", "1 25%"], ["Wet", "2–4 75%"]],
+        [["Sky", "May"], ["Sun", "1 (25%)"], ["Wet", "2–4 (75%)"]],
     ]
     assert "2.8%" in pdf_text(out / "card.pdf")

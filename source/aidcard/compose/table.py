@@ -33,13 +33,17 @@ def _chances(maker: PanelMaker, table: Table) -> dict[str | int, Words]:
     """The chance of each unmodified roll: by its row's or column's place, or its cell's address."""
     if not table.chances or not table.roll:
         return {}
-    lookup, found = Lookup(table, maker.index), {}
+    lookup = Lookup(table, maker.index)
+    found: dict[str | int, Words] = {}
     for scale in lookup.scales:
         chances = lookup.chances(scale)
         for band in (band for band in scale.bands if band in chances):
-            key: str | int = band.line.at if scale.noun == "cell" else band.place
-            found[key] = (Ink(percent(chances[band]), role="rule"),)
-    return dict(found)
+            shown = percent(chances[band])
+            if scale.noun == "cell":
+                found[band.line.at] = (Ink(f"({shown})", role="rule"),)
+            else:
+                found[band.place] = (Ink(shown, role="rule"),)
+    return found
 
 
 def _target_grid(target: Target) -> Grid:
