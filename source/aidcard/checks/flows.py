@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from aidcard.checks.paths import NEW_TURN, closed_loops, stranded
 from aidcard.checks.subject import Subject
 from aidcard.diagnostics import Problem
-from aidcard.model.links import Named
 
 MOST_NODES = 300
 
@@ -36,8 +35,8 @@ def ways(subject: Subject) -> Iterator[Problem]:
     ends, broken = [at for at, node in nodes.items() if not node.arrows], set()
     for at, node in nodes.items():
         for arrow in node.arrows:
-            found = subject.index.jump(arrow.to.name, arrow.to.at)
-            target = firsts.get(found.thing.at, found.thing.at) if isinstance(found, Named) else ""
+            target = subject.target(arrow)
+            target = firsts.get(target, target)
             broken |= set() if target else {at}
             graph[at] += [target] * (target in nodes)
             ends += [at] * (target not in nodes)

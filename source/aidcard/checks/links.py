@@ -6,11 +6,10 @@ from aidcard.checks.subject import Subject
 from aidcard.diagnostics import Problem, suggest
 from aidcard.model.base import Block, Item, Ref
 from aidcard.model.book import Rule
-from aidcard.model.flow import Arrow
 from aidcard.model.game import Value
 from aidcard.model.links import DEEPEST_VALUE, Named, Unknown
 from aidcard.model.modifier import Use
-from aidcard.model.sequence import Goto, Step
+from aidcard.model.sequence import Step
 from aidcard.model.table import Table
 from aidcard.model.text import Line
 from aidcard.model.walk import walk
@@ -65,9 +64,8 @@ def rule_references(subject: Subject) -> Iterator[Problem]:
 
 def targets(subject: Subject) -> Iterator[Problem]:
     index = subject.index
-    jumps: list[Goto | Arrow] = [*subject.every(Goto), *subject.every(Arrow)]
-    for to in (jump.to for jump in jumps):
-        yield from _problem(index.jump(to.name, to.at), to.at, to.name)
+    for to, found in subject.jumps.values():
+        yield from _problem(found, to.at, to.name)
     blocks: list[Ref] = [step.call for step in subject.every(Step) if step.call]
     blocks += [shown for rule in subject.every(Rule) for shown in rule.show]
     blocks += [placed for card in subject.game.cards for placed in card.placed]

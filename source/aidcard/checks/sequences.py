@@ -7,7 +7,7 @@ from aidcard.checks.paths import NEW_TURN, closed_loops, reached, stranded
 from aidcard.checks.subject import Subject
 from aidcard.diagnostics import Problem
 from aidcard.model.base import heading
-from aidcard.model.links import Index, Named
+from aidcard.model.links import Index
 from aidcard.model.sequence import Clock, Sequence, Series, Step, values_of
 from aidcard.model.text import Line
 from aidcard.model.walk import walk
@@ -40,10 +40,9 @@ def _ways(subject: Subject, sequence: Sequence) -> Iterator[Problem]:
             inner = step.steps[0].at if step.steps else step.at + _DONE
             graph[step.at] = [inner, *([following] if skippable else [])]
             lead(step.steps, step.at + _DONE, step.order == "any")
-            found = index.jump(step.goto.to.name, step.goto.to.at) if step.goto else None
             onward = graph[step.at + _DONE] = []
-            if isinstance(found, Named):
-                target = sequence.steps[0].at if found.thing is sequence else found.thing.at
+            if step.goto and (target := subject.target(step.goto)):
+                target = sequence.steps[0].at if target == sequence.at else target
                 onward.append(target if target in steps else _END)
             if not onward or (step.goto and step.goto.when):
                 onward.append(following)

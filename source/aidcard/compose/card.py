@@ -7,11 +7,11 @@ from functools import cache
 
 from aidcard.compose.blocks import compose_block
 from aidcard.compose.palette import Palette, palette_of
-from aidcard.compose.panel import Entry, Panel, PanelMaker
+from aidcard.compose.panel import Panel, PanelMaker
 from aidcard.compose.phrases import say
 from aidcard.compose.scribe import Context
 from aidcard.compose.table import run_on
-from aidcard.compose.words import Ink, Paragraph, Words, plain, spaced
+from aidcard.compose.words import Ink, Words, plain, spaced
 from aidcard.model import base
 from aidcard.model.base import Element, Ref
 from aidcard.model.card import Card
@@ -70,9 +70,9 @@ class Run:
     pages: int | None
     any_order: bool
     # The author did not say which way up; a game's own card may turn to hold a wide table.
-    may_turn: bool = False
+    may_turn: bool
     # Gives the line that spells out the terms of some panels, if they use any.
-    terms: Callable[[Iterable[Panel]], Panel | None] = lambda panels: None
+    terms: Callable[[Iterable[Panel]], Panel | None]
 
 
 @dataclass(frozen=True)
@@ -163,6 +163,5 @@ class _Glossary:
 
     def _compose(self, terms: tuple[base.Entry, ...]) -> Panel:
         maker = PanelMaker(self._context, Element())
-        line = (Paragraph(spaced((Ink(say("terms"), role="cue"),), run_on(maker, terms))),)
-        lead = maker.section("text", [Entry(maker.unit(), line)])
+        lead = maker.line(spaced((Ink(say("terms"), role="cue"),), run_on(maker, terms)))
         return Panel("", "terms", "", "", (), lead=lead, footnotes=maker.footnotes(), keeps=(True,))

@@ -82,10 +82,10 @@ class _Composer:
         # Chances get a last column, or a last row, or stand in the cells with their rolls.
         self.chances, self.chanced = chances, self.rolled if chances else ""
         self.sizer = Sizer(maker.fonts, self.count + 1 + (self.chanced == "rows"))
-        areas = filter(None, map(table.cells_in, table.spans))
+        areas = [cells for area in table.spans if (cells := table.cells_in(area))]
         # By its first cell, each span's last.
         self.spans = {cells[0]: cells[-1] for cells in areas}
-        self.hidden = {cell for area in table.spans for cell in table.cells_in(area)[1:]}
+        self.hidden = {cell for cells in areas for cell in cells[1:]}
         self.styles: dict[tuple[int, int], set[str]] = defaultdict(set)
         # By row and cell. The sign of a whole row or column goes on its key, where one is None.
         self.doubts: dict[tuple[int | None, int | None], list[Mark]] = defaultdict(list)

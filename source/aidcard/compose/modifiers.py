@@ -33,7 +33,7 @@ def modifier_sections(maker: PanelMaker, table: Table) -> Iterator[Section]:
     names = spaced(*(maker.name(Named(lender)) for lender in shown), gap=(Ink(", "),))
     if names or doubt:
         words = spaced((Ink(say("see-modifiers"), bold=True),), names) + doubt
-        yield from maker.section("text", [Entry(maker.unit(), (Paragraph(words),))])
+        yield from maker.line(words)
 
 
 def _sole_group(table: Table) -> Group | None:

@@ -26,6 +26,8 @@ from aidcard.model.text import Prose
 # Where a sign stands in a title bar or a table's header, which every piece repeats.
 EVERY_UNIT = -1
 
+SectionRole = Literal["text", "bullets", "numbered", "modifiers", "legend", "footnotes"]
+
 
 class Content:
     """The part of a panel that differs by kind. Lengths are in points.
@@ -71,7 +73,7 @@ class Entry:
     unit: int
     body: Body
     key: Words = ()
-    # `first` and `more` for the modifiers of a `one-of`; a mark's style for its swatch.
+    # `choice` for the modifiers of a `one-of`; a mark's style for its swatch.
     style: str = ""
 
 
@@ -82,7 +84,7 @@ class Footnote(Entry):
 
 @dataclass(frozen=True)
 class Section:
-    role: Literal["text", "bullets", "numbered", "modifiers", "legend", "footnotes"]
+    role: SectionRole
     entries: tuple[Entry, ...]
     title: Entry | None = None
     # The width of the keys' column, in em.
@@ -127,7 +129,7 @@ class PanelMaker(Scribe):
         self._lead = self.prose(block.text)
         if block.elsewhere:
             where = spaced((Ink(say("elsewhere"), role="cue"),), self.words(block.elsewhere))
-            self._lead += self.section("text", [Entry(self.unit(), (Paragraph(where),))])
+            self._lead += self.line(where)
 
     def close(
         self, kind: str, content: Content, foot: Iterable[Section] = (), badge: str = ""
@@ -156,7 +158,7 @@ class PanelMaker(Scribe):
 
     def section(
         self,
-        role: Literal["text", "bullets", "numbered", "modifiers", "legend", "footnotes"],
+        role: SectionRole,
         entries: Iterable[Entry],
         title: Entry | None = None,
     ) -> tuple[Section, ...]:
@@ -166,6 +168,10 @@ class PanelMaker(Scribe):
         swatch = any(entry.style not in ("", "choice") for entry in entries)
         hang = min(max(widths, default=0), 5) + 0.5 + 0.2 * swatch
         return (Section(role, entries, title, hang),) if entries else ()
+
+    def line(self, words: Words) -> tuple[Section, ...]:
+        """A section of one paragraph, or nothing if there are no words."""
+        return self.section("text", [Entry(self.unit(), (Paragraph(words),))]) if words else ()
 
     def prose(self, prose: Prose | None) -> tuple[Section, ...]:
         """Each paragraph, and each item of a list, is a unit."""

@@ -56,7 +56,7 @@ class Scribe:
         return f"{self.owner.id}.{member.id}" if member else self.owner.id
 
     def words(self, line: Line | None) -> Words:
-        return self._inks(markup.parse_line(line.source), line.at) if line else ()
+        return self._inks(line.runs, line.at) if line else ()
 
     def body(self, prose: Prose | None) -> Body:
         if not prose:

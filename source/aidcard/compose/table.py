@@ -22,7 +22,7 @@ def compose_table(maker: PanelMaker, table: Table) -> Panel:
         *_legend(maker, table.legend),
         *_mark_keys(maker, table),
         *maker.section("footnotes", _entries(maker, table.footnotes)),
-        *maker.section("text", _beyond(maker, table)),
+        *maker.line(_beyond(maker, table)),
         *modifier_sections(maker, table),
         *maker.remarks(table.procedure, "numbered", say("procedure")),
     )
@@ -68,8 +68,7 @@ def _legend(maker: PanelMaker, legend: tuple[base.Entry, ...]) -> tuple[Section,
     """Short meanings run on in one line; long ones get a line each."""
     if any(len(entry.text.source) > 32 for entry in legend):
         return maker.section("legend", _entries(maker, legend))
-    words = run_on(maker, legend)
-    return maker.section("text", [Entry(maker.unit(), (Paragraph(words),))] if words else [])
+    return maker.line(run_on(maker, legend))
 
 
 def run_on(maker: PanelMaker, entries: tuple[base.Entry, ...]) -> Words:
@@ -94,7 +93,7 @@ def _mark_keys(maker: PanelMaker, table: Table) -> tuple[Section, ...]:
     return maker.section("legend", entries)
 
 
-def _beyond(maker: PanelMaker, table: Table) -> Iterator[Entry]:
+def _beyond(maker: PanelMaker, table: Table) -> Words:
     beyond = table.beyond or Beyond()
     low, high = ("low", "high") if table.roll else ("top", "bottom")
     ends = {"all": beyond.all, low: beyond.low, high: beyond.high}
@@ -110,5 +109,4 @@ def _beyond(maker: PanelMaker, table: Table) -> Iterator[Entry]:
         for end, line in ends.items()
         if line and end not in nearest
     ]
-    if words := spaced(*sentences) + maker.mark(beyond):
-        yield Entry(maker.unit(), (Paragraph(words),))
+    return spaced(*sentences) + maker.mark(beyond)

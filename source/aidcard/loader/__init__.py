@@ -8,6 +8,7 @@ from aidcard.loader.assets import read_assets
 from aidcard.loader.forms import FORMS
 from aidcard.loader.includes import Gatherer
 from aidcard.loader.reader import Reader
+from aidcard.model.base import block_of
 from aidcard.model.game import Assets, Game
 
 
@@ -31,11 +32,7 @@ class Loaded:
             return True
         if problem.code == "unplaced":
             return any(at.startswith(("cards", "books")) or not at for at in self.damaged)
-        return CODES[problem.code].absence and _block_of(problem.at) in self.damaged
-
-
-def _block_of(at: str) -> str:
-    return "/".join(at.split("/")[:2])
+        return CODES[problem.code].absence and block_of(problem.at) in self.damaged
 
 
 def load_file(name: str, path: Path, root: Path | None = None) -> Loaded:
@@ -58,5 +55,5 @@ def load_file(name: str, path: Path, root: Path | None = None) -> Loaded:
         findings,
         assets,
         frozenset(reader.dropped),
-        frozenset(map(_block_of, reader.losses)),
+        frozenset(map(block_of, reader.losses)),
     )

@@ -20,7 +20,7 @@ from aidcard.loader.keys import (
 )
 from aidcard.loader.nodes import Items, Node, Pairs, Scalar
 from aidcard.loader.scalars import convert
-from aidcard.model.base import ID, ByKey, Item, Misread, Remark, Shape, address
+from aidcard.model.base import ID, ByKey, Item, Misread, Remark, Shape, address, block_of
 from aidcard.model.text import Line
 
 # Reads a type that has a form of its own; called like `Reader.read`, without the type.
@@ -189,7 +189,7 @@ class Reader:
             own = item.get("id") if isinstance(item, Pairs) else None
             if isinstance(own, Scalar) and own.value:
                 # An id names a thing within its block, however deep it stands or is moved.
-                inner = address("/".join(at.split("/")[:2]), at.rpartition("/")[2], own.value)
+                inner = address(block_of(at), at.rpartition("/")[2], own.value)
             else:
                 count += 1
                 inner = address(at, str(count))

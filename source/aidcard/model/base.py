@@ -28,6 +28,11 @@ def address(parent: str, *names: str) -> str:
     return "/".join([parent, *escaped] if parent else escaped)
 
 
+def block_of(at: str) -> str:
+    """The address of the block, or other member of a section, that holds an address."""
+    return "/".join(at.split("/")[:2])
+
+
 @dataclass(frozen=True)
 class ByKey:
     """Marks a tuple that is written as a mapping, whose keys fill this field of its items."""

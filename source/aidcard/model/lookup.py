@@ -84,23 +84,19 @@ class Lookup:
 
     def chances(self, scale: Scale, modifier: int = 0) -> dict[Band | str, Fraction]:
         """Each band's chance. Rolls with none are under `low`, `high` or `gap`."""
-        beyond, ways = self.table.beyond, defaultdict[Band | str, int](int)
+        ways: dict[Band | str, int] = defaultdict(int)
         for step, count in self.ways.items():
-            found: Band | str | None = scale.band_at(step + modifier)
-            if found is None and scale.stretches:
-                first, last = scale.stretches[0], max(scale.stretches, key=lambda each: each[1])
-                found = (
-                    "low"
-                    if step + modifier < first[0]
-                    else "high"
-                    if step + modifier > last[1]
-                    else None
-                )
-                if found and beyond and beyond.is_nearest(found):
-                    found = first[2] if found == "low" else last[2]
-            ways[found or "gap"] += count
+            ways[scale.band_at(step + modifier) or self._off(scale, step + modifier)] += count
         total = sum(self.ways.values())
         return {found: Fraction(count, total) for found, count in ways.items()}
+
+    def _off(self, scale: Scale, step: int) -> Band | str:
+        """What a roll with no band of its own comes to."""
+        covered, beyond = scale.covered, self.table.beyond
+        if not covered or covered.low <= step <= covered.high:
+            return "gap"
+        end, edge = ("low", covered.low) if step < covered.low else ("high", covered.high)
+        return (scale.band_at(edge) or end) if beyond and beyond.is_nearest(end) else end
 
     def key_text(self, line: Line) -> str:
         """A key without its emphasis and its footnote's sign."""

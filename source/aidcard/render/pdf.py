@@ -100,8 +100,8 @@ def _overflow(card: CardView, run: Run, fit: Fit) -> Problem:
     panel = max(slots, key=lambda slot: slot.height * slot.extent.width).extent.panel
     excess = (fit.trial.load - 1) * fit.trial.height
     pages = f" on each of its {run.pages} pages" if (run.pages or 1) > 1 else ""
-    others = f", with the {len(slots) - 1} other blocks there," * (len(slots) > 1)
-    others = others.replace(" 1 other blocks", " other block")
+    beside = "other block" if len(slots) == 2 else f"{len(slots) - 1} other blocks"
+    others = f", with the {beside} there," if len(slots) > 1 else ""
     message = f"`{panel.id}`{others} is {_mm(excess)} too tall for {where}{pages}, {_AT_SMALLEST}"
     more = "raise `pages`" if card.at == run.at else "list the blocks under `blocks`, to run on"
     more = "part it in two" if not run.pages or panel.content.stretches else more

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from aidcard.compose.chart.graph import Box, Graph
+from aidcard.compose.chart.graph import Box
 from aidcard.compose.chart.route import LEFT, RIGHT, Route, Routing
 
 PAD = 0.55
@@ -39,8 +39,8 @@ def margin(box: Box) -> float:
     return PAD + (TIP if box.outline in ("question", "end") else 0)
 
 
-def measure_across(graph: Graph, routing: Routing, width: float) -> Across:
-    cells = routing.cells
+def measure_across(routing: Routing, width: float) -> Across:
+    graph, cells = routing.graph, routing.cells
     count = 1 + max(column for _, column in cells.values())
     slots = [_slots(routing, gutter) for gutter in range(count + 1)]
     gutters = []

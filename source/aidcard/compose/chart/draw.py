@@ -27,7 +27,7 @@ def draw(
     for each in untangled(graph, plan, height).strips:
         spare = height - each.strip.height
         stretch = min(spare / max(each.strip.channels, 1), _MOST_STRETCH)
-        strips.append(lay_out(graph, each.routing, plan.strip_width, stretch))
+        strips.append(lay_out(each.routing, plan.strip_width, stretch))
     drawing = Drawing(width, max(strip.height for strip in strips) + 2 * EDGE, size)
     entered = [box for strip in strips for box in strip.boxes]
     named = {box for strip in strips for _, box in strip.connectors}

@@ -96,16 +96,16 @@ class _Planner:
             cells = place(self.graph, boxes, columns, side_label)
             if max(column for _, column in cells.values()) < columns - 1:
                 break
-            found.append(_candidate(self.graph, route(self.graph, cells, side_label), width))
+            found.append(_candidate(route(self.graph, cells, side_label), width))
         return min(found, key=lambda each: Plan((each,), width).score)
 
 
-def _candidate(graph: Graph, routing: Routing, width: float) -> Candidate:
-    strip = lay_out(graph, routing, width)
+def _candidate(routing: Routing, width: float) -> Candidate:
+    strip = lay_out(routing, width)
     bends = sum(len(wire.points) - 2 for wire in strip.wires)
     clutter = _BEND * bends + _CROSSING * len(strip.crossings())
     # A connector costs a small chart, which needs none, more than a large one.
-    clutter += _CONNECTOR * len(strip.connectors) * max(1, 24 / len(graph.boxes))
+    clutter += _CONNECTOR * len(strip.connectors) * max(1, 24 / len(routing.graph.boxes))
     return Candidate(routing, strip, clutter)
 
 
@@ -118,7 +118,7 @@ def untangled(graph: Graph, plan: Plan, height: float) -> Plan:
                 break
             side_label = max(best.routing.side_label, seed % 2 * min(0.2 * plan.strip_width, 8))
             routing = route(graph, best.routing.cells, side_label, Random(seed))
-            other = _candidate(graph, routing, plan.strip_width)
+            other = _candidate(routing, plan.strip_width)
             if (
                 other.clutter < best.clutter
                 and other.strip.height <= height

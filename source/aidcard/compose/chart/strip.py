@@ -14,7 +14,6 @@ from aidcard.compose.chart.across import (
     margin,
     measure_across,
 )
-from aidcard.compose.chart.graph import Graph
 from aidcard.compose.chart.route import LEFT, RIGHT, Route, Routing
 from aidcard.compose.drawing import Point, Rect
 from aidcard.compose.typeset import LEADING, Setting
@@ -69,21 +68,23 @@ class Strip:
         ]
 
 
-def lay_out(graph: Graph, routing: Routing, width: float, stretch: float = 0) -> Strip:
+def lay_out(routing: Routing, width: float, stretch: float = 0) -> Strip:
     """`stretch` is added to each gap between two rows."""
-    return _Layout(graph, routing, width, stretch).strip
+    return _Layout(routing, width, stretch).strip
 
 
 class _Layout:
-    def __init__(self, graph: Graph, routing: Routing, width: float, stretch: float) -> None:
-        self.graph, self.routing, self.cells = graph, routing, routing.cells
-        self.across = measure_across(graph, routing, width)
+    def __init__(self, routing: Routing, width: float, stretch: float) -> None:
+        self.graph, self.routing, self.cells = routing.graph, routing, routing.cells
+        self.across = measure_across(routing, width)
         rows = 1 + max(row for row, _ in self.cells.values())
         self.strip = Strip(excess=self.across.excess, channels=rows - 1)
         self.ports = self._ports()
         # Where an arrow from under a box turns, or where the connector below a box begins.
         self.turns: dict[Route, float] = {}
-        entered = {k.target for k in graph.links if k.source not in self.cells} & self.cells.keys()
+        entered = {
+            k.target for k in self.graph.links if k.source not in self.cells
+        } & self.cells.keys()
         y = 0.0
         for row in range(rows):
             boxes = [box for box, cell in self.cells.items() if cell[0] == row]
