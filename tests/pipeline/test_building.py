@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import aidcard
-from helpers import Page, write
+from helpers import Page, pdf_text, write
 
 
 def contents(folder):
@@ -54,6 +54,12 @@ def test_a_draft_shows_its_faults_and_writes_only_in_its_folder(tmp_path):
     page = Page(tmp_path / "out/play/c.html")
     assert "DRAFT" in page.text
     assert page.tables[0][1:] == [["short", "[[gone]]", "?", "?"], ["long", "1", "2", "3"]]
+
+
+def test_a_draft_prints_a_group_that_has_lost_all_its_modifiers(tmp_path):
+    text = "tables: {t: {grid: [[a, b], [c, d]], modifiers: [{title: Wind, modifiers: []}]}}"
+    aidcard.build(write(tmp_path, text), tmp_path / "out", draft=True)
+    assert "Wind" in pdf_text(tmp_path / "out/play/card.pdf")
 
 
 def test_load_raises_with_all_findings_and_check_does_not(tmp_path):

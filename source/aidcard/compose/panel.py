@@ -162,12 +162,12 @@ class PanelMaker(Scribe):
         entries: Iterable[Entry],
         title: Entry | None = None,
     ) -> tuple[Section, ...]:
-        """A section, or nothing if it has no entries."""
+        """A section, or nothing if it has no unit. Every unit that was numbered must print."""
         entries = tuple(entries)
         widths = [self.fonts.width(plain(entry.key), bold=True) for entry in entries if entry.key]
         swatch = any(entry.style not in ("", "choice") for entry in entries)
         hang = min(max(widths, default=0), 5) + 0.5 + 0.2 * swatch
-        return (Section(role, entries, title, hang),) if entries else ()
+        return (Section(role, entries, title, hang),) if entries or title else ()
 
     def line(self, words: Words) -> tuple[Section, ...]:
         """A section of one paragraph, or nothing if there are no words."""
