@@ -60,7 +60,7 @@ def built(folder, text, **options):
 
 def squeezed(text):
     """Text without what line breaks and typography change."""
-    return re.sub(r"\s", "", text).replace("−", "-").replace("–", "-")
+    return re.sub(r"\s", "", text).translate(str.maketrans("−–‘’′“”„″", '--\'\'\'""""'))
 
 
 def pdf_pages(file):

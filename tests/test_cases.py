@@ -32,5 +32,5 @@ def test_each_code_that_a_file_can_cause_has_a_case():
         "unknown-revision",
         "faulty-revision",
     }
-    of_other_files |= {"same-revision", "unused-erratum", "lost-revision"}
+    of_other_files |= {"same-revision", "unused-erratum", "lost-revision", "low-resolution"}
     assert {case.code for case in CASES} == set(CODES) - of_the_machine - of_other_files

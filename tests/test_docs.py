@@ -82,8 +82,8 @@ def stand_in(path):
     if path.suffix == ".ttf":
         style = next((each for each in ("Bold", "Italic") if each in path.name), "Regular")
         shutil.copy(next(LAYOUTS.glob(f"fonts/STIX*-{style}.ttf")), path)
-    elif path.suffix == ".png":
-        Image.new("RGB", (8, 8)).save(path)
+    elif path.suffix in (".png", ".jpg"):
+        Image.new("RGB", (2000, 400 if "banner" in path.name else 2000)).save(path)
     else:
         svg = '<svg xmlns="http://www.w3.org/2000/svg" width="8" height="8"/>'
         path.write_text(svg if path.suffix == ".svg" else "")
@@ -93,7 +93,7 @@ def stand_in(path):
 def test_fragments_build_once_their_files_are_there(place, tmp_path):
     text, folder, note = FRAGMENTS[place], tmp_path / "game", "notes: {n: Hello}\n"
     code = re.sub(r" # .*|https://\S+", "", text)
-    for name in re.findall(r"[\w./-]+\.(?:ttf|png|svg|yaml)\b", code):
+    for name in re.findall(r"[\w./-]+\.(?:ttf|png|jpg|svg|yaml)\b", code):
         stand_in(folder / name)
     for name in ["", *re.findall(r"(?m)[\w./-]+/(?= *$)", code)]:
         write(folder / name, note, "game.yaml")

@@ -31,6 +31,8 @@ SAMPLES = {
     "flows": "nodes: {a: {ask: @, exits: {@: b, @: c}},"
     " b: {text: @, next: c}, c: {text: @, end: true}}",
     "displays": "rows: [{label: @, parts: [{box: @}]}]",
+    "diagrams": "boxes: [{title: @, text: @, pictures: [{image: 'd6:3', title: @, hex: @},"
+    " {image: 'd6:4', callouts: {top: @, left: @}}]}]",
 }
 each_kind = pytest.mark.parametrize("kind", BLOCK_KINDS)
 

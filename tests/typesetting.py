@@ -13,7 +13,7 @@ from fontTools.pens.t2CharStringPen import T2CharStringPen
 from fontTools.pens.ttGlyphPen import TTGlyphPen
 from fontTools.varLib import build
 
-from aidcard.model.assets import CustomFonts
+from aidcard.model.assets import CustomFonts, Image
 from aidcard.pdf.weasy.environment import capture_log, url_fetcher, weasy
 from aidcard.text.fonts import Fonts
 
@@ -39,8 +39,9 @@ def page(body, css=""):
 def printed(body, css="", extra=(), complaints=None, files=None):
     """The PDF. WeasyPrint must have no complaint, unless there is a list for them."""
     configuration = weasy().text.fonts.FontConfiguration(fonts(*extra))
+    images = {url: Image("font/ttf", data) for url, data in (files or {}).items()}
     with capture_log(heard := [] if complaints is None else complaints):
-        html = weasy().HTML(string=page(body, css), url_fetcher=url_fetcher(files or {}))
+        html = weasy().HTML(string=page(body, css), url_fetcher=url_fetcher(images))
         data = html.render(configuration).write_pdf(pdf_tags=True)
     assert complaints is not None or not heard, heard
     return data

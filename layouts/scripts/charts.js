@@ -8,7 +8,7 @@ const [ZOOM, NARROWEST, WIDEST] = [1.3, 200, 6000];
 export function addChartTools() {
   for (const [id, boxes] of Object.entries(game.charts)) {
     const panel = document.getElementById(id);
-    const drawing = panel?.querySelector(".drawn svg");
+    const drawing = panel?.querySelector(".drawn > svg");
     if (!drawing) continue;
     centre(drawing.parentNode, drawing.querySelector('[data-part="box0"]') ?? drawing);
     const walk = walkOf(boxes, drawing);
@@ -52,7 +52,9 @@ function walkOf(boxes, drawing) {
     show(true);
   };
   const show = (open) => {
-    for (const each of drawing.querySelectorAll("[data-part]")) each.removeAttribute("class");
+    for (const each of drawing.querySelectorAll("[data-part]")) {
+      each.classList.remove("passed", "current");
+    }
     drawing.parentNode.classList.toggle("held", open);
     if (!open) return;
     const passed = ["box0", ...path.flatMap(({ link, to }) => [`link${link}`, `box${to}`])];

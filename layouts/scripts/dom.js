@@ -1,5 +1,6 @@
 // Making elements. Text only ever becomes text nodes, so no markup in a game can act.
 
+const SVG = "http://www.w3.org/2000/svg";
 let made = 0;
 
 function uniqueId() {
@@ -24,9 +25,22 @@ export function fill(element, ...children) {
 
 /** Words as Python hands them over: strings, and lists of a tag, attributes and children. */
 export function rich(nodes) {
-  return nodes.map((node) =>
-    typeof node === "string" ? node : el(node[0], node[1], rich(node.slice(2))),
-  );
+  return nodes.map((node) => {
+    if (typeof node === "string") return node;
+    return node[0] === "picture" ? picture(node[1]) : el(node[0], node[1], rich(node.slice(2)));
+  });
+}
+
+/** A picture that the page holds as a symbol. Its size is in em. */
+function picture({ picture: id, alt, width, height }) {
+  const [svg, use] = ["svg", "use"].map((tag) => document.createElementNS(SVG, tag));
+  use.setAttribute("href", `#${id}`);
+  svg.append(use);
+  svg.setAttribute("class", "img");
+  svg.setAttribute("style", `width:${width}em;height:${height}em`);
+  svg.setAttribute("role", alt ? "img" : "none");
+  if (alt) svg.setAttribute("aria-label", alt);
+  return svg;
 }
 
 export function button(words, onclick, attributes = {}) {

@@ -16,7 +16,7 @@ function places(section) {
   const found = [...section.rows].map(() => []);
   for (const [r, row] of [...section.rows].entries()) {
     let c = 0;
-    for (const cell of row.cells) {
+    for (const cell of row.querySelectorAll(":scope > :not(.label-cell)")) {
       while (found[r][c]) c += 1;
       for (const line of found.slice(r, r + cell.rowSpan)) {
         for (let n = 0; n < cell.colSpan; n += 1) line[c + n] = cell;

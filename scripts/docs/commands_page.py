@@ -34,6 +34,7 @@ DETAILS = {
     "errata": "errata.md#making-errata",
     "export": "exporting.md",
     "fmt": "editing.md#lining-up-grids",
+    "icons": "pictures.md#icons-and-dice-that-come-with-aidcard",
     "import": "importing.md",
     "impose": "printing.md",
     "link": "editing.md#linking-typed-rule-numbers",

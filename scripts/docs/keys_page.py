@@ -9,14 +9,16 @@ from types import NoneType
 from typing import Annotated, Any, Literal, get_args, get_origin
 
 from aidcard.loader.keys import any_of, keys_of, noun_for
-from aidcard.model.base import Block, ByKey, Element, File, Item, Ref, Shape
+from aidcard.model.base import Block, ByKey, ColourRef, Element, File, Item, Ref, Shape
+from aidcard.model.colours import Colour
+from aidcard.model.diagram import PicturePoint
 from aidcard.model.dice import Roll
 from aidcard.model.display import Capacity, Size
 from aidcard.model.game import Game
 from aidcard.model.numbering import Numbering
+from aidcard.model.pictures import PictureLength
 from aidcard.model.scalars import (
     Amount,
-    Colour,
     ColumnCount,
     Factor,
     Length,
@@ -26,7 +28,7 @@ from aidcard.model.scalars import (
 )
 from aidcard.model.sequence import Period, Series
 from aidcard.model.table import Grid
-from aidcard.model.text import Line, Prose
+from aidcard.model.text import Line, PictureLine, Prose
 
 INTRODUCTION = """\
 # Keys
@@ -39,13 +41,15 @@ is Gunnery. This page lists every key. Start at [Game](#game), and follow the li
 | text | `title: Gunnery`. Text can have `**bold**`, `*italic*` and `[[links]]`. |
 | long text | Like text. For paragraphs and lists, write `text: \\|` and indent the lines below. |
 | a list | `rule: [3.1, 3.4]`, or one item per line after a hyphen. One item needs no brackets. |
+| a colour | `colour: "#2e7d46"` or `colour: green`; see [Colours](colours.md). `color` works too. |
 | something by id | `sides: {red: Reds, blue: Blues}`, or one per line. You choose the ids. |
 | something by name | The same, but a name can be any text. |
 """
 VALUES = {
     Amount: "a number with a sign",
     Capacity: "a number of counters",
-    Colour: "a hex colour",
+    Colour: "a colour",
+    ColourRef: "a colour",
     ColumnCount: "a number, or `all`",
     Factor: "a number or fraction",
     File: "a file name",
@@ -54,6 +58,9 @@ VALUES = {
     Line: "text",
     Numbering: "a numbering style",
     Paper: "a paper size",
+    PictureLength: "a length in mm, cm, in, pt or em",
+    PictureLine: "a picture",
+    PicturePoint: "a point of a picture",
     Prose: "long text",
     Ref: "a reference",
     Roll: "dice",

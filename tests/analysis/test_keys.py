@@ -10,7 +10,7 @@ from aidcard.analysis.odds.amounts import effect_of
 from aidcard.analysis.odds.column_keys import read_axis
 from aidcard.analysis.odds.keys import is_endless, read_keys
 from aidcard.analysis.odds.lookup import TableLookup
-from aidcard.document.number_signs import signed
+from aidcard.document.typography import signed
 from aidcard.model.game import Game
 from aidcard.model.phrases import languages
 from aidcard.model.ranges import Style, parse_numbers

@@ -55,7 +55,7 @@ def test_one_bad_game_does_not_stop_the_others(run, tmp_path):
 
 def test_examples(run, tmp_path):
     assert run("build", "--examples", "--only", "html", "-o", "site").exit_code == 0
-    assert len(list(tmp_path.glob("site/*/index.html"))) == 6
+    assert len(list(tmp_path.glob("site/*/index.html"))) == 7
 
 
 @pytest.mark.parametrize(

@@ -41,7 +41,7 @@ def tab(run, tmp_path):
     [
         ("imp", ["import", "impose"]),
         ("build raid --th", ["--theme"]),
-        ("build raid --theme p", ["period"]),
+        ("build raid --theme p", ["period", "parchment"]),
         ("build yel", ["yellow-jack"]),
         ("check raid fl", ["flying-colors", "flyer.yaml"]),
         ("check ra", ["file,ra"]),

@@ -11,12 +11,16 @@ from aidcard.document.book import resolve_book
 from aidcard.document.card import resolve_card
 from aidcard.document.grid import GridCell
 from aidcard.document.inline import Inline
+from aidcard.model.assets import Image
 from aidcard.model.base import Entry, Item, Ref
+from aidcard.model.colours import Colour
 from aidcard.model.display import Capacity, Size
-from aidcard.model.scalars import Colour, Paper
+from aidcard.model.pictures import PictureLength
+from aidcard.model.scalars import Paper
 from aidcard.model.sequence import Sequence
 from aidcard.model.table import Mark
 from aidcard.model.text import Line
+from aidcard.model.theme import Icon
 from aidcard.model.walk import walk
 from aidcard.project.games import load_and_check
 from aidcard.resources import bundled_games
@@ -70,7 +74,7 @@ def game(request, tmp_path_factory):
 def values_in(value):
     """Yield a value and everything inside it."""
     yield value
-    if is_dataclass(value):
+    if is_dataclass(value) and not isinstance(value, Image):
         value = [getattr(value, field.name) for field in fields(value)]
     elif isinstance(value, dict):
         value = list(value.items())
@@ -99,14 +103,16 @@ def sources_in(index):
             text = f"{node.name} {getattr(index.rule(node.name, node.at), 'printed', '')}"
         elif isinstance(node, Entry):
             text = node.name
+        elif isinstance(node, Icon):
+            text = sources[node.text.at] = node.description
         elif isinstance(node, Mark):
             text = "Aa"
         else:
             text = getattr(node, "id", "")
         sources[node.at] = f"{sources.get(node.at, '')} {text}"
-        for key in ("add", "times", "roll"):
+        for key in ("add", "times", "roll", "count"):
             if value := getattr(node, key, None):
-                sources[f"{node.at}/{key}"] = str(value) if key == "add" else value.source
+                sources[f"{node.at}/{key}"] = getattr(value, "source", str(value))
     return sources
 
 
@@ -172,7 +178,7 @@ def test_addresses_do_not_change_a_cache_key(tmp_path):
 def test_a_resolved_document_is_plain_data(game):
     # The sizes and colours are those that the author typed, not results of layout.
     allowed = str, int, float, bool, type(None), range, tuple, frozenset, dict
-    allowed += Paper, Colour, Size, Capacity
+    allowed += Paper, Colour, Size, Capacity, Image, PictureLength
     for value in values_in(resolved(game)[1]):
         kind = type(value)
         if kind not in allowed:

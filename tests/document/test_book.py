@@ -45,7 +45,7 @@ def test_a_figure_of_another_book_names_that_book(books):
 
 def test_a_chapter_is_not_its_own_sub_entry(books):
     lines = [(each.passage.depth, plain(each.passage.title)) for each in books[0].index[1:]]
-    assert lines[:3] == [(0, "Combat 1"), (1, "Resolving 1.1"), (0, "MP 1")]
+    assert lines[:3] == [(0, "Combat\xa01"), (1, "Resolving\xa01.1"), (0, "MP\xa01")]
 
 
 def test_the_glossary_runs_on_as_a_last_chapter(books):

@@ -7,9 +7,8 @@ import pdfplumber
 import pytest
 from PIL import Image as pillow
 
-from aidcard.document.icons import aspect_of
 from aidcard.document.inline import plain
-from aidcard.model.assets import Image
+from aidcard.loader.pictures.images import Images
 from helpers import built, faults, panel_of, write
 
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" {}><rect width="9" height="9"/></svg>'
@@ -33,16 +32,18 @@ def game(tmp_path):
         ('viewBox="0 0 5 0"', 1),
     ],
 )
-def test_the_shape_of_an_svg(size, aspect):
-    assert aspect_of(Image("image/svg+xml", SVG.format(size).encode())) == aspect
+def test_the_shape_of_an_svg(size, aspect, tmp_path):
+    (tmp_path / "a.svg").write_text(SVG.format(size))
+    assert Images().of_file(tmp_path / "a.svg").aspect == pytest.approx(aspect)
 
 
 @pytest.mark.parametrize(("orientation", "aspect"), [(1, 4), (6, 0.25)])
-def test_the_shape_of_a_photograph(orientation, aspect):
+def test_the_shape_of_a_photograph(orientation, aspect, tmp_path):
     data, exif = io.BytesIO(), pillow.Exif()
     exif[0x0112] = orientation
     pillow.new("RGB", (8, 2)).save(data, "JPEG", exif=exif)
-    assert aspect_of(Image("image/jpeg", data.getvalue())) == aspect
+    (tmp_path / "a.jpg").write_bytes(data.getvalue())
+    assert Images().of_file(tmp_path / "a.jpg").aspect == aspect
 
 
 def test_a_column_has_room_for_a_wide_icon(game):
@@ -82,16 +83,25 @@ def noise(file, side):
     pillow.frombytes("RGB", (2 * side, side), Random(1).randbytes(6 * side * side)).save(file)
 
 
-def test_a_large_icon_is_reduced_and_a_picture_is_not(tmp_path):
+@pytest.mark.parametrize(
+    ("more", "pixels"), [("", 256), ("![](a.png){height=20mm}", 473), ("\\n\\n![](a.png)", 600)]
+)
+def test_a_file_is_reduced_once_for_its_largest_use(tmp_path, more, pixels):
     noise(tmp_path / "a.png", 600)
-    text = 'theme: {icons: {a: a.png}}\nnotes: {n: "[[a]] is this:\\n\\n![](a.png)"}'
+    text = f'theme: {{icons: {{a: a.png}}}}\nnotes: {{n: "[[a]] is this: {more}"}}'
     with pdfplumber.open(built(tmp_path, text, only="pdf") / "card.pdf") as pdf:
-        assert [each["srcsize"] for each in pdf.pages[0].images] == [(512, 256), (1200, 600)]
+        (height,) = {each["srcsize"][1] for each in pdf.pages[0].images}
+    assert height == pytest.approx(pixels, abs=1)
 
 
 @pytest.mark.parametrize("shown", ["[[a]]", "![](a.png)"])
-def test_an_image_cannot_be_shown_without_end(tmp_path, shown):
+def test_an_image_is_stored_once_however_often_it_is_shown(tmp_path, shown):
     noise(tmp_path / "a.png", 200)
-    for count, codes in ((100, []), (2000, ["too-large"])):
-        text = f"theme: {{icons: {{a: a.png}}}}\nnotes: {{n: '{f'{shown} ' * count}'}}"
-        assert [code for code, _ in faults(write(tmp_path, text))] == codes
+    notes = ", ".join(f"n{n}: '{f'{shown} ' * 20}'" for n in range(3))
+    cards = "cards: {aid: {front: [n0, n1], back: [n2]}}"
+    out = built(tmp_path, f"theme: {{icons: {{a: a.png}}}}\nnotes: {{{notes}}}\n{cards}")
+    with pdfplumber.open(out / "aid.pdf") as pdf:
+        streams = [each["stream"].objid for page in pdf.pages for each in page.images]
+    assert len(streams) == 60 and len(set(streams)) == 1
+    for page in ("aid.html", "index.html"):
+        assert (out / page).read_text("utf-8").count("data:image/png") == 1

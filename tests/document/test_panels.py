@@ -10,7 +10,7 @@ def page(tmp_path):
     return lambda text: Page(built(tmp_path, text, only="html") / "card.html")
 
 
-def test_keys_and_numbers_get_true_signs_and_prose_does_not(page):
+def test_keys_and_numbers_get_true_signs_and_a_range_in_prose_keeps_its_hyphen(page):
     (table,) = page("""
         tables:
           t:
@@ -23,7 +23,7 @@ def test_keys_and_numbers_get_true_signs_and_prose_does_not(page):
         """).tables
     assert table == [
         ["Roll", "3-1", "Says"],
-        ["−4 to −1", "−1", "go -1 or 1-2"],
+        ["−4 to −1", "−1", "go −1 or 1-2"],
         ["0–3", "-", "1-2"],
         ["4 to 11", "+1", "00"],
     ]

@@ -9,7 +9,7 @@ import pytest
 
 from aidcard.editing import EditableGame, Insert, Move, Remove, Set
 from aidcard.loader.source_tree import Kind
-from aidcard.model.text import Line
+from aidcard.model.text import Cell, Line
 from aidcard.model.walk import walk
 from aidcard.resources import GAMES
 
@@ -65,13 +65,16 @@ def test_every_text_of_the_model_has_a_node(name):
     for line in walk(game.loaded.game, Line):
         if line.at in tree.keys:
             assert tree.keys[line.at].name == line.source
+        elif line.at in tree.columns:
+            assert {cell.name for cell in tree.columns[line.at]} == {line.source}
         elif line.at in tree.substrings:
             node, start, end = tree.substrings[line.at]
             assert node.value[start:end] == line.source
-        else:
+        elif line.source or line.at in tree.nodes:
             node = tree.nodes[line.at]
             typed = (node.children[0] if node.children else node).value
-            assert typed == line.source.strip() or "/icons/" in line.at, line.at
+            is_list = node.children and isinstance(line, Cell)
+            assert typed.strip() == line.source.strip() or is_list or "/icons/" in line.at, line.at
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -191,12 +191,11 @@ def test_an_edit_goes_to_the_file_that_has_its_address(tmp_path):
 @pytest.mark.parametrize(
     ("changes", "words"),
     [
-        ([Set("notes/a/colour", "red")], "would not read as intended"),
+        ([Set("notes/a/flavour", "red")], "would not read as intended"),
         ([Insert("notes", "Again", "a")], "would not read as intended"),
         ([Set("notes/a/text", "x"), Set("notes/a/text", "y")], "same text"),
         ([Remove("notes/z")], "nothing at `notes/z`"),
         ([Remove(f"{GRID}/rows/1/A")], "single cell"),
-        ([Set(f"{GRID}/rows/1/A", "two\nlines")], "would not"),
         ([Insert(f"{GRID}/columns", ["B"])], "wrong number of cells"),
         ([Set("notes/a", "x"), Remove("notes/a")], "same text"),
         ([Move(f"{STEPS}/1", f"{STEPS}/2/steps")], "comment would be lost"),
@@ -220,3 +219,24 @@ def test_a_character_that_the_encoding_lacks_is_refused(tmp_path):
 def test_a_file_with_a_syntax_error_is_not_edited(edit):
     with pytest.raises(GameError):
         edit("notes: [\n")
+
+
+def test_a_new_line_in_a_bar_grid_is_typed_as_a_break(edit):
+    new = edit(table("d6 | A", "1  | a"), Set(f"{GRID}/rows/1/A", "two\nlines"))
+    assert new == table("d6 | A", "1  | two<br>lines")
+
+
+@pytest.mark.parametrize(
+    ("change", "rows"),
+    [
+        (Set(f"{GRID}/rows/x/A", "9"), "{K: x, A: 9, B: 2}, {K: y, A: 3}"),
+        (Set(f"{GRID}/rows/y/B", "4"), "{K: x, A: 1, B: 2}, {K: y, A: 3, B: 4}"),
+        (Set(f"{GRID}/columns/A", "C"), "{K: x, C: 1, B: 2}, {K: y, C: 3}"),
+        (Remove(f"{GRID}/rows/y"), "{K: x, A: 1, B: 2}"),
+        (Remove(f"{GRID}/columns/A"), "{K: x, B: 2}, {K: y}"),
+    ],
+)
+def test_rows_that_name_their_columns(edit, change, rows):
+    game = "tables:\n  t:\n    grid: [ROWS]\n"
+    new = edit(game.replace("ROWS", "{K: x, A: 1, B: 2}, {K: y, A: 3}"), change)
+    assert new == game.replace("ROWS", rows)

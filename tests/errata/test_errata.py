@@ -270,3 +270,12 @@ def test_a_modifiers_old_amount_is_struck(tmp_path):
     old = "title: T\nrevision: 1\ntables: {t: {modifiers: [+1 at close range]}}"
     issue(tmp_path, {"+1": "+2"}, "--strike", old=old)
     assert "+2atcloserange+1" in pdf_text(tmp_path / "out/play/card-marked.pdf")
+
+
+def test_errata_show_a_picture_and_not_its_name(tmp_path):
+    old = OLD.replace("Sink three ships.", "'Sink three [[icon:caravel]].'")
+    issue(tmp_path, {"icon:caravel": "icon:galleon"}, old=old)
+    out = tmp_path / "out" / "play"
+    assert "icon:" not in pdf_text(out / "errata.pdf")
+    labels = [each.get("aria-label") for each in Page(out / "errata.html").named("svg")]
+    assert {"caravel", "galleon"} <= set(labels)

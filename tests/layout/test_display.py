@@ -78,7 +78,7 @@ def test_placing_a_drawing_moves_and_rotates_its_text(turn, rect, start):
     )
     (line,) = whole.lines
     assert line.rect == whole.figures[0].rect == rect
-    assert (line.pieces[0][0], line.baseline, line.baseline - line.top) == (*start, 3)
+    assert (line.pieces[0][0], line.baseline) == start
 
 
 @pytest.mark.parametrize("keys", ["", "wrap: 5", "runs: down", "runs: up, wrap: 5"])

@@ -2,7 +2,7 @@
 
 import pytest
 
-from aidcard.document.number_signs import signed
+from aidcard.document.typography import signed
 from aidcard.layout.table.measure import align_amounts
 from aidcard.text.fonts import Fonts
 from helpers import Page, built, panel_of, pdf_words, write

@@ -369,11 +369,11 @@ def test_odd_corners(folder):
     _, first, second, back = pdf_pages(file)
     assert "Under no heading." in first
     assert "Scenarios" not in first and "2 Scenarios2.1 The Raid" in second
-    assert "Check this" in second and "Raid 2.1" in back and "Scenarios" not in back
+    assert "Check this" in second and "Raid\xa02.1" in back and "Scenarios" not in back
     with pdfplumber.open(file) as pdf:
         assert pdf.pages[1].images[0]["width"] == pytest.approx(150)
     wide = "books: {b: {size: a5, rules: [{figure: {image: map.png, width: 170mm}}]}}"
-    assert faults(write(folder, wide), layout=True) == [("overflow", 1)]
+    assert faults(write(folder, wide), layout=True) == [("overflow", 1), ("low-resolution", 1)]
 
 
 def test_chapters_in_files(tmp_path):

@@ -162,7 +162,7 @@ def test_images_are_embedded_everywhere(tmp_path):
     out = built(tmp_path, text)
     with pdfplumber.open(out / "card.pdf") as pdf:
         assert len(pdf.pages[0].images) == 3
-    assert (out / "card.html").read_text("utf-8").count("data:image/png;base64,") == 3
+    assert (out / "card.html").read_text("utf-8").count("data:image/png;base64,") == 1
 
 
 def test_an_svg_may_name_no_other_file(tmp_path):

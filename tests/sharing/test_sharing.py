@@ -40,7 +40,7 @@ BLOCKS = {
       {text: @, goto: {to: ID-step, when: @}}]}""",
     "tables": """{title: @, roll: d6, columns: {title: @, split: [@, @]},
       grid: [[@, @], [1-6, secretcode, secretcode]], legend: {secretcode: @},
-      footnotes: {'*': @}, procedure: [@],
+      footnotes: {'*': @}, procedure: [@], groups: [{title: @, row: 1-6}],
       marks: [{cells: {row: 1-6}, text: @}], beyond: {all: @, low: @, high: @, left: @, right: @},
       modifiers: [{title: @, modifiers: [{add: 1, when: @, per: @}, {text: @}]}]}
   ID-target: {roll: d6, target: {at-least: @, pass: @, fail: @}}
@@ -50,6 +50,9 @@ BLOCKS = {
       exits: {@: b, @: c}}, b: {elsewhere: @}, c: {text: @, end: true}}}""",
     "displays": """{title: @, rows: [{label: @, note: @, parts: [{box: @, text: @},
       {track: [@, two], label: @, notes: {two: @}, marks: [{spaces: two, text: @}]}]}]}""",
+    "diagrams": """{title: @, sidebar: @, boxes: [{title: @, text: @, pictures: [
+      {image: secret.svg, title: @, hex: @, text: @, callouts: {top: @}},
+      {image: secret.svg, values: @}]}]}""",
 }
 GAME = """
 title: Open Game
@@ -57,7 +60,7 @@ revision: REVISION
 credit: OPENcredit
 unsure: @
 allow: {undefined-term: @}
-theme: {icons: {unused-icon: secret.svg}}
+theme: {icons: {unused-icon: {text: secret.svg, title: @}}}
 sides: {pl: OPENside, spy: @, gm: {title: @, private: true}}
 clocks:
   secretdraft-clock: {title: @, values: [secretdraft-early, @]}
@@ -110,6 +113,9 @@ flows:
 displays:
   secretdraft-displays: DRAFT
   secretown-displays: OWN
+diagrams:
+  secretdraft-diagrams: DRAFT
+  secretown-diagrams: OWN
 books:
   rules: {contents: false, index: false, rules: [{title: OPENrule, text: "See [[plot]]."}]}
   secretaway: {title: @, prefix: X, numbers: {1: @}}
@@ -132,7 +138,8 @@ cards:
     title: @
     side: gm
     blocks: [plot, secretown-notes, secretown-sequences, secretown-tables, secretown-flows,
-             secretown-displays]
+             secretown-displays, secretown-diagrams]
+  secretfaces: {side: gm, front: {title: @, blocks: [plot]}}
 """
 ERRATA = """
 revisions: {First: old/play.yaml}
@@ -220,13 +227,18 @@ def test_a_secret_is_planted_in_every_key_that_holds_text(game):
 def test_a_build_shares_no_secret_and_says_what_it_left_out(game, tmp_path):
     said, folder = run("build", game, "-o", tmp_path), tmp_path / "play"
     # The list of written files has the names of the private ones.
-    assert set(secrets_in(folder)) == {"secretcard.pdf", "secretbook.pdf", ".aidcard-files.json"}
+    assert set(secrets_in(folder)) == {
+        "secretcard.pdf",
+        "secretfaces.pdf",
+        "secretbook.pdf",
+        ".aidcard-files.json",
+    }
     page = Page(folder / "index.html").text
     assert set(re.findall(r"OPEN[a-z]+", GAME)) - set(re.findall(r"OPEN[a-z]+", page)) <= {
         "OPENside"
     }
     assert "OPENreason" in Page(folder / "what_changed.html").text
-    assert "`secretcard.pdf` in the output folder is private" in said
+    assert re.search("`secretcard.pdf`.* in the output folder .*private", said)
     assert re.search("links to: .*`secretdraft-notes`.*`publish: true`", said)
     assert "step 4 of `turn`" in said and "the `book-text` of step 2 of `turn`" in said
     assert "8 `unsure` notes remain" in said

@@ -61,14 +61,14 @@ def test_ink_saver_is_black_only_whatever_the_game_brings(tmp_path):
 @pytest.mark.parametrize("theme", THEMES)
 def test_each_mark_can_be_told_without_colour(theme, tmp_path):
     marks = ", ".join(f"{{style: {each}, cells: {{column: {each}}}}}" for each in STYLES)
-    grid = f"[[K, same, none, {', '.join(STYLES)}], [k{', Hit' * 6}]]"
-    text = f"tables: {{t: {{grid: {grid}, marks: [{marks}], columns: {{widths: {[1] * 7}}}}}}}"
+    grid = f"[[K, first, same, none, {', '.join(STYLES)}], [k{', Hit' * 7}]]"
+    text = f"tables: {{t: {{grid: {grid}, marks: [{marks}], columns: {{widths: {[1] * 8}}}}}}}"
     file = built(tmp_path, text, theme=theme, only="pdf") / "card.pdf"
     words, page = pdf_words(file), picture(file, dpi=508).convert("1", dither=Image.Dither.NONE)
     top, bottom = round(words["k"]["top"] * 20) - 56, round(words["k"]["bottom"] * 20) + 20
     keys = ["same", "none", *STYLES]
     middles = [round((words[key]["x0"] + words[key]["x1"]) * 10) for key in keys]
-    same, *cells = [page.crop((x - 282, top, x + 282, bottom)).convert("L") for x in middles]
+    same, *cells = [page.crop((x - 246, top, x + 246, bottom)).convert("L") for x in middles]
 
     def apart(one, other):
         shifted = (ImageChops.offset(other, dx, 0) for dx in (-1, 0, 1))

@@ -13,7 +13,7 @@ from aidcard.diagnostics import hinted, listed, suggest
 from aidcard.model.base import ID, Block, Item, block_of, heading
 from aidcard.model.book import Book, Figure, Rule
 from aidcard.model.flow import Flow, Node
-from aidcard.model.game import Game
+from aidcard.model.game import Game, Side
 from aidcard.model.markup import Run
 from aidcard.model.modifier import Use
 from aidcard.model.numbering import Numbering
@@ -21,7 +21,7 @@ from aidcard.model.ranges import plain_dashes
 from aidcard.model.sequence import Sequence, Step
 from aidcard.model.table import Table
 from aidcard.model.text import Line
-from aidcard.model.theme import Value
+from aidcard.model.theme import Icon, Value
 
 DEEPEST_VALUE = 4
 Kinds = tuple[type, ...]
@@ -97,6 +97,10 @@ class GameIndex:
                     self._nested[member.id].append(named := Named(member, thing))
                     self._by_home_address[thing.at, member.id].append(named)
                     self._by_home_id[thing.id, member.id].append(named)
+        # A side is found last, since its id may be that of a card or a step too.
+        for side in game.sides:
+            if side.id not in self._top_level and side.id not in self._nested:
+                self._top_level[side.id].append(Named(side))
 
     def _members(self, thing: Item) -> Iterator[Item]:
         if isinstance(thing, Sequence):
@@ -198,9 +202,7 @@ class GameIndex:
         found = self.blocks.get(name)
         if not found and (others := self._nested.get(name) or self._top_level.get(name)):
             what = type(others[0].thing).__name__.lower()
-            hint = (
-                f"name a table, sequence, flow, display or note; in a text, [[{name}]] links to it"
-            )
+            hint = f"name a table, a sequence or another block; in a text, [[{name}]] links to it"
             return Unknown("unknown-link", f"`{name}` is a {what}, not a block", hint)
         return found or self._unknown(name, (Block,), "no block has the id", "unknown-link")
 
@@ -223,7 +225,20 @@ class GameIndex:
             return self.game.say("figure", number=self.numbers[thing.at])
         if (isinstance(thing, Rule) and self.numbers[thing.at]) or self.labels.get(thing.at):
             return self.printed_number(found)
+        if isinstance(thing, Icon):
+            return thing.description
         return self.plain(thing.text if isinstance(thing, Value) else heading(thing), depth + 1)
+
+    def side_titled(self, title: Line) -> Side | None:
+        """Return the coloured side whose name is the whole of `title`, if there is one."""
+        if not self._coloured_sides:
+            return None
+        words = (self.printed(run, title.at) for run in title.runs if not run.image)
+        return self._coloured_sides.get("".join(words).strip().casefold())
+
+    @cached_property
+    def _coloured_sides(self) -> dict[str, Side]:
+        return {self.plain(side.title).casefold(): side for side in self.game.sides if side.colour}
 
     def lenders(self, table: Table) -> list[Table]:
         """Return the tables whose modifiers `table` includes with `use`, directly or not."""

@@ -65,7 +65,8 @@ class Documents:
         )
         assets = in_grey(assets) if black_only(theme) else assets
         # The whole game. Only private PDFs and the preview may be made from it.
-        self.whole_context = DocumentContext(self._sharing.privacy.index, assets, marker=marker)
+        index = self._sharing.privacy.index
+        self.whole_context = DocumentContext(index, assets, marker=marker, typeset=True)
         self.card = cache(self._resolve_card)
 
     @cached_property

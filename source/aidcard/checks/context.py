@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from aidcard.analysis.index import GameIndex, Named, Unknown
+from aidcard.model.assets import Assets
 from aidcard.model.base import Block, Ref, block_of
 from aidcard.model.flow import Arrow
 from aidcard.model.game import Game
@@ -17,8 +18,8 @@ T = TypeVar("T")
 
 
 class CheckContext:
-    def __init__(self, game: Game, fonts: Fonts) -> None:
-        self.game, self.fonts = game, fonts
+    def __init__(self, game: Game, fonts: Fonts, assets: Assets) -> None:
+        self.game, self.fonts, self.assets = game, fonts, assets
         self.index = GameIndex(game)
         self._kinds: dict[type, list[Any]] = {}
 

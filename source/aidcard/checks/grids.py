@@ -34,7 +34,8 @@ def check_row_lengths(context: CheckContext) -> Iterator[Problem]:
 
 def check_areas(context: CheckContext) -> Iterator[Problem]:
     for table in context.game.tables:
-        for area in walk(table, Area) if table.grid else ():
+        areas = (*walk(table, Area), *(group.area for group in table.groups))
+        for area in areas if table.grid else ():
             for axis, picks, keys in table.axes(area):
                 for end in {end.at: end for pick in picks for end in pick.ends}.values():
                     if not keys.find(end.name):
@@ -43,6 +44,21 @@ def check_areas(context: CheckContext) -> Iterator[Problem]:
                         hint = suggest(end.name, names, hint)
                         message = f"{heading(table).source} has no {axis} `{end.name}`"
                         yield Problem("unknown-link", end.at, message, hint)
+
+
+def check_groups(context: CheckContext) -> Iterator[Problem]:
+    for table in context.game.tables:
+        taken: set[tuple[str, int]] = set()
+        for group in table.groups if table.grid else ():
+            axis, members = "row" if group.row else "column", table.members(group)
+            if members and len(members) != members[-1] - members[0] + 1 and group.title:
+                message = f"the {axis}s of this group are not next to each other"
+                hint = f"move them together, and write `{axis}: {{from: …, to: …}}`"
+                yield Problem("bad-value", group.at, message, hint)
+            elif not taken.isdisjoint((axis, n) for n in members):
+                message = f"this group shares a {axis} with another"
+                yield Problem("bad-value", group.at, message, "make one of them smaller")
+            taken.update((axis, n) for n in members)
 
 
 def check_mark_styles(context: CheckContext) -> Iterator[Problem]:

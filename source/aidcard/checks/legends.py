@@ -1,6 +1,7 @@
 """Check that a table explains each of its result codes and footnote signs."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from aidcard.analysis.odds.results import read_cell
@@ -8,7 +9,7 @@ from aidcard.checks.context import CheckContext
 from aidcard.diagnostics import Problem, hinted, listed
 from aidcard.model.base import heading
 from aidcard.model.modifier import Modifier
-from aidcard.model.table import Table
+from aidcard.model.table import Grid, Table
 from aidcard.model.text import Line
 from aidcard.model.walk import walk
 
@@ -20,6 +21,7 @@ _MARK, _MARK_OR_SUPERSCRIPT = (
 )
 _ANY_SIGN = re.compile(_SIGN)
 _NOTE = re.compile(rf"\(?({_SIGN})\)?\s*(?=[^\s*\d])")
+_SENTENCE = re.compile(r"[^\W\d]{3}\W*\s\S+\s+\S")
 # If this many cells are plain numbers, numbers are valid results that need no code.
 _MIN_NUMBER_CELLS = 3
 
@@ -39,11 +41,22 @@ def _notes(table: Table) -> dict[str, str]:
     return found | {note.name: note.at for note in table.footnotes}
 
 
+def _columns_of_words(grid: Grid) -> set[int]:
+    """Return the columns in which most cells are sentences, which a legend does not explain."""
+    counts = Counter(
+        n for row in grid.rows for n, cell in enumerate(row.cells) if _SENTENCE.search(cell.source)
+    )
+    return {n for n, count in counts.items() if count * 2 > len(grid.rows)}
+
+
 def check_codes(context: CheckContext) -> Iterator[Problem]:
     for table in context.game.tables:
         if not table.legend or not (grid := table.grid):
             continue
-        cells = [cell for row in grid.rows for cell in row.cells]
+        described = _columns_of_words(grid)
+        cells = [
+            cell for row in grid.rows for n, cell in enumerate(row.cells) if n not in described
+        ]
         if table.roll and table.roll_in == "cells":
             cells = [row.key for row in grid.rows] if table.result_in == "rows" else [*grid.keys]
         legend = [entry.name for entry in table.legend]

@@ -35,6 +35,10 @@ EXAMPLES = {
         "Align the columns of each grid": "fmt my-game",
         "Only check that they are aligned": "fmt my-game --check",
     },
+    "icons": {
+        "Find icons of swords": "icons sword",
+        "Find one with two words in its name": "icons crossed swords",
+    },
     "import": {
         "Make a new game from a table": "import morale.csv --roll 2d6 -o morale.yaml",
         "Add a list of steps to a game": "import turn.md --as sequence --into my-game",

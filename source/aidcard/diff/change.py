@@ -5,6 +5,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from aidcard.model.assets import Image
+
 ChangeKind = Literal["added", "removed", "changed", "moved", "renumbered"]
 # A word, a number such as 1.2, or one symbol.
 WORD = re.compile(r"\w+(?:[.,:/'’]\w+)*|\S")
@@ -95,3 +97,5 @@ class Change:
     # For a changed value: the address, site and words of each text that prints the value.
     places: tuple[tuple[str, ChangeSite, Hunk], ...] = ()
     marks: ChangeMarks = field(default_factory=ChangeMarks)
+    # In the old and the new words, the picture that each `[description]` stands for.
+    pictures: tuple[Mapping[str, Image], Mapping[str, Image]] = ({}, {})

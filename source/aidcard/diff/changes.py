@@ -24,6 +24,7 @@ from aidcard.diff.value_uses import ValueUses
 from aidcard.model.base import Block, Element, Ref, Shape, address, heading, key_of
 from aidcard.model.book import Book, Rule
 from aidcard.model.card import Face
+from aidcard.model.diagram import DiagramBox
 from aidcard.model.display import DisplayRow, Part
 from aidcard.model.flow import Flow, Node, NodeGroup
 from aidcard.model.game import Game
@@ -36,7 +37,7 @@ from aidcard.model.walk import walk
 
 # These are compared key by key. Any other element is small, and is reported as a whole.
 _LARGE = HOMES | Game | Theme | Face | Rule | Step | Node | NodeGroup | DisplayRow | Part
-_COMPARED_BY_KEY = _LARGE | Group | OneOf | Columns | Target | Beyond
+_COMPARED_BY_KEY = _LARGE | DiagramBox | Group | OneOf | Columns | Target | Beyond
 _ROLL_KEYS = {"roll", "at-least", "at-most", "roll-in"}
 
 
@@ -52,7 +53,20 @@ class Comparison:
 
     @cached_property
     def changes(self) -> list[Change]:
-        return list(self._fields(self.old.index.game, self.new.index.game, Change()))
+        changes = self._fields(self.old.index.game, self.new.index.game, Change())
+        return list(map(self._with_pictures, changes))
+
+    def _with_pictures(self, change: Change) -> Change:
+        site = change.site
+        if "[" not in f"{change.old}{change.new}{site.name}{site.other_key}{site.title}":
+            return change
+        # The longest start of the address that has an old address gives that of the whole.
+        at = start = change.where
+        while start and start not in self._old_addresses:
+            start = start.rpartition("/")[0]
+        old_at = self._old_addresses.get(start, "") + at.removeprefix(start)
+        old = self.old.pictures_near(at if change.kind == "removed" else old_at)
+        return replace(change, pictures=(old, self.new.pictures_near(at)))
 
     def _fields(self, old: Any, new: Any, base: Change) -> Iterator[Change]:
         grids = None

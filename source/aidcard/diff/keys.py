@@ -2,6 +2,7 @@
 
 from aidcard.model.book import Book
 from aidcard.model.card import Card, Place, Steering
+from aidcard.model.diagram import Callout
 from aidcard.model.flow import Flow, Node
 from aidcard.model.phrases import Phrases
 from aidcard.model.table import Columns
@@ -11,7 +12,17 @@ from aidcard.model.theme import Theme
 LAYOUT = "layout"
 # These keys change how an element looks or where it is, not what it says.
 _LAYOUT = {"as", "break", "chances", "clearance", "index", "language", "runs", "turned"}
-_LAYOUT |= {"colour", "upside-down", "width", "words", "wrap"}
+_LAYOUT |= {
+    "across",
+    "banner",
+    "colour",
+    "colours",
+    "height",
+    "upside-down",
+    "width",
+    "words",
+    "wrap",
+}
 _LAYOUT |= {"doubts", "private", "publish"}
 _LAYOUT_OF: dict[type, set[str]] = {
     Book: {"columns", "contents", "cover", "glossary", "size", "type"},
@@ -22,7 +33,8 @@ _LAYOUT_OF: dict[type, set[str]] = {
     Place: {"column", "depth", "fold", "span"},
     Steering: {"columns", "landscape", "max-type", "min-type", "order"},
     Theme: {"accent", "base", "extra-fonts", "font", "layouts", "logo", "paper", "primary"}
-    | {"title-font"},
+    | {"background", "footer-logos", "title-font", "wordmark"},
+    Callout: {"to"},
 }
 _ENDS = ("all", "low", "high", "left", "right")
 # Cards already have phrases for these keys. Each value is the prefix of the phrase's name.
@@ -36,6 +48,7 @@ _SYNONYMS = {
     **{"faces": "die", "icon": "image", "known-number": "rule", "label": "heading"},
     **{"next": "arrow", "exits": "arrow", "period": "value", "split": "part"},
     **{"space-grid": "grid", "optional-rules": "optional", "bands": "clock"},
+    **{"boxes": "node", "picture": "image", "pictures": "image"},
 }
 
 

@@ -1,19 +1,34 @@
 """One revision of a game, with methods that turn its elements into tokens and short texts."""
 
+from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import astuple, dataclass, fields, is_dataclass
-from hashlib import sha256
+from contextlib import suppress
+from dataclasses import astuple, dataclass, fields, is_dataclass, replace
+from functools import cached_property
 from textwrap import shorten
 from typing import Any, NamedTuple
 
 from aidcard.analysis.index import Cited, GameIndex, Named
+from aidcard.analysis.pictures import picture_uses
 from aidcard.diagnostics import SourceMap
 from aidcard.diff.change import WORD
 from aidcard.diff.keys import is_layout, is_nearest, phrase_for
 from aidcard.model import markup
-from aidcard.model.assets import Assets
-from aidcard.model.base import Block, File, Item, Ref, Shape, address, heading, key_of
+from aidcard.model.assets import Assets, Image
+from aidcard.model.base import (
+    Block,
+    ColourRef,
+    File,
+    Item,
+    ParseError,
+    Ref,
+    Shape,
+    address,
+    heading,
+    key_of,
+)
 from aidcard.model.book import Book, Rule
+from aidcard.model.bundled_pictures import bundled_picture
 from aidcard.model.card import Card
 from aidcard.model.display import Size
 from aidcard.model.flow import Arrow, Node
@@ -23,6 +38,7 @@ from aidcard.model.scalars import MM, Length, Paper, count_out
 from aidcard.model.sequence import Only, Period, Series, Step
 from aidcard.model.table import Area, Grid, Stretch
 from aidcard.model.text import Line, Prose
+from aidcard.model.theme import Icon
 
 # These fields change nothing that a player sees, or their effect is reported in another way.
 IGNORED_FIELDS = {"at", "id", "allow", "include", "format", "number", "shared"}
@@ -41,6 +57,9 @@ class DiffToken(NamedTuple):
     # For a link: the address of its target, and whether the author typed a number, not an id.
     target: str = ""
     typed: bool = False
+    # For a picture, whose `text` is its description in brackets.
+    picture: Image | None = None
+    description: str = ""
 
 
 def join_tokens(tokens: list[DiffToken]) -> str:
@@ -76,23 +95,69 @@ class Revision:
 
     def _run_tokens(self, runs: tuple[markup.Run, ...], at: str, gap: str) -> Iterator[DiffToken]:
         for run in runs:
-            style: tuple[object, ...] = run.bold, run.italic, run.url
-            if run.link and not run.text:
-                found = self.index.link(run.link, at)
+            style: tuple[object, ...] = run.bold, run.italic, run.url, run.attributes
+            found = self.index.link(run.link, at) if run.link and not run.text else None
+            if isinstance(found, Named) and isinstance(icon := found.thing, Icon):
+                # A change of the icon's own picture is reported once, for the icon.
+                for inner in icon.text.runs[:1]:
+                    inner = replace(inner, attributes=inner.attributes + run.attributes)
+                    token = self._picture(inner, icon.text.at, gap)
+                    yield token._replace(style=style, target=icon.at)
+                gap = ""
+            elif found:
                 typed = isinstance(found, Cited) and found.typed
                 yield DiffToken(self.index.printed(run, at), gap, style, self._target(found), typed)
                 gap = ""
             elif run.image:
-                image = self.assets.images.get((at, run.image))
-                style += (sha256(image.data).digest() if image else run.image,)
-                yield DiffToken(f"[{run.text or self.index.game.say('errata-image')}]", gap, style)
+                token = self._picture(run, at, gap)
+                yield token._replace(style=(*style, token.picture or run.image))
                 gap = ""
+            elif run.text == "\n":
+                gap = "\n"
             else:
                 end = 0
                 for word in WORD.finditer(run.text):
                     yield DiffToken(word[0], gap or (" " if word.start() > end else ""), style)
                     end, gap = word.end(), ""
                 gap = gap or (" " if end < len(run.text) else "")
+
+    def _picture(self, run: markup.Run, at: str, gap: str) -> DiffToken:
+        game, icon = self.index.game, self._icons.get(at)
+        image = self.assets.images.get((at, run.image))
+        if markup.BUNDLED.fullmatch(run.image):
+            colour = dict(run.attributes).get("colour") or (icon.colour if icon else None)
+            with suppress(ParseError):
+                image = bundled_picture(run.image, game.colour(colour))
+        description = icon.description if icon else run.text
+        text = f"[{description or game.say('errata-image')}]"
+        return DiffToken(text, gap, picture=image, description=description)
+
+    @cached_property
+    def _icons(self) -> dict[str, Icon]:
+        return {icon.text.at: icon for icon in self.index.game.theme.icons}
+
+    @cached_property
+    def _pictures(self) -> list[tuple[str, str, Image]]:
+        """For each picture in the game's texts: the text's address, and the picture's token."""
+        lines = dict.fromkeys((use.line.at, use.line) for use in picture_uses(self.index.game))
+        tokens = ((at, token) for at, line in lines for token in self.tokens(line))
+        return [(at, token.text, token.picture) for at, token in tokens if token.picture]
+
+    def pictures_near(self, at: str) -> dict[str, Image]:
+        """Return pictures by their `[description]`: those of the part at `at`, or else nearby ones.
+
+        A description that could mean either of two pictures is left out.
+        """
+        found: dict[str, Image] = {}
+        while True:
+            images: dict[str, set[Image]] = defaultdict(set)
+            for place, text, image in self._pictures:
+                if f"{place}/".startswith(f"{at}/") or not at:
+                    images[text].add(image)
+            found = {text: one.pop() for text, one in images.items() if len(one) == 1} | found
+            if not at:
+                return found
+            at = at.rpartition("/")[0]
 
     @staticmethod
     def _target(found: object) -> str:
@@ -157,6 +222,8 @@ class Revision:
             return join_tokens(self.tokens(value))
         if isinstance(value, Ref):
             return self.reference(value, key).text
+        if isinstance(value, ColourRef):
+            return value.name
         if isinstance(value, File):
             # Players must not see the file name of a figure. Other files do not appear in errata.
             return f"[{say('errata-image')}]" if key == "image" else value.name
@@ -224,6 +291,8 @@ class Revision:
     def _lead(self, element: Any) -> tuple[str, set[str]]:
         """Return the start of an element's description, and the names of the fields used in it."""
         say, describe = self.index.game.say, self.describe
+        if isinstance(element, Icon):
+            return describe(element.text), {"text", "title"}
         if isinstance(element, OneOf):
             return f" {say('or')} ".join(map(describe, element.one_of)), {"one_of"}
         if isinstance(element, Modifier):

@@ -10,18 +10,20 @@ from aidcard.diff.trees import DiffNode
 from aidcard.model.base import Block, Entry, Remark
 from aidcard.model.book import Book, Figure, Rule
 from aidcard.model.card import Card
+from aidcard.model.diagram import DiagramPicture
 from aidcard.model.display import DisplayRow, Part
 from aidcard.model.modifier import Group, Modifier, OneOf, Use
 from aidcard.model.sequence import Step
-from aidcard.model.theme import Value
+from aidcard.model.theme import Icon, Value
 
 # Errata group their changes under these elements.
 HOMES = Block | Book | Card
-_UNNAMED_LISTS = {"exits", "blocks", "marks"}
+_UNNAMED_LISTS = {"exits", "blocks", "marks", "callouts"}
 # The members of these lists are called by the list's key, not by their class.
 _KEYS_AS_NOUNS = {"legend", "exception", "example", "play-note", "design-note", "aside"}
 _NOUNS = {"one-of": "modifier", "use": "modifier", "place": "block", "entry": "note"}
 _NOUNS |= {"remark": "note", "node-group": "group", "display-row": "row", "space-mark": "mark"}
+_NOUNS |= {"diagram-box": "box", "diagram-picture": "picture", "table-group": "group"}
 
 
 def noun_of_class(kind: type) -> str:
@@ -47,7 +49,10 @@ def site_of(revision: Revision, element: Any, key: str, outer: ChangeSite) -> Ch
     if isinstance(element, Part | DisplayRow):
         label = revision.describe(getattr(element, "box", None) or element.label)
         return replace(outer, noun=noun_of(element, key), name=label) if label else outer
-    name = element.id if isinstance(element, Value) else revision.name(element)
+    if isinstance(element, Icon | DiagramPicture) and not element.title:
+        name = revision.describe(element.text if isinstance(element, Icon) else element.image)
+    else:
+        name = element.id if type(element) is Value else revision.name(element)
     return replace(outer, noun=noun_of(element, key), name=name)
 
 

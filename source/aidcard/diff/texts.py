@@ -11,7 +11,7 @@ from aidcard.model.base import File, Ref, Shape
 from aidcard.model.ranges import plain_dashes
 from aidcard.model.sequence import Only, Series
 from aidcard.model.table import Grid, Row
-from aidcard.model.text import Line
+from aidcard.model.text import Line, PictureLine
 
 _CONTEXT_WORDS = 4
 
@@ -25,10 +25,10 @@ class TextComparer:
         self.new_keys: dict[str, str] = {}
 
     def is_same(self, old: Any, new: Any, key: str = "") -> bool:
-        if type(old) is not type(new):
+        if type(old) is not type(new) and not (isinstance(old, Line) and isinstance(new, Line)):
             return False
         if isinstance(old, Line):
-            if old.source == new.source and "[" not in old.source:
+            if old.source == new.source and "[" not in old.source and type(old) is not PictureLine:
                 return True
             return self._is_same_text(self.old.tokens(old), self.new.tokens(new))
         if isinstance(old, Ref):
@@ -97,7 +97,8 @@ class TextComparer:
 
     def old_text(self, old: Line | None, new: Line) -> str:
         """Return the old text, with each reference as it prints in the new revision."""
-        return join_tokens(self._update_references(self.old.tokens(old), self.new.tokens(new)))
+        tokens = self._update_references(self.old.tokens(old), self.new.tokens(new))
+        return join_tokens([t._replace(text=t.description) if t.picture else t for t in tokens])
 
     def hunks(self, old_line: Line, new_line: Line) -> tuple[Hunk, ...]:
         """Return the changed words of a text. Changes that are close together form one hunk."""

@@ -5,6 +5,7 @@ from typing import Any
 
 from aidcard.document.chart.flow import resolve_flow
 from aidcard.document.chart.sequence import resolve_sequence_chart
+from aidcard.document.diagram import resolve_diagram
 from aidcard.document.display import resolve_display
 from aidcard.document.note import resolve_note
 from aidcard.document.panel import Panel
@@ -13,6 +14,7 @@ from aidcard.document.resolver import DocumentContext
 from aidcard.document.sequence import resolve_sequence
 from aidcard.document.table import resolve_table
 from aidcard.model.base import Block
+from aidcard.model.diagram import Diagram
 from aidcard.model.display import Display
 from aidcard.model.flow import Flow
 from aidcard.model.note import Note
@@ -24,6 +26,7 @@ RESOLVERS: dict[type[Block], Callable[[PanelBuilder, Any], Panel]] = {
     Sequence: resolve_sequence,
     Flow: resolve_flow,
     Display: resolve_display,
+    Diagram: resolve_diagram,
     Note: resolve_note,
 }
 

@@ -4,11 +4,12 @@ from dataclasses import dataclass, replace
 
 from aidcard.document.blocks import resolve_block
 from aidcard.document.frame import Frame, resolve_frame
-from aidcard.document.inline import without_footnote_signs
+from aidcard.document.inline import Inlines, without_footnote_signs
 from aidcard.document.panel import Panel
-from aidcard.document.resolver import DocumentContext
+from aidcard.document.resolver import DocumentContext, TextResolver
 from aidcard.document.terms import CardTerms, resolve_terms
 from aidcard.document.variant import CardVariant, redirected_jumps
+from aidcard.model.assets import Image
 from aidcard.model.base import Block
 from aidcard.model.card import SMALL_CARD, Card, Face, Place
 
@@ -48,6 +49,9 @@ class FaceOptions:
     may_turn: bool
     # `code` prints the QR code. `room` only leaves space, to match the front across a fold.
     qr: str
+    # The face's own title and banner, in place of the card's.
+    title: Inlines
+    banner: Image | None
 
     @property
     def spread(self) -> bool:
@@ -68,6 +72,10 @@ class CardDocument:
     frame: Frame
     faces: tuple[FaceContent, ...]
     terms: CardTerms
+
+    def frame_of(self, face: FaceOptions) -> Frame:
+        frame = self.frame
+        return replace(frame, title=face.title or frame.title, banner=face.banner or frame.banner)
 
     @property
     def folded(self) -> bool:
@@ -104,7 +112,7 @@ def resolve_card(
             span, opens = place.span.columns if place.span else 0, place.break_ or ""
             placements.append(Placement(span, place.column or 0, opens, place.fold or 0))
         min_size, max_size = (end.points if end else 0 for end in (face.min_type, face.max_type))
-        size = _face_size(card, key, paper)
+        size = card.face_size(key, paper)
         has_code = min(size) >= SMALL_CARD if card.qr is None else card.qr
         codes = {"": "code", "front": "code", "back": "room" if card.inside else ""}
         options = FaceOptions(
@@ -118,30 +126,22 @@ def resolve_card(
             type_sizes=(min_size, max_size),
             may_turn=not game.cards,
             qr=codes.get(key, "") if has_code else "",
+            title=TextResolver(context, face).words(face.title),
+            banner=context.assets.picture(face.banner),
         )
+        if len(panels) == options.pages == 1 and _has_only(panels[0], options.title or frame.title):
+            options = replace(options, title=panels[0].title)
+            panels = [replace(panels[0], title=())]
         return FaceContent(options, tuple(panels), tuple(placements))
 
     faces = [face_content(key, face) for key, face in card.faces.items() if key in kept]
     panels = [panel for face in faces for panel in face.panels]
-    if len(faces) == len(panels) == 1 and faces[0].options.pages == 1:
-        # The title band replaces the bar of a card's only panel, if that has the card's title.
-        (only_panel,) = panels
-        if (
-            without_footnote_signs(only_panel.title) == frame.title
-            and not only_panel.rule
-            and not only_panel.badge
-        ):
-            frame = replace(frame, title=only_panel.title)
-            faces = [replace(faces[0], panels=(replace(only_panel, title=()),))]
+    if len(faces) == 1:
+        frame = replace(frame, title=faces[0].options.title or frame.title)
     terms = resolve_terms(context, game.terms if card.terms else (), panels)
     return CardDocument(card.id, card.at, frame, tuple(faces), terms)
 
 
-def _face_size(card: Card, key: str, paper: str | None) -> tuple[float, float]:
-    """Return a face's width and height. Only `landscape` or a fold rotates the author's size."""
-    sheet = card.size.on(paper)
-    landscape = card.landscape is not False if card.inside else card.faces[key].landscape
-    width, height = sheet.width, sheet.height
-    if landscape not in (None, width > height):
-        width, height = height, width
-    return (width / 2 if card.inside and key != "inside" else width), height
+def _has_only(panel: Panel, title: Inlines) -> bool:
+    """Return whether the title band says all that a panel's bar does, and so can replace it."""
+    return without_footnote_signs(panel.title) == title and not panel.rule and not panel.badge

@@ -13,6 +13,8 @@ from aidcard.model.text import Line
 from aidcard.model.walk import walk
 
 CUT, CHANGED = "✂", "◆"
+# The old wording has the typed quotes and hyphens, and the new has those that print.
+_AS_TYPED = str.maketrans("“”„«»″‘’‚′−", '""""""\'\'\'\'-')
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,8 @@ class ChangeMarker:
         return tuple(replace(inline, change=inline.change or "new") for inline in words)
 
     def words(self, at: str, words: Inlines) -> Inlines:
-        if len(words) == 1 and at in self.marks.edited and " " not in words[0].text:
+        is_code = len(words) == 1 and not words[0].image and " " not in words[0].text
+        if is_code and at in self.marks.edited:
             # A code or a range changes as a whole.
             old = self.marks.edited[at]
             removed = (*self._removed(old, at), Inline(" ")) if old and self.strikes else ()
@@ -93,7 +96,10 @@ class ChangeMarker:
         new_words = [inlines[n].text[start:stop] for n, start, stop in positions]
         old_source = self.marks.edited[at]
         old_words = list(WORD.finditer(old_source))
-        edits = Matcher([word[0] for word in old_words], new_words).get_opcodes()
+        compared = ([word[0] for word in old_words], new_words)
+        edits = Matcher(
+            *([w.translate(_AS_TYPED) for w in side] for side in compared)
+        ).get_opcodes()
         spans: dict[int, list[tuple[int, int, Inlines]]] = {n: [] for n in range(len(inlines))}
         after: Inlines = ()
         for _, a, b, c, d in (edit for edit in edits if edit[0] != "equal"):

@@ -9,6 +9,7 @@ from math import prod
 from aidcard.document.inline import Body, Inline, Inlines, plain, spaced, styled
 from aidcard.document.panel import Panel, PanelContent
 from aidcard.document.panel_builder import PanelBuilder
+from aidcard.model.colours import Colour
 from aidcard.model.display import (
     MAX_SPACES,
     Axis,
@@ -30,6 +31,7 @@ class SpaceContent:
     name: Inlines
     notes: tuple[Inlines, ...]
     styles: frozenset[str]
+    colour: Colour | None = None
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,7 @@ class BoxContent:
     text: Body
     holds: Capacity
     turned: bool
+    colour: Colour | None
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,7 @@ class TrackContent:
     wrap: int | None
     runs: str
     turned: bool | None
+    colour: Colour | None
 
 
 @dataclass(frozen=True)
@@ -65,6 +69,7 @@ class SpaceGridContent:
     # Row by row.
     spaces: tuple[SpaceContent, ...]
     turned: bool | None
+    colour: Colour | None
 
 
 @dataclass(frozen=True)
@@ -74,6 +79,7 @@ class MarkMeaning:
     space: Size
     style: str
     text: Inlines
+    colour: Colour | None
 
 
 PartContent = BoxContent | TrackContent | SpaceGridContent | MarkMeaning
@@ -86,6 +92,7 @@ class RowContent:
     parts: tuple[PartContent, ...]
     turned: bool | None = None
     upside_down: bool = False
+    colour: Colour | None = None
 
 
 @dataclass(frozen=True)
@@ -121,17 +128,20 @@ class _DisplayResolver:
         label = styled(self.builder.words(row.label), bold=True) + self.builder.mark(row)
         note = self.builder.words(row.note)
         parts = tuple(content for part in row.parts if (content := self.part(part)))
-        return RowContent(label, note, parts, row.turned, row.upside_down) if parts else None
+        colour = self.builder.colour(None, row.label)
+        if not parts:
+            return None
+        return RowContent(label, note, parts, row.turned, row.upside_down, colour)
 
     def legend(self) -> list[RowContent]:
         """Return the row that explains the marks, with each meaning listed once."""
         builder = self.builder
-        entries: dict[tuple[str, Inlines], None] = {}
+        entries: dict[tuple[str, Inlines, Colour | None], None] = {}
         for mark, style in self.display.looks:
             if words := spaced(builder.words(mark.text), builder.rule(mark.rule)) if style else ():
-                entries[style, words + builder.mark(mark)] = None
+                entries[style, words + builder.mark(mark), builder.colour(mark.colour)] = None
         size = self.display.counter
-        parts = tuple(MarkMeaning(size, style, words) for style, words in entries)
+        parts = tuple(MarkMeaning(size, *entry) for entry in entries)
         return [RowContent((), (), parts)] if parts else []
 
     def part(self, part: Part) -> PartContent | None:
@@ -141,12 +151,17 @@ class _DisplayResolver:
         if not axes:
             titles = title + marks, styled(title, bold=True) + marks
             text, space = builder.body(part.text), self.display.space(part)
-            return BoxContent(space, *titles, text, part.counters, bool(part.turned))
+            return BoxContent(
+                space, *titles, text, part.counters, bool(part.turned), self.colour(part)
+            )
         # Only a draft can have an empty or oversized part. A finding says why it is left out.
         if not 0 < prod(len(axis.names) for axis in axes) <= MAX_SPACES:
             return None
         label = title + marks
         return self.track(part, label, *axes) if len(axes) == 1 else self.grid(part, label, *axes)
+
+    def colour(self, part: Part) -> Colour | None:
+        return self.builder.colour(part.colour, part.box or part.label)
 
     def track(self, part: Part, label: Inlines, axis: Axis) -> TrackContent:
         notes: dict[int, list[Inlines]] = defaultdict(list)
@@ -163,7 +178,9 @@ class _DisplayResolver:
         else:
             bands = [self.band(axis, followers[b.name]) for b in part.bands if b.name in followers]
         space = self.display.space(part)
-        return TrackContent(space, label, spaces, tuple(bands), part.wrap, part.runs, part.turned)
+        return TrackContent(
+            space, label, spaces, tuple(bands), part.wrap, part.runs, part.turned, self.colour(part)
+        )
 
     def band(self, axis: Axis, clock: Clock) -> tuple[tuple[Inlines, range], ...]:
         covered = [(period.name, axis.during(period)) for period in periods_of(clock)]
@@ -197,7 +214,9 @@ class _DisplayResolver:
         spaces = self.spaces(words, marks)
         left, top = (tuple(map(self.name, axis.names)) for axis in (rows, columns))
         space = self.display.space(part)
-        return SpaceGridContent(space, label, corner, left, top, spaces, part.turned)
+        return SpaceGridContent(
+            space, label, corner, left, top, spaces, part.turned, self.colour(part)
+        )
 
     def spaces(
         self,
@@ -210,5 +229,6 @@ class _DisplayResolver:
             # A mark with a text has its footnote sign in the legend instead.
             name += self.builder.mark(*(mark for mark in space_marks if not mark.text))
             styles = frozenset(filter(None, (self.styles[mark] for mark in space_marks)))
-            spaces.append(SpaceContent(name, tuple(notes), styles))
+            colours = filter(None, (self.builder.colour(m.colour) for m in reversed(space_marks)))
+            spaces.append(SpaceContent(name, tuple(notes), styles, next(colours, None)))
         return tuple(spaces)

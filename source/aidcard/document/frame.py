@@ -7,9 +7,10 @@ from aidcard.document.change_marks import CHANGED, CUT
 from aidcard.document.inline import Inline, Inlines, plain, spaced
 from aidcard.document.panel_builder import PanelBuilder
 from aidcard.document.resolver import DocumentContext
+from aidcard.model.assets import Image
 from aidcard.model.base import Element
 from aidcard.model.card import Card
-from aidcard.model.scalars import Colour
+from aidcard.model.colours import Colour
 
 DOT = (Inline(" · "),)
 
@@ -23,13 +24,16 @@ class Frame:
     # The footer without the revision.
     unrevised: Inlines
     language: str
-    draft: bool
-    # A `data:` URI.
-    logo: str
+    draft: bool = False
     # For the QR code.
-    url: str
+    url: str = ""
     # The band's colour, on the card of a side that has a colour.
-    colour: Colour | None
+    colour: Colour | None = None
+    logo: Image | None = None
+    wordmark: Image | None = None
+    banner: Image | None = None
+    background: Image | None = None
+    footer_logos: tuple[Image, ...] = ()
 
     @property
     def name(self) -> str:
@@ -60,7 +64,7 @@ def resolve_frame(
     credit = tuple(
         replace(word, text=word.text.replace("© ", "©\xa0")) for word in builder.words(game.credit)
     )
-    rest = [basic, credit, *doubts]
+    rest = [basic, credit, builder.phrase("icon-credit") if game.uses_our_icons else (), *doubts]
     rest += (spaced((sign,), reason) for sign, reason in builder.reasons())
     if marker := context.marker:
         key = builder.phrase(
@@ -70,6 +74,7 @@ def resolve_frame(
             changed=CHANGED,
         )
         revision = spaced(revision, key, gap=DOT)
+    theme, picture = game.theme, context.assets.picture
     return Frame(
         game=name,
         title=title,
@@ -78,7 +83,11 @@ def resolve_frame(
         unrevised=spaced(name, *rest, gap=DOT),
         language=game.language.replace("_", "-") or "en",
         draft=draft,
-        logo=context.assets.uri(game.theme.logo),
         url=game.url.source if game.url else "",
-        colour=side.colour if side else None,
+        colour=game.colour(side.colour) if side else None,
+        logo=picture(theme.logo),
+        wordmark=picture(theme.wordmark),
+        banner=picture((card.banner if card else None) or theme.banner),
+        background=picture(theme.background),
+        footer_logos=tuple(filter(None, map(picture, theme.footer_logos))),
     )

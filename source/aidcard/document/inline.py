@@ -4,9 +4,16 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeAlias
 
+from aidcard.model.assets import Image
+from aidcard.model.colours import Colour
+from aidcard.model.pictures import PictureLength
+
 # `link` names something in the game, `rule` is a small rule number, `mark` is a footnote sign,
-# `cue` is a built-in word such as "If", `title` is a step's title, and `gap` ends in a space.
-Role = Literal["", "link", "rule", "mark", "cue", "title", "gap"]
+# `cue` is a built-in word such as "If", `title` is a step's title, `code` is a result in a
+# legend, and `gap` ends in a space.
+Role = Literal["", "link", "rule", "mark", "cue", "title", "code", "gap"]
+# The height of a picture in a line of text, as in `styles/blocks.css`.
+_IN_A_LINE = PictureLength(ems=1.1)
 
 
 def address_field() -> Any:
@@ -14,9 +21,27 @@ def address_field() -> Any:
     return field(default="", kw_only=True, compare=False, metadata={"digest": False})
 
 
+@dataclass(frozen=True)
+class Picture:
+    """One use of an image."""
+
+    file: Image
+    # Without a height, it is as tall as the line.
+    height: PictureLength | None = None
+    # `left` or `right`, if it stands beside its text.
+    side: str = ""
+    # Alone in a paragraph, it prints as large as the image itself is.
+    own_size: bool = False
+
+    def ems(self, size: float) -> tuple[float, float]:
+        """Return the width and height in em, at a font size in points."""
+        height = (self.height or _IN_A_LINE).at(size) / size
+        return height * self.file.aspect, height
+
+
 @dataclass(frozen=True, slots=True)
 class Inline:
-    """A run of text in one style, or an image in a line of text.
+    """A run of text in one style, a line break (`\\n`), or a picture.
 
     `at` is the address of its source: a text in the YAML, `words/<key>` for a built-in phrase, or
     the element whose id, name or number it prints. Only punctuation that we add has no address.
@@ -27,20 +52,20 @@ class Inline:
     italic: bool = False
     role: Role = ""
     href: str = ""
-    # A `data:` URI; `text` is then the image's description.
-    image: str = ""
+    # `text` is then the picture's description.
+    image: Picture | None = None
     # The text must not break at its spaces.
     whole: bool = False
     # Where changes are marked: `new` words, `old` words that are struck out, or a `sign`.
     change: Literal["", "new", "old", "sign"] = ""
-    # An image's width divided by its height, and whether it is one of the theme's icons.
-    aspect: float = 1
-    icon: bool = False
+    colour: Colour | None = None
+    highlight: Colour | None = None
+    small_caps: bool = False
     at: str = address_field()
 
 
 Inlines: TypeAlias = tuple[Inline, ...]
-SPACE = (Inline(" "),)
+SPACE, NO_BREAK_SPACE, BREAK = (Inline(" "),), (Inline("\xa0"),), (Inline("\n"),)
 
 
 @dataclass(frozen=True)
@@ -49,8 +74,9 @@ class Paragraph:
 
     @property
     def figure(self) -> bool:
-        """Whether this is a single image that is not an icon, which prints at its own size."""
-        return len(self.words) == 1 and bool(self.words[0].image) and not self.words[0].icon
+        """Whether this is one large picture, which is centred on a line of its own."""
+        image = self.words[0].image if len(self.words) == 1 else None
+        return bool(image and (image.own_size or image.height) and not image.side)
 
 
 @dataclass(frozen=True)
@@ -62,15 +88,31 @@ class Bullets:
     def ordered(self) -> bool:
         return self.items[0][0][0].isdigit()
 
+    @property
+    def signed(self) -> bool:
+        """Whether the markers are amounts, such as `+1`."""
+        return len(self.items[0][0]) > 1 and not self.ordered and self.items[0][0][-1] not in ".)"
+
 
 Body: TypeAlias = tuple[Paragraph | Bullets, ...]
 
 
+def list_hang(bullets: Bullets) -> float:
+    """Return the width of a list's markers in em."""
+    if bullets.signed:
+        return max(len(marker) for marker, _ in bullets.items) * 0.55 + 0.45
+    return 1.5 if bullets.ordered else 0.9
+
+
 def spaced(*parts: Inlines, gap: Inlines = SPACE) -> Inlines:
-    """Join the parts that are not empty, with a gap between them."""
+    """Join the parts that are not empty, with a gap between them.
+
+    A rule number stays on one line with the word before it.
+    """
     inlines: list[Inline] = []
     for part in filter(None, parts):
-        inlines += (*gap, *part) if inlines else part
+        is_glued = gap is SPACE and part[0].role == "rule" and " " not in part[0].text[:12]
+        inlines += (*(NO_BREAK_SPACE if is_glued else gap), *part) if inlines else part
     return tuple(inlines)
 
 
@@ -138,6 +180,17 @@ def _is_text(part: Paragraph | Bullets) -> bool:
     A lone image is not, because words beside it would shrink it to the height of a line.
     """
     return isinstance(part, Paragraph) and not part.figure
+
+
+def on_lines(body: Body) -> Inlines:
+    """Return a text as one run of words, with a line break after each paragraph and list item."""
+    lines = (
+        [part.words]
+        if isinstance(part, Paragraph)
+        else [(Inline(f"{marker} ", at=part.at), *on_lines(item)) for marker, item in part.items]
+        for part in body
+    )
+    return spaced(*(line for group in lines for line in group), gap=BREAK)
 
 
 def inlines_of(body: Body) -> Iterator[Inline]:

@@ -101,7 +101,7 @@ def _entries(
         if isinstance(modifier, Modifier):
             key, shown = amount_of(modifier), modifier
             if modifier.text and (match := _LIKE_AN_AMOUNT.fullmatch(modifier.text.source)):
-                key = (Inline(match[1], at=modifier.text.at),)
+                key = (Inline(match[1].replace("-", "−", 1), at=modifier.text.at),)
                 shown = replace(modifier, text=None, when=Line(match[2], modifier.text.at))
             yield SectionEntry(
                 (Paragraph(condition_of(builder, shown)),), builder.changed(modifier, key)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields, is_dataclass
 from typing import Literal
 
 from aidcard.document.inline import Body, Bullets, Inline, Inlines, Paragraph, with_lead_and_tail
+from aidcard.model.colours import Colour
 
 SectionRole = Literal["text", "bullets", "numbered", "modifiers", "legend", "footnotes"]
 
@@ -29,6 +30,17 @@ class SectionEntry:
     # `choice` for the modifiers of a `one-of`, or the style of the mark that it explains.
     style: str = ""
     keep_with_next: bool = False
+    # The colour of the mark that it explains.
+    colour: Colour | None = None
+
+
+@dataclass(frozen=True)
+class SideBox:
+    """A small box at the right, which the text runs around."""
+
+    title: Inlines
+    body: Body
+    colour: Colour | None
 
 
 @dataclass(frozen=True)
@@ -52,6 +64,11 @@ class PanelHeader:
     title: Inlines = ()
     rule: Inlines = ()
     badge: Inlines = ()
+    colour: Colour | None = None
+    sidebar: SideBox | None = None
+    # In points: the width of its widest picture of a fixed size. If it has one, its layout in em
+    # depends on the font size.
+    widest_picture: float = 0
     # All the panel's text, for finding the terms that it uses.
     printed: str = ""
 

@@ -5,7 +5,6 @@ from dataclasses import replace
 from itertools import groupby
 from typing import Literal
 
-from aidcard.document.icons import split_leading_icon
 from aidcard.document.inline import (
     Body,
     Bullets,
@@ -16,9 +15,10 @@ from aidcard.document.inline import (
     styled,
     with_lead_and_tail,
 )
-from aidcard.document.panel import Panel, PanelContent, Section, SectionEntry, SectionRole
+from aidcard.document.panel import Panel, PanelContent, Section, SectionEntry, SectionRole, SideBox
+from aidcard.document.pictures import set_beside, split_leading_icon
 from aidcard.document.resolver import TextResolver
-from aidcard.model.base import Block, Remark, heading
+from aidcard.model.base import Block, Remark, Sidebar, heading
 from aidcard.model.text import Prose
 
 
@@ -32,6 +32,7 @@ class PanelBuilder(TextResolver):
         self._block = block
         title = self.words(heading(block)) + self.mark(block)
         self._title = spaced(title, self.optional(block.optional))
+        self._sidebar = self.sidebar(block.sidebar)
         self._lead = self.prose(block.text)
         if block.elsewhere:
             where = spaced(self.phrase("elsewhere", "cue"), self.words(block.elsewhere))
@@ -55,6 +56,9 @@ class PanelBuilder(TextResolver):
             title=self._title,
             rule=self.rule(block.rule),
             badge=badge,
+            colour=self.colour(block.colour, block.title),
+            sidebar=self._sidebar,
+            widest_picture=self.widest_picture,
             lead=self._lead,
             content=content,
             foot=foot,
@@ -77,13 +81,27 @@ class PanelBuilder(TextResolver):
     def prose(self, prose: Prose | None) -> tuple[Section, ...]:
         """Split a text into sections, with an entry for each paragraph and each list item."""
         sections: list[Section] = []
-        for _, group in groupby(self.body(prose), lambda part: bool(split_leading_icon((part,)))):
-            parts = list(group)
-            if legend := self._icon_legend([(part,) for part in parts]):
-                sections += legend
-            else:
-                sections += (section for part in parts for section in self._part(part))
+        for run in set_beside(self.body(prose)):
+            if run.left or run.right:
+                sections += self.section("text", [SectionEntry(run.typed)])
+                continue
+            for _, group in groupby(run.body, lambda part: bool(split_leading_icon((part,)))):
+                parts = list(group)
+                if legend := self._icon_legend([(part,) for part in parts]):
+                    sections += legend
+                else:
+                    sections += (section for part in parts for section in self._part(part))
         return tuple(sections)
+
+    def sidebar(self, sidebar: Sidebar | None) -> SideBox | None:
+        if not sidebar:
+            return None
+        title = self.words(sidebar.title)
+        after = spaced(self.optional(sidebar.optional), self.rule(sidebar.rule))
+        body, mark = self.body(sidebar.text), self.mark(sidebar)
+        if title:
+            return SideBox(spaced(title + mark, after), body, self.colour(sidebar.colour))
+        return SideBox((), with_lead_and_tail(body, (), after, mark), self.colour(sidebar.colour))
 
     def _part(self, part: Paragraph | Bullets) -> tuple[Section, ...]:
         if isinstance(part, Paragraph):

@@ -10,7 +10,6 @@ from urllib.parse import unquote
 
 from aidcard.analysis.index import DEEPEST_VALUE, Cited, GameIndex, Named
 from aidcard.document.change_marks import CHANGED, ChangeMarker
-from aidcard.document.icons import aspect_of, keep_counts_with_icons
 from aidcard.document.inline import (
     Body,
     Bullets,
@@ -22,18 +21,24 @@ from aidcard.document.inline import (
     spaced,
     styled,
 )
+from aidcard.document.pictures import bundled_image, keep_counts_with_icons, picture_of
+from aidcard.document.typography import typeset
 from aidcard.document.variant import CardVariant
 from aidcard.model import markup
 from aidcard.model.assets import Assets
-from aidcard.model.base import Block, Element, Item, Ref, address, heading
+from aidcard.model.base import Block, ColourRef, Element, Item, Ref, address, heading
 from aidcard.model.book import Book, Figure, Rule
+from aidcard.model.colours import Colour
 from aidcard.model.flow import Arrow, Node
+from aidcard.model.game import Side
+from aidcard.model.pictures import PictureLook
 from aidcard.model.sequence import Only, Step
-from aidcard.model.text import Line, Prose
+from aidcard.model.text import Cell, Line, Prose
 from aidcard.model.theme import Icon, Value
 from aidcard.model.walk import walk
 
 _SUPERSCRIPT = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+_NO_LOOK, _HIGHLIGHT = PictureLook(), "yellow"
 
 
 @dataclass(frozen=True)
@@ -52,6 +57,8 @@ class DocumentContext:
     marker: ChangeMarker | None = None
     # Anchor names for steps that have no id, by address.
     names: Mapping[str, str] = field(default_factory=dict)
+    # Text gets curly quotes and minus signs. Exports keep what was typed.
+    typeset: bool = False
 
     def phrase(self, key: str, role: Role = "", pattern: str = "{}", **blanks: object) -> Inlines:
         """Return a built-in phrase. `pattern` puts symbols or brackets around the phrase."""
@@ -79,6 +86,8 @@ class TextResolver:
         # By the text of an `unsure` note: its footnote sign, and the note.
         self.doubts: dict[str, tuple[str, Line]] = {}
         self.printed: list[str] = []
+        # In points: the width of the widest picture whose size does not follow the font size.
+        self.widest_picture = 0.0
         self._resolving: list[str] = []
 
     def anchor(self, member: Item | None = None) -> str:
@@ -89,18 +98,26 @@ class TextResolver:
         return f"{self.owner.id}.{name}" if member else self.owner.id
 
     def words(self, line: Line | None) -> Inlines:
-        if not line:
-            return ()
-        words, marker = self._inlines(line.runs, line.at), self.context.marker
-        return marker.words(line.at, words) if marker else words
+        return self.pictures(line, _NO_LOOK) if line else ()
 
     def body(self, prose: Prose | None) -> Body:
         if not prose:
             return ()
         # After `Armour*`, a line that starts with a star is a footnote, not a bullet.
         starred = any(re.search(r"\w\*", run.text) for run in prose.runs)
-        body = self._body(prose.body, prose.at, ("-",) if starred else ("-", "*"))
+        body = self._body(prose.body, prose, ("-",) if starred else ("-", "*"))
         return self.context.marker.body(prose.at, body) if self.context.marker else body
+
+    def pictures(self, line: Line, look: PictureLook) -> Inlines:
+        """Resolve a text like `words`, with `look` in place of its pictures' own settings."""
+        words, marker = self._inlines(line.runs, line.at, look), self.context.marker
+        return marker.words(line.at, words) if marker else words
+
+    def colour(self, typed: ColourRef | None, title: Line | None = None) -> Colour | None:
+        """Look up a colour. If there is none, a `title` that is a side's name gives that side's."""
+        game = self.index.game
+        side = self.index.side_titled(title) if title and not typed else None
+        return game.colour(side.colour if side else typed)
 
     def rule(self, refs: Iterable[Ref]) -> Inlines:
         cited = [self._cited(self.index.rule(ref.name, ref.at), ref) for ref in refs]
@@ -151,11 +168,12 @@ class TextResolver:
     def name(self, named: Named, *, titled: bool = False) -> Inlines:
         """Return the text of a link. With `titled`, a step's title follows its number."""
         thing, home = named.thing, named.home
+        if isinstance(thing, Icon):
+            return self._icon(thing, _NO_LOOK)
         if isinstance(thing, Value):
-            words = self._nested(thing.text)
-            if isinstance(thing, Icon):
-                words = tuple(replace(inline, icon=True) for inline in words)
-            return words + self._signs_without_panel(named)
+            return self._nested(thing.text) + self._signs_without_panel(named)
+        if isinstance(thing, Side):
+            return self._in_colour(styled(self._nested(thing.title), bold=True), thing)
         if isinstance(thing, Rule):
             number = self.index.printed_number(named)
             words = keep_on_one_line((Inline(number, at=thing.at),)) if number else ()
@@ -182,6 +200,14 @@ class TextResolver:
         """Return the name of the place that a jump or an arrow leads to."""
         found = self.index.jump(ref.name, ref.at)
         return self.name(found, titled=True) if isinstance(found, Named) else as_typed(ref)
+
+    def _icon(self, icon: Icon, look: PictureLook) -> Inlines:
+        words = self._nested(icon.text, look.over(PictureLook.of(icon)))
+        described = (replace(w, text=icon.description) if w.image else w for w in words)
+        return (*described, *self.mark(icon))
+
+    def _in_colour(self, words: Inlines, side: Side) -> Inlines:
+        return tuple(replace(inline, colour=self.colour(side.colour)) for inline in words)
 
     def _signs_without_panel(self, named: Named) -> Inlines:
         """Return the footnote and change signs of a link's target, if it has no panel for them."""
@@ -214,12 +240,12 @@ class TextResolver:
             return ""
         return f"#{home.id}.{thing.id}" if isinstance(thing, Step) and thing.id else f"#{home.id}"
 
-    def _nested(self, line: Line) -> Inlines:
+    def _nested(self, line: Line, look: PictureLook = _NO_LOOK) -> Inlines:
         # A title may link to itself, and a draft's values may refer to each other in a cycle.
         if line.at in self._resolving or len(self._resolving) > DEEPEST_VALUE:
             return (Inline(line.source, at=line.at),)
         self._resolving.append(line.at)
-        words = self.words(line)
+        words = self.pictures(line, look)
         self._resolving.pop()
         return words
 
@@ -233,23 +259,56 @@ class TextResolver:
             (Inline(found.printed, role="link" if href else "", href=href, at=ref.at),)
         )
 
-    def _inlines(self, runs: Iterable[markup.Run], at: str) -> Inlines:
+    def _inlines(
+        self,
+        runs: Iterable[markup.Run],
+        at: str,
+        look: PictureLook = _NO_LOOK,
+        own_size: bool = False,
+    ) -> Inlines:
         inlines: list[Inline] = []
         for run in runs:
+            run_look = look.over(PictureLook.typed(run.attributes)) if run.attributes else look
             if run.link:
-                inlines += styled(self._link(run, at), bold=run.bold, italic=run.italic)
-            elif run.image and (image := self.context.assets.images.get((at, run.image))):
-                inlines.append(Inline(run.text, image=image.uri, aspect=aspect_of(image), at=at))
+                words = styled(self._link(run, at, run_look), bold=run.bold, italic=run.italic)
+            elif run.image:
+                words = (self._picture(run, at, run_look, own_size),)
             else:
-                # A draft prints the name of a missing image, but not the author's folders.
-                file = PureWindowsPath(unquote(run.image)).name if run.image else ""
-                text = f"[{run.text or file}]" if run.image else run.text
                 role: Role = "link" if run.url else ""
-                inlines.append(Inline(text, run.bold, run.italic, role, run.url, at=at))
+                words = (Inline(run.text, run.bold, run.italic, role, run.url, at=at),)
+            inlines += self._with_attributes(words, run.attributes) if run.attributes else words
         self.printed += (inline.text for inline in inlines if not inline.image)
-        return keep_counts_with_icons(inlines)
+        words = keep_counts_with_icons(inlines)
+        return typeset(words, self.say.quotes) if self.context.typeset else words
 
-    def _link(self, run: markup.Run, at: str) -> Inlines:
+    def _picture(self, run: markup.Run, at: str, look: PictureLook, own_size: bool) -> Inline:
+        if markup.BUNDLED.fullmatch(run.image):
+            image, own_size = bundled_image(run.image, self.index.game.colour(look.colour)), False
+        else:
+            image = self.context.assets.images.get((at, run.image))
+        if image:
+            picture = picture_of(image, look, own_size)
+            width = picture.height.points * image.aspect if picture.height else 0
+            self.widest_picture = max(self.widest_picture, width)
+            return Inline(run.text, image=picture, at=at)
+        # A draft prints the name of a missing image, but not the author's folders.
+        name = run.text or PureWindowsPath(unquote(run.image)).name
+        return Inline(f"[{name}]", run.bold, run.italic, at=at)
+
+    def _with_attributes(self, words: Inlines, attributes: markup.Attributes) -> Inlines:
+        values, colour = dict(attributes), self.index.game.colour
+        highlight = colour(values["highlight"] or _HIGHLIGHT) if "highlight" in values else None
+        return tuple(
+            replace(
+                inline,
+                colour=None if inline.image else colour(values.get("colour")) or inline.colour,
+                highlight=highlight or inline.highlight,
+                small_caps=inline.small_caps or "small-caps" in values,
+            )
+            for inline in words
+        )
+
+    def _link(self, run: markup.Run, at: str, look: PictureLook) -> Inlines:
         found = self.index.link(run.link, at)
         if not isinstance(found, Named | Cited):
             return (Inline(run.text or f"[[{run.link}]]", at=at),)
@@ -257,19 +316,24 @@ class TextResolver:
         if isinstance(found, Cited):
             cited = self._cited(found, Ref(run.link, at))
             return _as_link(typed_words, cited[0].href) if typed_words else cited
+        if isinstance(found.thing, Icon) and not typed_words:
+            return self._icon(found.thing, look)
         if not typed_words:
             return self.name(found) + self._book_of_figure(found, at)
+        if isinstance(found.thing, Side):
+            return self._in_colour(styled(typed_words, bold=True), found.thing)
         return _as_link(typed_words, self._href(found)) + self._signs_without_panel(found)
 
-    def _body(self, body: markup.Body, at: str, bullets: tuple[str, ...]) -> Body:
+    def _body(self, body: markup.Body, prose: Prose, bullets: tuple[str, ...]) -> Body:
         parts: list[Paragraph | Bullets] = []
         for part in body:
             if isinstance(part, markup.Listing):
                 signs = ("•" if typed in bullets else typed for typed, _ in part.items)
-                items = (self._body(item, at, bullets) for _, item in part.items)
-                parts.append(Bullets(tuple(zip(signs, items, strict=True)), at=at))
+                items = (self._body(item, prose, bullets) for _, item in part.items)
+                parts.append(Bullets(tuple(zip(signs, items, strict=True)), at=prose.at))
             else:
-                parts.append(Paragraph(self._inlines(part, at)))
+                own_size = len(part) == 1 and not isinstance(prose, Cell)
+                parts.append(Paragraph(self._inlines(part, prose.at, own_size=own_size)))
         return tuple(parts)
 
     @cached_property

@@ -12,9 +12,10 @@ from aidcard.document.inline import (
     with_lead_and_tail,
     with_role,
 )
-from aidcard.document.panel import Panel, PanelContent
+from aidcard.document.panel import Panel, PanelContent, SideBox
 from aidcard.document.panel_builder import PanelBuilder
 from aidcard.document.steps import StepWords, Tag
+from aidcard.model.colours import Colour
 from aidcard.model.sequence import Sequence, Step
 
 
@@ -34,6 +35,8 @@ class StepLine:
     asides: tuple[Body, ...]
     loop: bool
     greyed: bool
+    colour: Colour | None
+    sidebar: SideBox | None
     _: KW_ONLY
     at: str = address_field()
 
@@ -91,9 +94,9 @@ def _step(builder: PanelBuilder, step: Step, depth: int, is_phase: bool) -> Step
     else:
         lead = spaced(with_role(run_in_title(title, bool(body or when)), "title"), when)
         body = with_lead_and_tail(body, lead, spaced(rule, tail), mark)
-    asides = tuple(map(builder.remark, step.aside))
+    asides, sidebar = tuple(map(builder.remark, step.aside)), builder.sidebar(step.sidebar)
     steps = _step_list(builder, step.steps, depth + 1, phases=False) if step.steps else None
-    label = builder.index.labels[step.at]
+    label, greyed = builder.index.labels[step.at], step.at in builder.context.greyed
     line = StepLine(
         at=step.at,
         anchor=builder.anchor(step),
@@ -105,6 +108,8 @@ def _step(builder: PanelBuilder, step: Step, depth: int, is_phase: bool) -> Step
         body=body or (() if has_bar else (Paragraph(()),)),
         asides=asides,
         loop=bool(step.each or step.until),
-        greyed=step.at in builder.context.greyed,
+        greyed=greyed,
+        colour=None if greyed else builder.colour(step.colour),
+        sidebar=sidebar,
     )
     return StepItem(line, steps, until, onward) if steps else StepItem(line, None, (), ())

@@ -8,6 +8,7 @@ from aidcard.document.inline import Inline, Inlines, keep_on_one_line, plain, sp
 from aidcard.document.panel_builder import PanelBuilder
 from aidcard.document.resolver import as_typed
 from aidcard.model.base import Ref, heading
+from aidcard.model.colours import Colour
 from aidcard.model.sequence import Only, Step, values_of
 
 
@@ -16,6 +17,7 @@ class Tag:
     # `side0`, `side1`, `optional`, `only` or `each`.
     role: str
     words: Inlines
+    colour: Colour | None = None
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,8 @@ class StepWords:
                 before, after = builder.context.phrase_around("only", "values")
                 words = before + words + after
             words += builder.mark(side)
-            tags.append(Tag(f"side{sides.index(ref.name) % 2 if side else 0}", words))
+            role = f"side{sides.index(ref.name) % 2 if side else 0}"
+            tags.append(Tag(role, words, builder.colour(side.colour) if side else None))
         if step.optional:
             tags.append(Tag("optional", styled(builder.phrase("optional"), italic=True)))
         tags += (Tag("only", self._only(only)) for only in step.only)

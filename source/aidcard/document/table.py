@@ -14,7 +14,7 @@ from aidcard.document.resolver import DocumentContext
 from aidcard.model import base
 from aidcard.model.modifier import Use
 from aidcard.model.ranges import Style, open_ends, parse_key
-from aidcard.model.table import Beyond, Grid, Row, Table, Target
+from aidcard.model.table import Beyond, Code, Grid, Row, Table, Target
 from aidcard.model.text import Line
 from aidcard.model.walk import walk
 
@@ -77,10 +77,15 @@ def target_results(context: DocumentContext, target: Target) -> tuple[Line, Line
 def _entries(builder: PanelBuilder, entries: tuple[base.Entry, ...]) -> Iterator[SectionEntry]:
     for entry in entries:
         words = builder.words(entry.text) + builder.mark(entry)
-        yield SectionEntry((Paragraph(words),), (Inline(entry.name, at=entry.at),))
+        yield SectionEntry((Paragraph(words),), (_code(builder, entry),))
 
 
-def _legend(builder: PanelBuilder, legend: tuple[base.Entry, ...]) -> tuple[Section, ...]:
+def _code(builder: PanelBuilder, entry: base.Entry) -> Inline:
+    colour = builder.colour(entry.colour) if isinstance(entry, Code) else None
+    return Inline(entry.name, role="code" if colour else "", colour=colour, at=entry.at)
+
+
+def _legend(builder: PanelBuilder, legend: tuple[Code, ...]) -> tuple[Section, ...]:
     """Print short meanings together on one line, and long meanings on a line each."""
     if any(len(entry.text.source) > 32 for entry in legend):
         return builder.section("legend", _entries(builder, legend))
@@ -90,7 +95,7 @@ def _legend(builder: PanelBuilder, legend: tuple[base.Entry, ...]) -> tuple[Sect
 def inline_legend(builder: PanelBuilder, entries: tuple[base.Entry, ...]) -> Inlines:
     pairs = [
         (
-            Inline(entry.name, bold=True, at=entry.at),
+            replace(_code(builder, entry), bold=True),
             Inline("\xa0"),
             *keep_on_one_line(builder.words(entry.text)),
             *builder.mark(entry),
@@ -105,7 +110,8 @@ def _mark_legend(builder: PanelBuilder, table: Table) -> tuple[Section, ...]:
     for mark, style in table.looks:
         words = builder.words(mark.text) + builder.mark(mark) if style else ()
         if words := spaced(words, builder.rule(mark.rule)):
-            entries.append(SectionEntry((Paragraph(words),), (Inline("Aa", at=mark.at),), style))
+            sample, colour = (Inline("Aa", at=mark.at),), builder.colour(mark.colour)
+            entries.append(SectionEntry((Paragraph(words),), sample, style, colour=colour))
     return builder.section("legend", entries)
 
 

@@ -72,6 +72,8 @@ class CardVariant:
             value = getattr(element, name)
             if isinstance(value, tuple) and value and isinstance(value[0], Element):
                 members[name] = tuple(filter(None, map(self.cut, value)))
+        if sidebar := getattr(element, "sidebar", None):
+            members["sidebar"] = self.cut(sidebar)
         if "modifiers" in members:
             members["modifiers"] = tuple(map(unwrap_single_choice, members["modifiers"]))
         kept = replace(element, **members)

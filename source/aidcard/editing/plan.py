@@ -28,6 +28,13 @@ class Plan:
                 case Insert():
                     new = NewChild(edit.name, writer.cleaned(edit.value))
                     self._insert(edit.into, new, edit.before)
+                case Remove() if edit.at in tree.columns:
+                    for cell in tree.columns[edit.at]:
+                        self._remove(cell)
+                case Move() if edit.at in tree.columns:
+                    first = tree.columns[edit.at][0]
+                    self._remove(first, moved=True)
+                    self._insert_named(first.parent, NewChild(first.name, first), edit.before)
                 case Remove():
                     self._remove(self._node(edit.at))
                 case Move():
@@ -40,8 +47,8 @@ class Plan:
 
     def _set(self, at: str, value: Any) -> None:
         tree = self._tree
-        if at in tree.keys:
-            self._names[_identity(tree.keys[at])] = tree.keys[at], value
+        if named := [tree.keys[at]] if at in tree.keys else tree.columns.get(at):
+            self._names |= {_identity(node): (node, value) for node in named}
             return
         if at in tree.substrings:
             node, start, end = tree.substrings[at]
@@ -49,12 +56,16 @@ class Plan:
             return
         if at not in tree.nodes:
             owner, _, name = at.rpartition("/")
-            self._insert(owner, NewChild(name, value), None)
+            # A row that names its columns may have left this cell out.
+            cells = tree.columns.get(f"{owner.rpartition('/rows/')[0]}/columns/{name}")
+            self._insert(owner, NewChild(cells[0].name if cells else name, value), None)
             return
         node = tree.nodes[at]
         value = value.value if isinstance(value, TreeNode) else value
         if node.parent and node.parent.kind is Kind.GRID and isinstance(value, str):
             node = node.children[0]
+        elif node.parent and node.parent.names_columns and isinstance(value, str):
+            node = next((cell for cell in node.children if cell.at == node.at), node)
         if (parent := node.parent) and parent.kind is Kind.ROW:
             value = writer.cell(value)
             self.short_forms.update([parent.parent] if parent.implicit and parent.parent else [])
@@ -84,6 +95,20 @@ class Plan:
     def _insert(self, into: str, new: NewChild, before: str | None) -> None:
         owner, _, name = into.rpartition("/")
         grid = self._tree.nodes.get(owner)
+        if grid and grid.names_columns:
+            first = grid.children[0]
+            if name == "columns":
+                key, *texts = new.value
+                self._insert_named(first, NewChild(key, texts[0]), before)
+                for row, text in zip(grid.children[1:], texts[1:], strict=False):
+                    if text:
+                        self._insert_named(row, NewChild(key, text), before)
+                return
+            if isinstance(new.value, list | tuple):
+                new.value = dict(
+                    zip((cell.name for cell in first.children), new.value, strict=False)
+                )
+            into = owner
         if grid and grid.kind is Kind.GRID and name == "columns":
             self._insert_column(grid, new.value, before)
             return
@@ -99,6 +124,13 @@ class Plan:
             hint = "give a name for an item of a mapping, and none for an item of a list"
             raise EditError(f"this cannot be added to `{into}`", hint, [into])
         self._changes(parent).inserted[self._index(parent, new, before)].append(new)
+
+    def _insert_named(self, row: TreeNode | None, new: NewChild, before: str | None) -> None:
+        """Add a cell to a row that names its columns. `before` is the address of a column."""
+        assert row
+        cells = self._tree.columns.get(before or "", ())
+        index = next((row.children.index(c) for c in cells if c.parent is row), len(row.children))
+        self._changes(row).inserted[index].append(new)
 
     def _index(self, parent: TreeNode, new: NewChild, before: str | None) -> int:
         children = parent.children

@@ -76,7 +76,8 @@ def on_one_line_if_short(value: list[Any] | dict[str, Any], column: int) -> Any:
 
 
 def cell(text: str) -> str:
-    """Escape the bars in a cell's text, except those in a link."""
+    """Write a cell on one line, and escape its bars, except those in a link."""
+    text = text.replace("\n", "<br>")
     return BAR.sub(lambda match: r"\|" if match["bar"] else match[0], text)
 
 

@@ -7,7 +7,7 @@ from aidcard.document.card import CardDocument, FaceContent
 from aidcard.document.inline import Inline
 
 # These fields identify things and are not printed.
-_UNPRINTED = {"at", "id", "anchor", "anchors", "printed", "may_turn"}
+_UNPRINTED = {"at", "id", "anchor", "anchors", "printed", "may_turn", "data"}
 
 
 def printed_content(content: Any) -> object:
@@ -33,6 +33,9 @@ def _styled_text(words: Any) -> object:
             inline.bold,
             inline.italic,
             inline.image,
+            inline.colour,
+            inline.highlight,
+            inline.small_caps,
             "" if inline.role == "link" else inline.role,
         ]
         if runs and runs[-1][1:] == style:

@@ -24,7 +24,7 @@ from aidcard.document.inline import (
 from aidcard.document.panel_builder import PanelBuilder
 from aidcard.document.resolver import DocumentContext
 from aidcard.errata.notes import AnnotatedChange
-from aidcard.errata.wording import action_of, effects_of, place_of, renumberings
+from aidcard.errata.wording import action_of, effects_of, pictured, place_of, renumberings
 from aidcard.model.base import Block, Element
 from aidcard.model.errata import Question
 from aidcard.model.game import BLOCK_KINDS
@@ -111,12 +111,13 @@ class ErrataSheet:
         title = "" if place and change.site.home.startswith("books/") else change.site.title
         place = ", ".join(filter(None, (title, place))) or say("errata-general")
         lead = (Inline(say.colon(place[:1].upper() + place[1:]), bold=True, role="title"),)
+        title_words = pictured(lead, {**change.pictures[0], **change.pictures[1]})
         stop = (Inline("."),) if action[-1].text[-1].isalnum() else ()
         kind = (Inline(say(f"errata-{note.class_}"), role="cue"),) if note and note.class_ else ()
         reason = (
             styled(builder.words(note.reason), italic=True) + builder.mark(note) if note else ()
         )
-        lines = [spaced(lead, action + stop, kind, reason)]
+        lines = [spaced(title_words, action + stop, kind, reason)]
         lines += ((Inline(effect, role="rule"),) for effect in effects_of(say, change))
         body = tuple(Paragraph(words) for words in lines if words)
         return Passage("erratum", change.where, body=body, footnotes=builder.footnotes())

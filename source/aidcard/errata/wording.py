@@ -1,7 +1,8 @@
 """Put one change into a player's words: "Gunnery, roll 9–11 at 2:1: change 2H to 3H"."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from fractions import Fraction
 from itertools import groupby
 
@@ -9,12 +10,15 @@ from aidcard.analysis.odds.chance import percent
 from aidcard.diff.change import Change, ChangeSite, Hunk, OddsChange
 from aidcard.diff.keys import LAYOUT, phrase_for
 from aidcard.diff.sites import noun_of_class
-from aidcard.document.inline import Inline, Inlines, spaced
+from aidcard.document.inline import Inline, Inlines, Picture, spaced
+from aidcard.model.assets import Image
 from aidcard.model.game import BLOCK_KINDS
 from aidcard.model.phrases import BLANK, Phrases
+from aidcard.model.pictures import PictureLength
 
 # These nouns are left out, because the rest of the entry makes them clear.
 _OBVIOUS = {"text", "cell", "block", "book", "card"}
+_PICTURE_HEIGHT = PictureLength(ems=1.8)
 _BLOCKS = {noun_of_class(kind) for kind in BLOCK_KINDS.values()}
 
 
@@ -23,6 +27,21 @@ def _fill(say: Phrases, phrase: str, **blanks: Inlines) -> Inlines:
     pieces = BLANK.split(say.all[phrase])
     parts = (blanks.get(piece, ()) if n % 2 else (Inline(piece),) for n, piece in enumerate(pieces))
     return tuple(inline for part in parts for inline in part if inline.text)
+
+
+def pictured(words: Inlines, pictures: Mapping[str, Image]) -> Inlines:
+    """Replace each `[description]` in the words with its picture."""
+    if not pictures:
+        return words
+    pattern = re.compile(f"({'|'.join(map(re.escape, pictures))})")
+    return tuple(
+        Inline(piece[1:-1], image=Picture(pictures[piece], _PICTURE_HEIGHT))
+        if n % 2
+        else replace(inline, text=piece)
+        for inline in words
+        for n, piece in enumerate(pattern.split(inline.text))
+        if piece
+    )
 
 
 def _noun(say: Phrases, word: str) -> str:
@@ -58,6 +77,7 @@ def _quote(say: Phrases, *words: Inline) -> Inlines:
     if not text:
         return (Inline(say("errata-blank"), italic=True),)
     bare = " " not in text and any(map(str.isalnum, text)) and not text.islower()
+    bare = bare or bool(re.fullmatch(r"\[[^\]]*\]", text))
     return words if bare else _fill(say, "errata-quoted", words=words)
 
 
@@ -78,11 +98,13 @@ def action_of(say: Phrases, change: Change) -> Inlines:
     if change.kind in ("moved", "renumbered"):
         was, now = (Inline(old),), (Inline(new, bold=True),)
         return _fill(say, f"errata-{change.kind}", old=was, new=now)
+    old_pictures, new_pictures = change.pictures
     if change.kind == "added":
-        return _fill(say, "errata-added", new=_quote(say, Inline(new)))
+        return _fill(say, "errata-added", new=pictured(_quote(say, Inline(new)), new_pictures))
     if change.kind == "removed":
-        return _fill(say, "errata-removed", old=_quote(say, Inline(old)))
-    if old == new:
+        return _fill(say, "errata-removed", old=pictured(_quote(say, Inline(old)), old_pictures))
+    replaced = [text for text in old_pictures if old_pictures[text] != new_pictures.get(text)]
+    if old == new and not any(text in old for text in replaced):
         return (Inline(say("errata-restyled")),)
     hunks = change.hunks if max(len(old), len(new)) > 24 or change.what == "text" else ()
     # Skip hunks in which only the spacing or a link's target differs.
@@ -91,8 +113,8 @@ def action_of(say: Phrases, change: Change) -> Inlines:
         _fill(
             say,
             "errata-changed",
-            old=_quote_hunk(say, h, h.old),
-            new=_quote_hunk(say, h, h.new),
+            old=pictured(_quote_hunk(say, h, h.old), old_pictures),
+            new=pictured(_quote_hunk(say, h, h.new), new_pictures),
         )
         for h in hunks or (Hunk("", old, new, ""),)
     )

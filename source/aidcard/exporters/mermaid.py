@@ -20,7 +20,7 @@ from aidcard.document.inline import (
 from aidcard.document.resolver import DocumentContext, TextResolver
 from aidcard.exporters.bundle import ExportBundle
 from aidcard.exporters.text import ExportText, html_of, lines_of
-from aidcard.model.base import heading
+from aidcard.model.base import ColourRef, heading
 from aidcard.model.flow import Flow, Node
 from aidcard.model.sequence import Sequence
 from aidcard.model.text import Line
@@ -75,6 +75,7 @@ def export_mermaid(context: DocumentContext) -> ExportBundle:
         used["aside"] = any(node.aside for node in nodes)
         used["rule"] = bool(block.rule) or any(member.rule for member in nodes + groups)
         bundle.omit_keys(block, dict(used))
+        bundle.omit("the colours of", [block], when=any(walk(block, ColourRef)))
         texts.omit_markup(bundle, block, walk(block, Line), emphasis=False)
     charted = {block.id for block in charts}
     others = (item for item in (*game.blocks, *game.books) if item.id not in charted)

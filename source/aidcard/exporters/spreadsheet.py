@@ -97,7 +97,9 @@ def _zero_based_note(texts: ExportText, table: Table) -> str:
 
 def _record_omissions(texts: ExportText, bundle: ExportBundle, table: Table) -> None:
     keys = "legend", "footnotes", "marks", "spans", "modifiers", "shifts", "beyond", "procedure"
-    used: dict[str, object] = {key: getattr(table, key) for key in (*keys, "chances")}
+    used: dict[str, object] = {
+        key: getattr(table, key) for key in (*keys, "chances", "groups", "sidebar")
+    }
     used |= {
         "widths": table.columns.widths,
         "dice": texts.game.dice_in(table.roll) and not _zero_based_note(texts, table),

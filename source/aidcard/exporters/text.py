@@ -7,7 +7,7 @@ from aidcard.document.inline import Body, Inline, Inlines, Paragraph, without_fo
 from aidcard.document.resolver import DocumentContext, TextResolver
 from aidcard.exporters.bundle import ExportBundle, check_bytes
 from aidcard.model.base import Element, Item
-from aidcard.model.text import Line, Prose
+from aidcard.model.text import Cell, Line, Prose
 
 
 class ExportText:
@@ -31,7 +31,8 @@ class ExportText:
         def to_text(words: Inlines) -> str:
             return "".join(inline.text for inline in without_footnote_signs(words))
 
-        return self.count_bytes("\n".join(lines_of(self.body(line), to_text, spaced=True)))
+        spaced = not isinstance(line, Cell)
+        return self.count_bytes("\n".join(lines_of(self.body(line), to_text, spaced=spaced)))
 
     def count_bytes(self, text: str) -> str:
         """Count `text` towards the export's size limit, and return it.
@@ -56,6 +57,8 @@ class ExportText:
             words = self.words(line)
             styled = emphasis and any(inline.bold or inline.italic for inline in words)
             bundle.omit("emphasis in", [owner], when=styled)
+            coloured = any(inline.colour or inline.highlight for inline in words)
+            bundle.omit("the colours of words in", [owner], when=coloured)
             has_image = any(inline.image for inline in words)
             bundle.omit("images (their descriptions are kept) in", [owner], when=has_image)
             linked = links and any(run.link or run.url for run in line.runs)
@@ -80,7 +83,7 @@ def html_of(words: Inlines, escape_text: Callable[[str], str] = escape) -> str:
     """Return words as HTML with their emphasis. An image becomes its description."""
 
     def to_html(inline: Inline) -> str:
-        text = escape_text(inline.text)
+        text = "<br>" if inline.text == "\n" else escape_text(inline.text)
         text = f"<i>{text}</i>" if inline.italic and text else text
         return f"<b>{text}</b>" if inline.bold and text else text
 

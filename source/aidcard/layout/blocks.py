@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import fields, replace
+from math import inf
 from typing import Any
 
 from aidcard.document.chart.content import ChartContent
+from aidcard.document.diagram import BoxOfPictures
 from aidcard.document.display import DisplayContent
 from aidcard.document.grid import GridContent
 from aidcard.document.inline import plain
@@ -12,6 +14,7 @@ from aidcard.document.panel import Panel, PanelContent, PanelHeader, Section, Se
 from aidcard.document.sequence import StepList
 from aidcard.layout.chart.content import lay_out_chart
 from aidcard.layout.context import LayoutContext
+from aidcard.layout.diagram.content import lay_out_diagram
 from aidcard.layout.display.measure import lay_out_display
 from aidcard.layout.panel import (
     EVERY_UNIT,
@@ -33,7 +36,19 @@ CONTENT_LAYOUTS: dict[
     StepList: lay_out_steps,
     ChartContent: lay_out_chart,
     DisplayContent: lay_out_display,
+    BoxOfPictures: lay_out_diagram,
 }
+
+
+class _LayoutsBySize:
+    def __init__(self, panel: Panel, context: LayoutContext) -> None:
+        self._panel, self._context = panel, context
+        self._layouts: dict[float, PanelLayout] = {}
+
+    def __call__(self, size: float) -> PanelLayout:
+        if size not in self._layouts:
+            self._layouts[size] = lay_out_panel(self._panel, replace(self._context, size=size))
+        return self._layouts[size]
 
 
 def lay_out_panel(panel: Panel, context: LayoutContext) -> PanelLayout:
@@ -45,7 +60,8 @@ def lay_out_panel(panel: Panel, context: LayoutContext) -> PanelLayout:
     foot = tuple(_section(section, context, units) for section in panel.foot)
 
     # Footnotes and reminders are measured like units, so they take the next unit numbers.
-    cited = find_footnote_signs((panel.title, lead, content, foot)) if panel.footnotes else {}
+    parts = panel.title, panel.sidebar, lead, content, foot
+    cited = find_footnote_signs(parts) if panel.footnotes else {}
     footnotes = tuple(
         Footnote(**vars(note), unit=unit, units=frozenset(cited.get(plain(note.key), [EVERY_UNIT])))
         for unit, note in enumerate(panel.footnotes, len(units.keeps))
@@ -58,6 +74,7 @@ def lay_out_panel(panel: Panel, context: LayoutContext) -> PanelLayout:
         footnotes=footnotes,
         reminders=tuple(_reminders(foot, content, len(units.keeps) + len(footnotes))),
         keeps=tuple(units.keeps),
+        by_size=_LayoutsBySize(panel, context) if panel.widest_picture else None,
     )
 
 
@@ -68,7 +85,8 @@ def _section(section: Section, context: LayoutContext, units: UnitCounter) -> Se
     title = numbered(section.title) if section.title else None
     entries = tuple(map(numbered, section.entries))
     widths = [sum(context.width(inline, bold=True) for inline in entry.key) for entry in entries]
-    hang = min(max(widths, default=0), 5) + 0.5
+    has_pictures = any(inline.image for entry in entries for inline in entry.key)
+    hang = min(max(widths, default=0), inf if has_pictures else 5) + 0.5
     if any(entry.style not in ("", "choice") for entry in entries):
         hang += 0.2  # for the border of a mark's sample
     return SectionLayout(

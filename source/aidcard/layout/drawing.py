@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from aidcard.document.inline import Inline
+from aidcard.model.colours import Colour
 
 Point = tuple[float, float]
 
@@ -49,6 +50,8 @@ class VectorShape:
     points: tuple[Point, ...] = ()
     # The chart elements that it shows, for a web page to highlight: `box3`, or `link1 link4`.
     part: str = ""
+    # A colour of the author's, whose shades replace the theme's.
+    colour: Colour | None = None
 
 
 @dataclass(frozen=True)
@@ -64,12 +67,7 @@ class TextLine:
     rect: Rect
     # Degrees clockwise around the drawing's origin. `pieces` and `baseline` rotate with the line.
     turn: int = 0
-    # The distance from the baseline to the top, which `rect` does not give for a rotated line.
-    ascent: float = 0
-
-    @property
-    def top(self) -> float:
-        return self.baseline - self.ascent if self.turn else self.rect.y
+    colour: Colour | None = None
 
 
 @dataclass
@@ -89,6 +87,14 @@ class Drawing:
 
     def blank(self) -> "Drawing":
         return replace(self, figures=[], lines=[])
+
+    def coloured(self, colour: Colour | None) -> "Drawing":
+        """Return the drawing with `colour` on all the shapes and lines that have none."""
+        if not colour:
+            return self
+        figures = [replace(shape, colour=shape.colour or colour) for shape in self.figures]
+        lines = [replace(line, colour=line.colour or colour) for line in self.lines]
+        return replace(self, figures=figures, lines=lines)
 
     def cropped(self, margin: float) -> "Drawing":
         """Return the drawing without the empty space at its left and right."""
@@ -121,15 +127,15 @@ class Drawing:
             points = tuple(map(point, shape.points))
             moved = shape.rect and rect(shape.rect)
             self.figures.append(
-                VectorShape(shape.role, moved, shape.radius, "", points, shape.part)
+                VectorShape(shape.role, moved, shape.radius, "", points, shape.part, shape.colour)
             )
         for line in other.lines:
             angle = (line.turn + turn) % 360
             u, v = _rotate((dx, dy), -angle)
             pieces = tuple((at + u, inline) for at, inline in line.pieces)
-            ascent, baseline = line.baseline - line.top, line.baseline + v
+            baseline, moved = line.baseline + v, rect(line.rect)
             self.lines.append(
-                TextLine(pieces, baseline, line.size, line.tone, rect(line.rect), angle, ascent)
+                TextLine(pieces, baseline, line.size, line.tone, moved, angle, line.colour)
             )
 
 

@@ -43,6 +43,8 @@ class PanelMetrics:
     passages: tuple[WrappedLines, ...]
     # By unit, the height of each reminder, in em.
     reminders: dict[int, float]
+    # For each side box: the unit that it starts in, and its bottom.
+    side_boxes: tuple[tuple[int, float], ...] = ()
     exact: bool = True
 
     @property
@@ -61,7 +63,13 @@ class PanelMetrics:
             return tops[-1]
         footnotes = panel.footnotes_for(range(start, stop))
         notes = [note.unit for note in footnotes if note.original < 0]
-        height = tops[stop] + sum(tops[n + 1] - tops[n] for n in notes) + 0.4 * self.request.size
+        # A piece that ends beside a side box is as tall as that box.
+        bottoms = (bottom for unit, bottom in self.side_boxes if start <= max(unit, 0) < stop)
+        height = (
+            max([tops[stop], *bottoms])
+            + sum(tops[n + 1] - tops[n] for n in notes)
+            + 0.4 * self.request.size
+        )
         height += (
             sum(self.reminders[n.unit] for n in footnotes if n.original >= 0) * self.request.size
         )
@@ -81,13 +89,16 @@ class PieceReading:
     repeat: tuple[int, int, float]
     excess: float
     passages: list[WrappedLines]
+    side_boxes: dict[int, float]
 
     @classmethod
     def of(cls, region: PageRegion) -> "PieceReading":
         units, height = region.repeat
         excess = max([0.0, *(mark.excess for mark in region.marks)])
         repeat = units.start, units.stop, height
-        return cls(region.rect.height, region.units, repeat, excess, region.passages)
+        return cls(
+            region.rect.height, region.units, repeat, excess, region.passages, region.side_boxes
+        )
 
 
 # Pieces, each with its width.
@@ -153,6 +164,7 @@ class PanelMeasurer:
             tops=tuple(top * scale for top in accumulate(heights)),
             continued_title=base.continued_title * scale,
             repeat=(base.repeat[0], base.repeat[1] * scale),
+            side_boxes=tuple((unit, bottom * scale) for unit, bottom in base.side_boxes),
             excess=excess if base.excess > 0 else 0,
             exact=False,
         )
@@ -182,4 +194,5 @@ def _metrics(request: MeasureRequest, whole: PieceReading, continued: PieceReadi
         repeat=(range(*whole.repeat[:2]), whole.repeat[2]),
         excess=whole.excess if whole.excess > 0.3 else 0,
         passages=tuple(whole.passages),
+        side_boxes=tuple(whole.side_boxes.items()),
     )

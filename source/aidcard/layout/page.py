@@ -7,6 +7,7 @@ from aidcard.document.frame import Frame
 from aidcard.document.inline import plain
 from aidcard.model.card import SMALL_CARD
 from aidcard.model.scalars import MM
+from aidcard.model.theme import WORDMARK_HEIGHT
 from aidcard.text.fonts import Fonts
 
 # The width of the blank border around a QR code, in modules.
@@ -56,7 +57,7 @@ class QrCode:
         return self.side * 0.4 * MM
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class FrameLayout(Frame):
     code: QrCode | None
     # In the title band's em: the game's title with its logo, and the card's title.
@@ -72,7 +73,9 @@ class FrameLayout(Frame):
 
 
 def lay_out_frame(frame: Frame, fonts: Fonts) -> FrameLayout:
-    game = fonts.title_width(plain(frame.game))
+    game = fonts.title_width(plain(frame.game)) * fonts.band_scale
+    if frame.wordmark:
+        game = frame.wordmark.aspect * WORDMARK_HEIGHT / 17
     if frame.logo:
         game += 2.6
     if frame.draft:

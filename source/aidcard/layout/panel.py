@@ -6,7 +6,7 @@ chart that is too large becomes several panels, called parts).
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, fields, is_dataclass, replace
 from functools import cached_property
 from math import inf
@@ -19,6 +19,8 @@ from aidcard.layout.text import MeasuredText
 
 # The "unit" of a footnote sign in a title bar or table header, which every piece repeats.
 EVERY_UNIT = -1
+# In em: the width that a panel needs besides its widest picture.
+_BESIDE_PICTURE = 7
 
 
 class UnitCounter:
@@ -89,6 +91,16 @@ class ContentLayout:
         """Return the units that add no height because they are printed beside others."""
         return frozenset()
 
+    @property
+    def joined_units(self) -> frozenset[int]:
+        """Return the units after which a result of `folded` cannot break."""
+        return frozenset()
+
+    @property
+    def row_units(self) -> range:
+        """Return the units that are a table's rows, which can grow more freely than text."""
+        return range(0)
+
     def shape(self, width: float, size: float, room: float, extra: float = 0) -> object:
         """Return the data for the content's template, made taller by `extra`."""
         return self
@@ -155,6 +167,8 @@ class PanelLayout(PanelHeader):
     hidden_units: frozenset[int] = frozenset()
     # At font sizes above this, the panel must stay on one page.
     one_page_above: float = inf
+    # Lays the panel out again for a font size, if it has pictures of a fixed size.
+    by_size: "Callable[[float], PanelLayout] | None" = None
     _variants: "dict[tuple[int, ...], tuple[PanelLayout, ...]]" = field(
         default_factory=dict, init=False
     )
@@ -166,6 +180,21 @@ class PanelLayout(PanelHeader):
     @cached_property
     def visible_units(self) -> tuple[int, ...]:
         return tuple(unit for unit in range(self.units) if unit not in self.hidden_units)
+
+    def at_size(self, size: float) -> "PanelLayout":
+        """Return the layout to use at a font size. Call this before any method that takes one."""
+        if not self.by_size:
+            return self
+        sized = self.by_size(size)
+        if sized.one_page_above == self.one_page_above:
+            return sized
+        copy = (replace(sized, one_page_above=self.one_page_above),)
+        return self._variants.setdefault((id(sized),), copy)[0]
+
+    def spans(self, column: float, size: float) -> bool:
+        """Return whether the panel is too wide for a column of the given width."""
+        has_room = not self.widest_picture or self.widest_picture + _BESIDE_PICTURE * size <= column
+        return not has_room or self.content.spans(column, size)
 
     def room(self, height: float, size: float) -> float:
         """Return the height left for the content after the title bar and the lines of text.
@@ -188,7 +217,9 @@ class PanelLayout(PanelHeader):
     def _part(self, content: ContentLayout, part: int, last: bool) -> "PanelLayout":
         lead, foot = () if part else self.lead, self.foot if last else ()
         keeps = self.keeps[: self.units - _count_units(self.foot) + _count_units(foot)]
-        cited = find_footnote_signs((self.title, lead, content, foot))
+        cited = find_footnote_signs(
+            (self.title, None if part else self.sidebar, lead, content, foot)
+        )
         notes = [
             note
             for note in self.footnotes
@@ -217,9 +248,8 @@ class PanelLayout(PanelHeader):
         if content is self.content:
             return self
         if (key := (id(content),)) not in self._variants:
-            # A folded table must not break between its rows.
-            rows = range(_count_units(self.lead), self.units - _count_units(self.foot) - 1)
-            keeps = tuple(keep or unit in rows for unit, keep in enumerate(self.keeps))
+            joined = content.joined_units
+            keeps = tuple(keep or unit in joined for unit, keep in enumerate(self.keeps))
             hidden = self.hidden_units | content.hidden_units
             self._variants[key] = (
                 replace(self, content=content, keeps=keeps, hidden_units=hidden),

@@ -2,10 +2,13 @@
 
 from dataclasses import dataclass, replace
 
+from aidcard.document.inline import plain
 from aidcard.layout.panel import PanelLayout
 
 # What a panel's border takes from its width, in points.
 BORDERS = 1.2
+# In em: the most that a letter of a title takes on average, and the room for ornaments.
+_LETTER_WIDTH, _ORNAMENTS = 0.65, 8
 
 
 @dataclass(frozen=True)
@@ -19,6 +22,8 @@ class PanelPiece:
     context: str = ""
     # Draw only empty boxes of the right size, which is enough for measuring.
     hollow: bool = False
+    # The title bar has room to spare, which a theme may fill with ornaments.
+    has_roomy_title: bool = False
 
     @classmethod
     def of(
@@ -33,7 +38,9 @@ class PanelPiece:
         content = panel.content
         shape = content.limit_to(content.shape(width - BORDERS, size, room, extra), units)
         continued = units.start > 0 or panel.part > 0
-        return cls(panel, units, shape, continued, content.context(units.start))
+        letters = len(plain(panel.title)) + len(plain(panel.rule)) + len(plain(panel.badge))
+        is_roomy = letters * _LETTER_WIDTH + _ORNAMENTS < width / size
+        return cls(panel, units, shape, continued, content.context(units.start), False, is_roomy)
 
     def hollowed(self) -> "PanelPiece":
         return replace(self, hollow=True)

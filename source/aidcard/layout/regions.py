@@ -49,5 +49,7 @@ class PageRegion:
     passages: list[WrappedLines] = field(default_factory=list)
     # The top of each unit, from the top of the region.
     units: dict[int, float] = field(default_factory=dict)
+    # The bottom of each side box, by the unit that it starts in.
+    side_boxes: dict[int, float] = field(default_factory=dict)
     # The units under a table's header, and the header's height.
     repeat: tuple[range, float] = (range(0), 0.0)

@@ -7,16 +7,21 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from aidcard.document.inline import Body, Inline, Inlines, Paragraph
+from aidcard.document.pictures import set_beside
 from aidcard.layout.drawing import Rect, TextLine
+from aidcard.model.pictures import USUAL_SIZE, PictureLength
 from aidcard.text import unicode
 from aidcard.text.fonts import Fonts
 from aidcard.text.lines import label_breaks
 
 LEADING = 1.2
-ICON = 1.1
+# Drawings print small capitals as capitals of this size.
+SMALL_CAPS = 0.85
 _BASELINE = 0.93
 _PARAGRAPH_GAP = 0.15
 _MARKER_GAP = 0.4
+# The space above and below a picture in a line, and beside one that stands at the side.
+_PICTURE_GAP, _SIDE_GAP = 0.05, 0.4
 _SPACES = re.compile(" +")
 # These control characters force a piece to run right to left, in browsers and in our PDF.
 _RIGHT_TO_LEFT = "\u202e{}\u202c"
@@ -30,6 +35,11 @@ class _Piece(NamedTuple):
     level: int = 0
 
     @property
+    def height(self) -> float:
+        picture = self.inline.image
+        return picture.ems(1)[1] + 2 * _PICTURE_GAP if picture else LEADING
+
+    @property
     def is_space(self) -> bool:
         return self.inline.text == " " and not self.inline.image
 
@@ -40,6 +50,7 @@ class _Word:
 
     pieces: list[_Piece]
     width: float = 0
+    height: float = 0
     # The space is printed unless the word ends a line; the hyphen only if it does.
     space: _Piece | None = None
     hyphen: _Piece | None = None
@@ -64,6 +75,7 @@ class _WrappedLine:
     words: list[_Word]
     indent: float
     marker: _Piece | None
+    height: float
 
 
 @dataclass(frozen=True)
@@ -74,42 +86,67 @@ class WrappedText:
     rows: list[_WrappedLine]
     width: float
     height: float
+    # The pictures that stand at its left and right.
+    sides: tuple[list[_Piece], list[_Piece]]
 
     def lines(
         self, x: float, y: float, width: float, align: float, tone: str = "ink", size: float = 1
     ) -> Iterator[TextLine]:
         """Position the lines in a frame. `align` is 0 for left, 0.5 for centre, 1 for right."""
+
+        def line(placed: list[tuple[float, Inline]], rect: Rect) -> TextLine:
+            pieces = tuple((rect.x + dx * size, inline) for dx, inline in placed)
+            baseline = rect.y + rect.height / 2 + (_BASELINE - LEADING / 2) * size
+            return TextLine(pieces, baseline, size, tone, rect)
+
+        before, after = (_side_width(pictures) * size for pictures in self.sides)
+        for left, pictures in zip(
+            (x, x + width - after + _SIDE_GAP * size), self.sides, strict=True
+        ):
+            for picture in pictures:
+                top = y + (self.height - picture.height) * size / 2
+                rect = Rect(left, top, picture.width * size, picture.height * size)
+                yield line([(0, picture.inline)], rect)
+                left += (picture.width + _SIDE_GAP) * size
+        spare = self.height - max((row.top + row.height for row in self.rows), default=0)
         for row in self.rows:
             placed, right = _place_line(self.fonts, row)
-            left, top = x + (width - right * size) * align, y + row.top * size
-            pieces = tuple((left + dx * size, inline) for dx, inline in placed)
-            rect = Rect(left, top, right * size, LEADING * size)
-            yield TextLine(pieces, top + _BASELINE * size, size, tone, rect)
+            left = x + before + (width - before - after - right * size) * align
+            top = y + (row.top + spare / 2) * size
+            yield line(placed, Rect(left, top, right * size, row.height * size))
 
 
 class MeasuredText:
     """Text that is measured once and can then be wrapped to any width.
 
     `min_width` is the width of the longest word, and `max_width` the width without wrapping.
+    `size` is the font size in points, which is needed only for pictures that have a fixed size.
     """
 
-    def __init__(self, fonts: Fonts, body: Body) -> None:
-        self._fonts, self.body = fonts, body
-        self._paragraphs = list(self._flatten(body, 0, None))
+    def __init__(self, fonts: Fonts, body: Body, size: float = USUAL_SIZE) -> None:
+        self._fonts, self.body, self._size = fonts, body, size
+        runs = set_beside(body, whole=True)
+        self._sides = (
+            [self._piece(picture) for run in runs for picture in run.left],
+            [self._piece(picture) for run in runs for picture in run.right],
+        )
+        self._beside = sum(map(_side_width, self._sides))
+        self._paragraphs = [p for run in runs for p in self._flatten(run.body, 0, None)]
         self._wrapped: dict[float, WrappedText] = {}
         self.has_list = any(paragraph.indent for paragraph in self._paragraphs)
         words = [(p.indent, word) for p in self._paragraphs for word in p.words]
         self.min_width = max((indent + word.width_at_end for indent, word in words), default=0)
+        self.min_width += self._beside
         self.max_width = self.wrap(1e6).width
         self.length = sum(word.width for _, word in words)
 
     def __reduce__(self) -> tuple[object, ...]:
         """Pickle without the cached wrappings, which would change the object's digest."""
-        return type(self), (self._fonts, self.body)
+        return type(self), (self._fonts, self.body, self._size)
 
     @classmethod
-    def of(cls, fonts: Fonts, *paragraphs: Inlines) -> "MeasuredText":
-        return cls(fonts, tuple(Paragraph(words) for words in paragraphs if words))
+    def of(cls, fonts: Fonts, *paragraphs: Inlines, size: float = USUAL_SIZE) -> "MeasuredText":
+        return cls(fonts, tuple(Paragraph(words) for words in paragraphs if words), size)
 
     def wrap(self, width: float) -> WrappedText:
         width = round(width, 2)
@@ -118,14 +155,16 @@ class MeasuredText:
             top = 0.0
             for paragraph in self._paragraphs:
                 marker = paragraph.marker
-                for words, right in _break_lines(paragraph, width + 0.011):
-                    rows.append(_WrappedLine(top, right, words, paragraph.indent, marker))
+                for words, right in _break_lines(paragraph, width - self._beside + 0.011):
+                    tall = max([LEADING, *(word.height for word in words)])
+                    rows.append(_WrappedLine(top, right, words, paragraph.indent, marker, tall))
                     marker = None
-                    top += LEADING
+                    top += tall
                 top += _PARAGRAPH_GAP
-            widest = max((row.width for row in rows), default=0)
-            height = max(top - _PARAGRAPH_GAP, 0)
-            self._wrapped[width] = WrappedText(self._fonts, rows, widest, height)
+            widest = max((row.width for row in rows), default=0) + self._beside
+            pictures = (picture.height for side in self._sides for picture in side)
+            height = max(top - _PARAGRAPH_GAP, 0, *pictures)
+            self._wrapped[width] = WrappedText(self._fonts, rows, widest, height, self._sides)
         return self._wrapped[width]
 
     def balanced(self, width: float) -> WrappedText:
@@ -155,7 +194,12 @@ class MeasuredText:
     def _flatten(self, body: Body, indent: float, marker: _Piece | None) -> Iterator[_Paragraph]:
         for part in body or ((Paragraph(()),) if marker else ()):
             if isinstance(part, Paragraph):
-                yield _Paragraph(self._words(part.words), indent, marker)
+                lines: list[list[Inline]] = [[]]
+                for inline in part.words:
+                    lines[-1:] = [lines[-1], []] if inline.text == "\n" else [[*lines[-1], inline]]
+                for line in lines:
+                    yield _Paragraph(self._words(tuple(line)), indent, marker)
+                    marker = None
             else:
                 if marker:
                     yield _Paragraph([], indent, marker)
@@ -165,12 +209,20 @@ class MeasuredText:
                     yield from self._flatten(item, indent + hang, sign)
             marker = None
 
+    def _piece(self, inline: Inline, level: int = 0) -> _Piece:
+        """Measure text, or a picture, whose height is turned into em."""
+        if picture := inline.image:
+            height = PictureLength(ems=picture.ems(self._size)[1])
+            inline = replace(inline, image=replace(picture, height=height))
+        return _measure(self._fonts, inline, level)
+
     def _words(self, inlines: Inlines) -> list[_Word]:
         words, may_break_before = [_Word([])], False
 
         def add(piece: _Piece) -> None:
             words[-1].pieces.append(piece)
             words[-1].width += piece.width
+            words[-1].height = max(words[-1].height, piece.height)
 
         for inline, level, may_break in _fragments(inlines):
             word = words[-1]
@@ -181,7 +233,7 @@ class MeasuredText:
                     add(word.space)
                     word.space = None
                 first, *rest = [inline.text] if inline.image else self._fonts.syllables(inline.text)
-                add(_measure(self._fonts, replace(inline, text=first), level))
+                add(self._piece(replace(inline, text=first), level))
                 for syllable in rest:
                     words[-1].hyphen = _measure(self._fonts, replace(inline, text="-"), level)
                     words.append(_Word([]))
@@ -194,8 +246,18 @@ class MeasuredText:
 
 def _measure(fonts: Fonts, inline: Inline, level: int = 0) -> _Piece:
     if inline.image:
-        return _Piece(inline, ICON, level)
-    return _Piece(inline, fonts.width(inline.text, inline.bold, inline.italic, drawn=True), level)
+        return _Piece(inline, inline.image.ems(1)[0], level)
+    text, scale = (inline.text.upper(), SMALL_CAPS) if inline.small_caps else (inline.text, 1)
+    return _Piece(inline, fonts.width(text, inline.bold, inline.italic, drawn=True) * scale, level)
+
+
+def _side_width(pictures: list[_Piece]) -> float:
+    return sum(picture.width + _SIDE_GAP for picture in pictures)
+
+
+def as_in_html(words: Inlines) -> Inlines:
+    """Make the words bold that the style sheets print bold, to measure text that is not drawn."""
+    return tuple(replace(w, bold=True) if w.role in ("link", "cue") else w for w in words)
 
 
 def _fragments(inlines: Inlines) -> Iterator[tuple[Inline, int, bool]]:
@@ -275,4 +337,5 @@ def _join_pieces(fonts: Fonts, pieces: list[_Piece]) -> Iterator[_Piece]:
 
 
 def _style(inline: Inline) -> tuple[object, ...]:
-    return inline.bold, inline.italic, inline.role, inline.href, inline.image, inline.change
+    look = inline.bold, inline.italic, inline.colour, inline.highlight, inline.small_caps
+    return *look, inline.role, inline.href, inline.image, inline.change

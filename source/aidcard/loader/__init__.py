@@ -156,20 +156,18 @@ def _read(includes: IncludeReader, reader: ModelReader, path: Path) -> tuple[Gam
         return None, Assets()
     check_marks(reader.texts)
     # Counting repeats is slow, so it is skipped for a game that is too large anyway.
-    problems = list(islice(oversized(game), MAX_FINDINGS)) or list(repeated_too_often(game, {}))
+    problems = list(islice(oversized(game), MAX_FINDINGS)) or list(repeated_too_often(game))
     assets = Assets()
     if not any(problem.code == "too-large" for problem in problems):
         assets, more = read_assets(_with_images(game, reader.texts), places, includes.root)
         problems += more
-        if assets.images:
-            problems += (p for p in repeated_too_often(game, assets.images) if p not in problems)
     reader.findings += map(places.locate, problems[: MAX_FINDINGS + 1])
     return game, assets
 
 
 def _with_images(game: Game, texts: list[Scalar]) -> Game:
     """Return the parts of the game that may show images, so that the rest is not searched."""
-    if any("![" in text.value for text in texts):
+    if any("![" in text.value or "{" in text.value for text in texts):
         return game
     books = (book if any(walk(book, Figure)) else replace(book, rules=()) for book in game.books)
     return replace(game, tables=(), books=tuple(books))

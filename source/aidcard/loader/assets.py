@@ -1,19 +1,22 @@
 """Read the images, fonts and layouts that a game uses."""
 
 from collections.abc import Callable
-from functools import cache
+from math import inf
 from pathlib import Path
 from typing import TypeVar
 from urllib.parse import unquote
 
+from aidcard.analysis.pictures import picture_uses
 from aidcard.diagnostics import Problem, SourceMap
 from aidcard.loader.layouts import read_layouts
-from aidcard.loader.pictures.images import Images, as_icon, font_faces
+from aidcard.loader.pictures.images import Images, font_faces
+from aidcard.loader.pictures.reducing import pixels_needed, reduced
 from aidcard.model.assets import Assets, CustomFonts, Image
 from aidcard.model.base import File, ParseError
 from aidcard.model.book import Figure
+from aidcard.model.card import Steering
 from aidcard.model.game import Game
-from aidcard.model.text import Line, Prose
+from aidcard.model.markup import BUNDLED
 from aidcard.model.walk import walk
 from aidcard.syntax import files
 
@@ -47,13 +50,16 @@ def read_assets(game: Game, places: SourceMap, root: Path) -> tuple[Assets, list
     def faces(file: File | None) -> Faces:
         return (read(file.name, file.at, _faces) if file else None) or {}
 
-    icon = cache(as_icon)
-    images = {
-        (line.at, typed): found if isinstance(line, Prose) else icon(found)
-        for line in walk(game, Line)
-        for typed in (run.image for run in line.runs if run.image)
-        if (found := read(unquote(typed), line.at, image, typed))
-    }
+    images: dict[tuple[str, str], Image | None] = {}
+    # For each image, the most pixels of height that any use needs.
+    needed: dict[Image, float] = {}
+    for use in (use for use in picture_uses(game) if not BUNDLED.fullmatch(use.key[1])):
+        if use.key not in images:
+            at, typed = use.key
+            images[use.key] = read(unquote(typed), at, image, typed)
+        if found := images[use.key]:
+            height = inf if use.own_size else pixels_needed(use.look, found)
+            needed[found] = max(needed.get(found, 0), height)
     theme = game.theme
     text: Faces = {}
     for file in theme.font:
@@ -72,10 +78,15 @@ def read_assets(game: Game, places: SourceMap, root: Path) -> tuple[Assets, list
         title=[b"", *faces(theme.title_font).values()][-1],
         extra=tuple(data for file in theme.extra_fonts for data in [*faces(file).values()][:1]),
     )
-    picture_files = [theme.logo, *(book.cover for book in game.books)]
+    picture_files = [theme.logo, theme.wordmark, theme.banner, theme.background]
+    picture_files += (*theme.footer_logos, *(book.cover for book in game.books))
+    picture_files += (page.banner for page in walk(game, Steering))
     picture_files += (figure.image for book in game.books for figure in walk(book, Figure))
     pictures = {f.at: found for f in picture_files if f and (found := read(f.name, f.at, image))}
-    return Assets(images, pictures, fonts, layouts), problems
+    needed |= dict.fromkeys(pictures.values(), inf)
+    small = {found: reduced(found, height) for found, height in needed.items()}
+    in_texts = {key: small[found] for key, found in images.items() if found}
+    return Assets(in_texts, pictures, fonts, layouts), problems
 
 
 def _faces(path: Path) -> Faces:

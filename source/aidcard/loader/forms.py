@@ -3,7 +3,6 @@
 import re
 from dataclasses import replace
 from typing import Any
-from urllib.parse import quote
 
 from aidcard.diagnostics import Span
 from aidcard.loader.grid import read_grid
@@ -15,7 +14,7 @@ from aidcard.model.ranges import DASHES
 from aidcard.model.scalars import LONGEST_SERIES, Amount, count_out
 from aidcard.model.sequence import Period, Series
 from aidcard.model.table import Grid, Table
-from aidcard.model.text import Line
+from aidcard.model.text import Line, PictureLine, image_markup
 from aidcard.model.theme import Icon
 from aidcard.syntax.budget import GameTooLarge
 from aidcard.syntax.nodes import Items, Node, Pairs
@@ -52,10 +51,11 @@ def _table(reader: ModelReader, node: Node, at: str, **given: Any) -> Table | No
 
 
 def _icon(reader: ModelReader, node: Node, at: str, **given: Any) -> Icon | None:
+    """Read an icon. A file name alone is short for an image whose description is the icon's id."""
     icon: Icon | None = reader.shape(Icon, node, at, **given)
-    if not icon or any(run.image for run in icon.text.runs):
+    if not icon or "![" in icon.text.source or "[[" in icon.text.source:
         return icon
-    return replace(icon, text=Line(f"![{icon.id}]({quote(icon.text.source)})", icon.text.at))
+    return replace(icon, text=PictureLine(image_markup(icon.text.source, icon.id), icon.text.at))
 
 
 def _series(reader: ModelReader, node: Node, at: str) -> Series | None:

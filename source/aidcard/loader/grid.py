@@ -1,4 +1,7 @@
-"""Reads a table's grid, from lines with `|` between the cells or from a list of lists."""
+"""Reads a table's grid, from lines with `|` between the cells or from a list of rows.
+
+A row in a list is a list of cells, or a mapping from column keys to cells.
+"""
 
 import re
 from collections.abc import Callable, Iterator
@@ -7,16 +10,16 @@ from itertools import repeat
 from operator import add
 from typing import TypeAlias
 
-from aidcard.diagnostics import Span
+from aidcard.diagnostics import Span, suggest
 from aidcard.loader.reader import ModelReader
 from aidcard.model.base import Addresses, address, escaped
 from aidcard.model.markup import BAR
 from aidcard.model.ranges import parse_numbers
 from aidcard.model.table import Grid, Row
-from aidcard.model.text import Line
-from aidcard.syntax import lengths
+from aidcard.model.text import Line, cell_of
+from aidcard.syntax import lengths, traps
 from aidcard.syntax.budget import GameTooLarge
-from aidcard.syntax.nodes import Items, Node, Scalar
+from aidcard.syntax.nodes import Items, Node, Pairs, Scalar
 
 MAX_CELLS = 100_000
 REPEATED_COLUMN = "two columns have the key"
@@ -29,7 +32,12 @@ Locator: TypeAlias = Callable[[], list[list[Span]]]
 
 def read_grid(reader: ModelReader, node: Node, at: str, parts: list[str]) -> Grid | None:
     """Read a grid, or report why not and return None. `parts` names the parts of split columns."""
-    read = _read_lists(reader, node) if isinstance(node, Items) else _read_lines(reader, node, at)
+    if isinstance(node, Items):
+        read = (
+            _read_mappings(reader, node, parts) if has_mappings(node) else _read_lists(reader, node)
+        )
+    else:
+        read = _read_lines(reader, node, at)
     if read is None:
         return None
     rows, locator = read
@@ -57,16 +65,18 @@ def _too_large(span: Span) -> GameTooLarge:
 def _grid(rows: Rows, at: str, parts: list[str]) -> Grid:
     (corner, *header), *body = rows
     columns = _unique(list(map(escaped, header)))
-    keys = tuple(map(Line, header, map(f"{at}/columns/".__add__, columns)))
+    keys = tuple(map(cell_of, header, map(f"{at}/columns/".__add__, columns)))
     names = [address(key, part) if part else key for key in columns for part in parts] or columns
     extra = [f"extra-{n}" for n in range(max(map(len, body)) - 1 - len(names))]
     endings = ["", *(f"/{name}" for name in _unique(names + extra))]
     grid_rows = []
     for row, name in zip(body, _unique([escaped(row[0]) for row in body]), strict=True):
         row_at = f"{at}/rows/{name}"
-        lines = tuple(map(Line, row, map(add, repeat(row_at), endings)))
+        # Most grids have no cell of several lines, and `Line` is quicker.
+        make = cell_of if "<" in (joined := "".join(row)) or "\n" in joined else Line
+        lines = tuple(map(make, row, map(add, repeat(row_at), endings)))
         grid_rows.append(Row(lines[0], lines[1:], row_at))
-    return Grid(Line(corner, f"{at}/corner"), keys, tuple(grid_rows), at)
+    return Grid(cell_of(corner, f"{at}/corner"), keys, tuple(grid_rows), at)
 
 
 def _unique(names: list[str]) -> list[str]:
@@ -103,6 +113,60 @@ def _read_lists(reader: ModelReader, node: Items) -> tuple[Rows, Locator] | None
         cells = [reader.scalar(cell, may_be_blank=True) for cell in row.items]
         rows.append([cell.value.strip() if cell else "" for cell in cells])
     return rows, partial(_listed_spans, node)
+
+
+def has_mappings(node: Items) -> bool:
+    return bool(node.items) and isinstance(node.items[0], Pairs)
+
+
+def _read_mappings(
+    reader: ModelReader, node: Items, parts: list[str]
+) -> tuple[Rows, Locator] | None:
+    """Read rows that name their columns. The first row has all of them, in their order."""
+    if parts:
+        hint = "write the grid as lines after `grid: |`, or each row as a list"
+        message = "rows that name their columns cannot have split columns"
+        reader.report(node.span, "bad-value", message, hint)
+        return None
+    rows: Rows = []
+    spans: list[list[Span]] = []
+    for row in node.items:
+        if not isinstance(row, Pairs) or not row.pairs:
+            hint = "write it like the first row, with a column's heading before each cell"
+            reader.report(row.span, "bad-value", "this row does not name its columns", hint)
+            return None
+        pairs = traps.commas_rejoined(row, rows[0] if rows else ()).pairs
+        if not rows:
+            reader.texts += (key for key, _ in pairs)
+            rows.append([key.value for key, _ in pairs])
+            spans.append([key.span for key, _ in pairs])
+        cells: dict[str, tuple[str, Span]] = {}
+        for key, value in pairs:
+            if key.value in cells:
+                message = f"this row has `{key.value}` twice"
+                reader.report(key.span, "duplicate-key", message, "start each row with a hyphen")
+            elif key.value not in rows[0]:
+                hint = suggest(
+                    key.value, rows[0], "name every column in the first row, even if empty"
+                )
+                message = f"the first row has no column `{key.value}`"
+                reader.report(key.span, "unknown-key", message, hint)
+            cells[key.value] = _named_cell(reader, value), value.span
+        line = [cells.get(name, ("", pairs[0][0].span)) for name in rows[0]]
+        rows.append([text for text, _ in line])
+        spans.append([span for _, span in line])
+        if len(rows) * len(line) > MAX_CELLS:
+            raise _too_large(node.span)
+    return rows, partial(list, spans)
+
+
+def _named_cell(reader: ModelReader, node: Node) -> str:
+    """Return a cell's text. A list under a column's key is read as bullets."""
+    if isinstance(node, Items) and not node.bracketed:
+        items = (reader.scalar(item) for item in node.items)
+        return "\n".join("- " + item.value.strip().replace("\n", "\n  ") for item in items if item)
+    cell = reader.scalar(node, may_be_blank=True)
+    return cell.value.strip() if cell else ""
 
 
 def _listed_spans(node: Items) -> list[list[Span]]:

@@ -34,8 +34,9 @@ from aidcard.model.base import (
     Shape,
     address,
     block_of,
+    british,
 )
-from aidcard.model.text import Line, Prose
+from aidcard.model.text import Line, PictureLine, Prose
 from aidcard.syntax import lengths, traps
 from aidcard.syntax.budget import SizeBudget
 from aidcard.syntax.comments import Role, cut_key, role_of
@@ -113,7 +114,7 @@ class ModelReader:
         if (scalar := self.scalar(node, role=role_of(kind, at))) is None:
             return None
         self.places.spans[at] = scalar.span
-        if kind is not Line and kind is not Prose:
+        if kind not in (Line, Prose, PictureLine):
             lengths.check_name(scalar)
         try:
             return convert(kind, scalar.value, at)
@@ -205,8 +206,8 @@ class ModelReader:
         named: dict[str, tuple[Scalar, Node]] = {}
         typed: set[str] = set()
         for key, value in node.pairs:
-            name: str | None = key.value
-            if key.value not in keys:
+            name: str | None = british(key.value)
+            if name not in keys:
                 typed = typed or {key.value for key, _ in node.pairs}
                 name = nearest(key.value, keys, 0.7)
                 hint = unknown_key_hint(shape, keys, name, key, value, node)
@@ -277,13 +278,27 @@ class ModelReader:
             if by.field == "id":
                 self._check_id(key)
             inner = self.place(address(at, key.value), key.span)
-            given = key.value if kind is str else Line(key.value, address(inner, by.field))
-            if (item := self.read(shape, value, inner, **{by.field: given})) is None:
+            given = self._key_as(kind, key, address(inner, by.field))
+            if (
+                given is None
+                or (item := self.read(shape, value, inner, **{by.field: given})) is None
+            ):
                 self.dropped.add(key.value)
                 self.losses.add(at)
             else:
                 values.append(item)
         return tuple(values)
+
+    def _key_as(self, kind: Any, key: Scalar, at: str) -> Any:
+        if kind is str:
+            return key.value
+        if not hasattr(kind, "parse"):
+            return Line(key.value, at)
+        try:
+            return kind.parse(key.value)
+        except ParseError as error:
+            self.report(key.span, error.code, str(error), error.hint)
+            return None
 
     def _check_id(self, name: Scalar) -> None:
         if not ID.fullmatch(name.value):

@@ -1,12 +1,11 @@
 """Limits how much a game repeats, so that a small file cannot produce a huge output."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import cached_property
 from math import prod
 
 from aidcard.analysis.index import DEEPEST_VALUE, Cited, GameIndex, Named
 from aidcard.diagnostics import Problem
-from aidcard.model.assets import Image
 from aidcard.model.base import Item, heading
 from aidcard.model.book import Rule
 from aidcard.model.display import Part
@@ -22,17 +21,15 @@ MAX_REPEATED = 10_000_000
 OVERHEAD = 20
 # Links need not be counted if every title and value is at most this long and has no links.
 _SHORT = 120
-# This many bytes of an image count as one character.
-IMAGE_BYTES = 30
 
 
-def repeated_too_often(game: Game, images: Mapping[tuple[str, str], Image]) -> Iterator[Problem]:
-    """Report a game that repeats too much. `images` is empty until the assets have been read."""
-    repeats, total = _Repeats(game, images), 0
+def repeated_too_often(game: Game) -> Iterator[Problem]:
+    """Report a game that repeats too much."""
+    repeats, total = _Repeats(game), 0
     for at, size in repeats.all():
         if (total := total + size) > MAX_REPEATED:
             hint = (
-                "links, values, images, `use`, marks and blocks may repeat at most "
+                "links, values, `use`, marks and blocks may repeat at most "
                 f"{MAX_REPEATED:,} characters in a game"
             )
             yield Problem("too-large", at, "with this the game repeats too much", hint)
@@ -42,8 +39,8 @@ def repeated_too_often(game: Game, images: Mapping[tuple[str, str], Image]) -> I
 
 
 class _Repeats:
-    def __init__(self, game: Game, images: Mapping[tuple[str, str], Image]) -> None:
-        self.game, self._images = game, images
+    def __init__(self, game: Game) -> None:
+        self.game = game
         self._sizes: dict[tuple[str, int], int] = {}
         self._weights: dict[str, int] = {}
         self._linked = False
@@ -55,7 +52,6 @@ class _Repeats:
     def all(self) -> Iterator[tuple[str, int]]:
         """Yield each address that repeats something, and the size of what it repeats."""
         yield from self._links()
-        yield from self._images_again()
         for table in self.game.tables:
             yield from self._in_table(table)
         cards = (card for declared in self.game.cards for card in declared.by_side)
@@ -66,26 +62,13 @@ class _Repeats:
                     yield ref.at, self._weight(block)
                 seen.add(ref.name)
 
-    def _images_again(self) -> Iterator[tuple[str, int]]:
-        seen = set()
-        for line in walk(self.game, Line) if self._images else ():
-            for image in self._shown(line):
-                yield line.at, len(image.data) // IMAGE_BYTES if id(image) in seen else 0
-                seen.add(id(image))
-
-    def _shown(self, line: Line) -> list[Image]:
-        keys = ((line.at, run.image) for run in line.runs) if "![" in line.source else ()
-        return [self._images[key] for key in keys if key in self._images]
-
     def _links(self) -> Iterator[tuple[str, int]]:
         items = list(walk(self.game, Item))
         lines = (i.text if isinstance(i, Value) else getattr(i, "title", None) for i in items)
         printed = (*(line.source for line in lines if line), *(item.id for item in items))
         # A list of rules with no number prints all their titles.
         titled = any(isinstance(item, Rule) and item.unnumbered for item in items)
-        if not (titled or self._images) and all(
-            len(text) <= _SHORT and "[[" not in text for text in printed
-        ):
+        if not titled and all(len(text) <= _SHORT and "[[" not in text for text in printed):
             return
         self._linked = True
         for line in walk(self.game, Line):
@@ -108,13 +91,11 @@ class _Repeats:
 
     def _size(self, line: Line, depth: int = 0) -> int:
         links = _links(line) if self._linked else ()
-        length = (
-            len(line.source) + sum(len(image.data) for image in self._shown(line)) // IMAGE_BYTES
-        )
-        return OVERHEAD + length + sum(self._link(name, line.at, depth) for name in links)
+        return OVERHEAD + len(line.source) + sum(self._link(name, line.at, depth) for name in links)
 
     def _in_table(self, table: Table) -> Iterator[tuple[str, int]]:
-        for area in walk(table, Area) if table.marks or table.spans else ():
+        areas = walk(table, Area) if table.marks or table.spans else ()
+        for area in (*areas, *(group.area for group in table.groups)):
             picked = (max(len(keys.picked(picks)), 1) for _, picks, keys in table.axes(area))
             yield area.at, OVERHEAD * prod(picked)
         if any(isinstance(modifier, Use) for modifier in table.modifiers):

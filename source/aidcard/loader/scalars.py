@@ -5,8 +5,8 @@ from typing import Any, Literal, get_args, get_origin
 
 from aidcard.diagnostics import suggest
 from aidcard.loader.keys import any_of
-from aidcard.model.base import File, ParseError, Ref
-from aidcard.model.text import Line, Prose
+from aidcard.model.base import ColourRef, File, ParseError, Ref
+from aidcard.model.text import Line, PictureLine, Prose
 
 _YES, _NO = ("true", "yes", "on"), ("false", "no", "off")
 
@@ -15,7 +15,7 @@ def convert(kind: Any, text: str, at: str) -> Any:
     if kind is Prose:
         return Prose(text.rstrip("\n"), at)
     text = text.strip()
-    if kind in (Line, Ref, File):
+    if kind in (Line, PictureLine, Ref, File, ColourRef):
         return kind(text, at)
     if kind is str:
         return text

@@ -78,6 +78,8 @@ class _SchemaBuilder:
             for name, key in keys_of(shape).items():
                 if key.field != given and name not in keys:
                     keys[name] = self._key(key)
+        for name in [name for name in keys if name in ("colour", "colours")]:
+            keys[name.replace("our", "or")] = keys[name] | {"doNotSuggest": True}
         schema = {"properties": keys, "additionalProperties": False}
         if shapes[0].SHORT not in ("text", "title", "reason"):
             return schema | {"patternProperties": _AFTER_COMMA}

@@ -8,6 +8,14 @@ from aidcard.diagnostics import Problem
 from aidcard.model.base import Shape
 from aidcard.model.book import Book
 from aidcard.model.card import MAX_COLUMNS, Card, Place, Steering
+from aidcard.model.diagram import (
+    DEEPEST_BOX,
+    MAX_BOXES,
+    MAX_CALLOUTS,
+    MAX_PICTURES,
+    DiagramBox,
+    DiagramPicture,
+)
 from aidcard.model.dice import WIDEST_ROLL
 from aidcard.model.display import MAX_SPACES, Part
 from aidcard.model.game import Game
@@ -36,7 +44,7 @@ def oversized(game: Game) -> Iterator[Problem]:
     yield from _check_count(game.blocks, MAX_BLOCKS, "a game", "blocks")
     for name in ("books", "sides", "clocks", "dice"):
         yield from _check_count(getattr(game, name), MAX_FIXTURES, "a game", name)
-    for check in (_cards, _pages, _tables, _charts, _displays):
+    for check in (_cards, _pages, _tables, _charts, _displays, _diagrams):
         yield from check(game)
 
 
@@ -135,6 +143,21 @@ def _steps(steps: tuple[Step, ...], depth: int | None) -> Iterator[Step]:
     for step in steps if depth != 0 else ():
         yield step
         yield from _steps(step.steps, depth and depth - 1)
+
+
+def _diagrams(game: Game) -> Iterator[Problem]:
+    for diagram in game.diagrams:
+        pictures = list(walk(diagram, DiagramPicture))
+        yield from _check_count(pictures, MAX_PICTURES, "a diagram", "pictures")
+        yield from _check_count(list(walk(diagram, DiagramBox)), MAX_BOXES, "a diagram", "boxes")
+        for picture in pictures:
+            yield from _check_count(picture.callouts, MAX_CALLOUTS, "a picture", "call-outs")
+        level = diagram.boxes
+        for _ in range(DEEPEST_BOX):
+            level = tuple(inner for box in level for inner in box.boxes)
+        if level:
+            hint = f"boxes can be nested {DEEPEST_BOX} deep"
+            yield Problem("too-large", level[0].at, "this box is nested too deeply", hint)
 
 
 def _displays(game: Game) -> Iterator[Problem]:

@@ -13,6 +13,7 @@ from functools import partial
 from typing import Any
 
 from aidcard.diagnostics import Span
+from aidcard.loader.grid import has_mappings
 from aidcard.loader.reader import ModelReader, ReadFunction
 from aidcard.model.base import ByKey, Shape, address
 from aidcard.model.modifier import Modifier
@@ -49,6 +50,8 @@ class TreeNode:
     implicit: bool = False
     # For a grid, the number of cells that a row has under each column key.
     cells_per_column: int = 1
+    # True for a grid whose rows name their columns. It is a list of mappings.
+    names_columns: bool = False
 
     @property
     def span(self) -> Span:
@@ -82,6 +85,8 @@ class SourceTree:
     keys: dict[str, TreeNode] = field(default_factory=dict)
     # For the amount and the condition in `+1 in rain`, the text and their range in its value.
     substrings: dict[str, tuple[TreeNode, int, int]] = field(default_factory=dict)
+    # For a column key in a grid whose rows name their columns: the cells under that key.
+    columns: dict[str, list[TreeNode]] = field(default_factory=dict)
 
 
 class TreeReader(ModelReader):
@@ -154,6 +159,9 @@ class TreeReader(ModelReader):
         return values
 
     def _add_rows(self, node: TreeNode, grid: Grid, cells_per_column: int) -> None:
+        if isinstance(node.syntax, Items) and has_mappings(node.syntax):
+            self._add_named_rows(node, node.syntax, grid)
+            return
         node.kind, node.cells_per_column = Kind.GRID, cells_per_column
         rows = {f"{grid.at}/columns": (grid.corner, *grid.keys)}
         rows |= {row.at: (row.key, *row.cells) for row in grid.rows}
@@ -170,6 +178,20 @@ class TreeReader(ModelReader):
                 row.kind, row.implicit = Kind.ROW, not is_literal
             for line, cell in zip(lines, cells, strict=True):
                 self._add_node(row, line.at, cell)
+
+    def _add_named_rows(self, node: TreeNode, syntax: Items, grid: Grid) -> None:
+        node.kind, node.names_columns = Kind.LIST, True
+        keys = (grid.corner, *grid.keys)
+        places = {key.source: n for n, key in enumerate(keys)}
+        for row, typed in zip(grid.rows, syntax.items, strict=True):
+            assert isinstance(typed, Pairs)
+            parent, lines = self._add_node(node, row.at, typed), (row.key, *row.cells)
+            parent.kind = Kind.NAMED
+            for key, value in traps.commas_rejoined(typed, places).pairs:
+                if (n := places.get(key.value)) is not None:
+                    cell = self._add_node(parent, lines[n].at, traps.as_text(value) or value)
+                    cell.name, cell.key_span = key.value, key.span
+                    self.tree.columns.setdefault(keys[n].at, []).append(cell)
 
     def _add_series(self, node: TreeNode, series: Series) -> None:
         node.kind = Kind.LIST

@@ -2,7 +2,7 @@
 
 import base64
 from dataclasses import dataclass, field
-from functools import cached_property
+from hashlib import sha256
 
 from aidcard.diagnostics import Source
 from aidcard.model.base import File
@@ -10,10 +10,29 @@ from aidcard.model.base import File
 
 @dataclass(frozen=True)
 class Image:
-    media_type: str
-    data: bytes
+    """An image file. Two images are equal if their `key`, a digest of the data, is equal."""
 
-    @cached_property
+    media_type: str
+    data: bytes = field(repr=False, compare=False, metadata={"digest": False})
+    # In pixels, after any rotation. An SVG has 96 pixels to the inch.
+    width: float = 1
+    height: float = 1
+    # The image is a shape that takes the colour of the text around it.
+    stencil: bool = False
+    key: str = field(default="", kw_only=True)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "key", sha256(self.data).hexdigest()[:32])
+
+    @property
+    def aspect(self) -> float:
+        return self.width / self.height
+
+    @property
+    def is_vector(self) -> bool:
+        return self.media_type == "image/svg+xml"
+
+    @property
     def uri(self) -> str:
         return f"data:{self.media_type};base64,{base64.b64encode(self.data).decode()}"
 
@@ -30,12 +49,12 @@ class CustomFonts:
 class Assets:
     # Images inside text, keyed by the text's address and the file name as typed.
     images: dict[tuple[str, str], Image] = field(default_factory=dict)
-    # The logo, covers and figures, keyed by the address of the file name.
+    # Logos, banners, covers and figures, keyed by the address of the file name.
     pictures: dict[str, Image] = field(default_factory=dict)
     fonts: CustomFonts = field(default_factory=CustomFonts)
     # The game's custom templates and style sheets, keyed by their paths under `layouts/`.
     layouts: dict[str, Source] = field(default_factory=dict)
 
-    def uri(self, file: File | None) -> str:
-        """Return a picture's `data:` URI, or "" if it is missing, as it can be in a draft."""
-        return self.pictures[file.at].uri if file and file.at in self.pictures else ""
+    def picture(self, file: File | None) -> Image | None:
+        """Return the image in a file, or None if it is missing, as it can be in a draft."""
+        return self.pictures.get(file.at) if file else None

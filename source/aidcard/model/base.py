@@ -44,6 +44,11 @@ def yaml_mapping(cls: type[T]) -> type[T]:
     return dataclass(frozen=True, kw_only=True)(cls)
 
 
+def british(name: str) -> str:
+    """Return the usual spelling of a key. `color` is accepted wherever `colour` is."""
+    return name.replace("color", "colour") if name in ("color", "colors") else name
+
+
 def key_of(field: str) -> str:
     return field.rstrip("_").replace("_", "-")
 
@@ -107,6 +112,14 @@ class Ref:
 @dataclass(frozen=True)
 class File:
     """A file name as typed, relative to the YAML file that contains it."""
+
+    name: str
+    at: str = field(default="", compare=False)
+
+
+@dataclass(frozen=True)
+class ColourRef:
+    """A colour as typed: hex digits or a name. `Game.colour` looks it up."""
 
     name: str
     at: str = field(default="", compare=False)
@@ -186,8 +199,15 @@ class Remark(Item):
 
 
 @yaml_mapping
+class Sidebar(Remark):
+    """A small box at the right, which the text runs around."""
+
+    colour: ColourRef | None = key("The colour of the box: hex digits or a name.", default=None)
+
+
+@yaml_mapping
 class Block(Item):
-    """One panel of a card or book: a table, sequence, flow chart, display or note."""
+    """One panel of a card or book: a table, sequence, flow chart, display, diagram or note."""
 
     title: Line | None = key(
         "The title of the panel. If you leave it out, the id is used.", default=None
@@ -195,7 +215,14 @@ class Block(Item):
     rule: tuple[Ref, ...] = key(
         "The rules that the block comes from: ids, numbers or ranges.", default=()
     )
+    colour: ColourRef | None = key(
+        'The colour of the panel: hex digits in quotes, such as `"#2e7d46"`, or a name.',
+        default=None,
+    )
     text: Prose | None = key("Text at the top of the panel.", default=None)
+    sidebar: Sidebar | None = key(
+        "A small box at the top right of the panel, which its text runs around.", default=None
+    )
     notes: tuple[Remark, ...] = key("Remarks at the bottom of the panel.", default=())
     elsewhere: Line | None = key(
         "Where the block is printed, if not by aidcard. Use it in place of content.", default=None

@@ -2,7 +2,7 @@
 
 from typing import Annotated, ClassVar, Literal
 
-from aidcard.model.base import BY_NAME, Element, File, Item, Ref, Remark, key, yaml_mapping
+from aidcard.model.base import BY_NAME, Element, File, Item, Ref, Remark, Sidebar, key, yaml_mapping
 from aidcard.model.numbering import Numbering
 from aidcard.model.scalars import Length, Paper, TypeSize
 from aidcard.model.text import Line, Prose
@@ -46,6 +46,9 @@ class Rule(Item):
     )
     text: Prose | None = key(
         "The text of the rule. It can have paragraphs and lists.", default=None
+    )
+    sidebar: Sidebar | None = key(
+        "A small box at the right, which the rule's text runs around.", default=None
     )
     exception: tuple[Remark, ...] = key(
         "Exceptions to the rule, printed after its text.", default=()

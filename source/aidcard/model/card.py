@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import ClassVar, Literal
 
-from aidcard.model.base import Element, Item, Ref, key, yaml_mapping
+from aidcard.model.base import Element, File, Item, Ref, key, yaml_mapping
 from aidcard.model.scalars import MM, ColumnCount, Paper, Share, TypeSize
 from aidcard.model.text import Line
 
@@ -64,6 +64,9 @@ class Steering(Element):
     max_type: TypeSize | None = key(
         "The largest font size allowed, from 4 to 72 points.", default=None
     )
+    banner: File | None = key(
+        "Art across the top of the page, in place of the title band.", default=None
+    )
 
     @property
     def shares(self) -> tuple[float, ...]:
@@ -79,6 +82,7 @@ class Face(Steering):
 
     SHORT = "blocks"
 
+    title: Line | None = key("A title for this face, in place of the card's.", default=None)
     blocks: tuple[Place, ...] = key("The blocks on this face, by id.")
 
 
@@ -151,10 +155,20 @@ class Card(Steering, Item):
                 order=face.order or self.order,
                 min_type=face.min_type or self.min_type,
                 max_type=face.max_type or self.max_type,
+                banner=face.banner or self.banner,
             )
             for name, face in faces.items()
             if face
         }
+
+    def face_size(self, name: str, paper: str | None = None) -> tuple[float, float]:
+        """Return a face's width and height. Only `landscape` or a fold rotates the given size."""
+        sheet = self.size.on(paper)
+        landscape = self.landscape is not False if self.inside else self.faces[name].landscape
+        width, height = sheet.width, sheet.height
+        if landscape not in (None, width > height):
+            width, height = height, width
+        return (width / 2 if self.inside and name != "inside" else width), height
 
     @property
     def placed(self) -> tuple[Ref, ...]:

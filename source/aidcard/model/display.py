@@ -9,6 +9,7 @@ from typing import Annotated, ClassVar, Literal, Self, get_args
 from aidcard.model.base import (
     BY_NAME,
     Block,
+    ColourRef,
     Entry,
     Item,
     ParseError,
@@ -100,6 +101,7 @@ class SpaceMark(Item):
         "`shaded`, `boxed`, `dotted` or `dark`. If left out, the first style not yet used.",
         default=None,
     )
+    colour: ColourRef | None = key("The colour of the spaces: hex digits or a name.", default=None)
     text: Line | None = key("What the mark means. It is printed under the display.", default=None)
     rule: tuple[Ref, ...] = key("The rules that the mark comes from.", default=())
 
@@ -206,6 +208,7 @@ class Part(Item):
     marks: tuple[SpaceMark, ...] = key(
         "Shading and other marks on the spaces of a track or grid.", default=()
     )
+    colour: ColourRef | None = key("The colour of the part: hex digits or a name.", default=None)
     counter: Size | None = key(
         "The counter size for this part, if it differs from the display's.", default=None
     )
@@ -271,13 +274,19 @@ class Display(Block):
     def looks(self) -> list[tuple[SpaceMark, str]]:
         """Pair each mark with its style.
 
-        Marks with the same text share a style. A mark with only `unsure` has no style.
+        Marks with the same text, or with no text and the same colour, share a style. A mark with
+        only `unsure` has no style.
         """
         marks = [mark for part in self.parts for mark in part.marks]
-        styles: dict[Line | None, str] = {m.text: m.style for m in marks if m.text and m.style}
+        styles: dict[object, str] = {m.text: m.style for m in marks if m.text and m.style}
         free = [style for style in get_args(SpaceStyle) if all(m.style != style for m in marks)]
-        shown = [mark for mark in marks if mark.style or mark.text or not mark.unsure]
-        for mark in shown:
-            if not mark.style and mark.text not in styles:
-                styles[mark.text] = free.pop(0) if free else "shaded"
-        return [(m, m.style or (styles[m.text] if m.text or not m.unsure else "")) for m in marks]
+
+        def style_of(mark: SpaceMark) -> str:
+            meaning = mark.text or mark.colour
+            if mark.style or (mark.unsure and not meaning):
+                return mark.style or ""
+            if meaning not in styles:
+                styles[meaning] = free.pop(0) if free else "shaded"
+            return styles[meaning]
+
+        return [(mark, style_of(mark)) for mark in marks]

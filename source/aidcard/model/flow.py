@@ -2,7 +2,18 @@
 
 from typing import Annotated, Literal
 
-from aidcard.model.base import BY_ID, Block, ByKey, Element, Item, Ref, Remark, key, yaml_mapping
+from aidcard.model.base import (
+    BY_ID,
+    Block,
+    ByKey,
+    ColourRef,
+    Element,
+    Item,
+    Ref,
+    Remark,
+    key,
+    yaml_mapping,
+)
 from aidcard.model.text import Line, Prose
 
 MAX_COLUMNS = 8
@@ -41,6 +52,7 @@ class Node(Item):
     ask: Line | None = key("A question. The box is drawn with pointed ends.", default=None)
     rule: tuple[Ref, ...] = key("The rules that the node comes from.", default=())
     aside: tuple[Remark, ...] = key("Remarks, set apart inside the box.", default=())
+    colour: ColourRef | None = key("The colour of the box: hex digits or a name.", default=None)
     next: Arrow | None = key("The id of the node that comes next.", default=None)
     exits: Annotated[tuple[Arrow, ...], ByKey("label", or_list=True)] = key(
         "The answers and where each leads, as in `{Yes: fire, No: aim}`.", default=()

@@ -10,17 +10,22 @@ from aidcard.model.base import (
     BY_ID,
     BY_NAME,
     Block,
+    ColourRef,
     Element,
     Entry,
     File,
     Item,
+    ParseError,
     Ref,
     Shape,
     key,
     yaml_mapping,
 )
 from aidcard.model.book import Book
+from aidcard.model.bundled_pictures import is_icon
 from aidcard.model.card import Card, Place
+from aidcard.model.colours import Colour
+from aidcard.model.diagram import Diagram
 from aidcard.model.dice import Roll
 from aidcard.model.display import Display
 from aidcard.model.errata import Errata, Release
@@ -28,11 +33,11 @@ from aidcard.model.flow import Flow
 from aidcard.model.note import Note
 from aidcard.model.phrases import Phrases
 from aidcard.model.ranges import plain_dashes
-from aidcard.model.scalars import Colour
 from aidcard.model.sequence import Clock, Sequence, Series
 from aidcard.model.table import Table
 from aidcard.model.text import Line
-from aidcard.model.theme import Theme, Value
+from aidcard.model.theme import NamedColour, Theme, Value
+from aidcard.model.walk import walk
 
 FORMAT = 1
 
@@ -63,8 +68,9 @@ class Side(Item):
     SHORT = "title"
 
     title: Line = key("The printed name of the side.")
-    colour: Colour | None = key(
-        'The colour of the title band on this side\'s cards, in quotes, such as `"#b3261e"`.',
+    colour: ColourRef | None = key(
+        'The colour that shows wherever the side does, such as `"#b3261e"` or `red`. The side\'s '
+        "id is then the name of that colour.",
         default=None,
     )
     publish: bool = key(
@@ -110,6 +116,8 @@ class Shared:
     # colours.
     labels: Mapping[str, str] = field(default_factory=dict)
     side_order: tuple[str, ...] = ()
+    # All the names of colours, since a side that is left out may have named one.
+    colours: Mapping[str, Colour] = field(default_factory=dict)
 
 
 @yaml_mapping
@@ -141,8 +149,11 @@ class Game(Element):
         "Your own wording for the words that aidcard adds.", default=()
     )
     theme: Theme = key(
-        "The look of the game: `modern`, `period` or `ink-saver`, or your own colours and fonts.",
+        "The look of the game: a theme's name, such as `parchment`, or your own colours and fonts.",
         default=Theme(),
+    )
+    colours: Annotated[tuple[NamedColour, ...], BY_NAME] = key(
+        'Your own names for colours, as in `{forest: "#2e7d46"}`.', default=()
     )
     revisions: Annotated[tuple[Release, ...], BY_NAME] = key(
         "The released revisions, oldest first, each with the place where it is kept.", default=()
@@ -181,6 +192,9 @@ class Game(Element):
     displays: Annotated[tuple[Display, ...], BY_ID] = key(
         "Tracks, boxes and grids for counters, by id.", default=()
     )
+    diagrams: Annotated[tuple[Diagram, ...], BY_ID] = key(
+        "Set-ups, orders of battle and pictures with call-outs, by id.", default=()
+    )
     cards: Annotated[tuple[Card, ...], BY_ID] = key(
         "The player aids to print, by id. If left out, one card has all the blocks.", default=()
     )
@@ -193,6 +207,25 @@ class Game(Element):
     @cached_property
     def say(self) -> Phrases:
         return Phrases(self.language or "en", {word.name: word.text.source for word in self.words})
+
+    @cached_property
+    def colour_names(self) -> Mapping[str, Colour]:
+        """The game's own names for colours: those under `colours`, and the ids of its sides."""
+        if self.shared:
+            return self.shared.colours
+        named = {entry.name: entry.colour for entry in self.colours}
+        sides = {side.id: _parsed(side.colour.name, named) for side in self.sides if side.colour}
+        return {name: colour for name, colour in sides.items() if colour} | named
+
+    def colour(self, typed: ColourRef | str | None) -> Colour | None:
+        """Look up a colour. Return None if there is none, or if a check reports it as unknown."""
+        name = typed.name if isinstance(typed, ColourRef) else typed
+        return _parsed(name, self.colour_names) if name else None
+
+    @cached_property
+    def uses_our_icons(self) -> bool:
+        lines = (line for line in walk(self, Line) if "icon:" in line.source)
+        return any(is_icon(run.image) for line in lines for run in line.runs)
 
     def dice_in(self, roll: Roll | None) -> list[Die]:
         """Return the game's custom dice that a roll uses, skipping any with invalid faces."""
@@ -209,6 +242,13 @@ class Game(Element):
         if cards or not blocks or (self.shared and not self.shared.default_card):
             return cards
         return (Card(id="card", blocks=blocks),)
+
+
+def _parsed(name: str, named: Mapping[str, Colour]) -> Colour | None:
+    try:
+        return Colour.parse(name, named)
+    except ParseError:
+        return None
 
 
 # The block classes by their top-level key, in the order in which they print by default.

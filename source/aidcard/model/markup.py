@@ -23,18 +23,38 @@ _BROKEN_LINK = re.compile(
     rf"\[ ?\[ ?(?P<first>{_NAME})(?:{_WORDS} ?\](?: ?\])?)?"
     rf"|(?:\[ ?|(?<![\w./:-]))(?P<last>{_NAME}){_WORDS} ?\] ?\]"
 )
+LINE_BREAK = re.compile(r"[ \t]*(?<!\\)<br ?/?>[ \t]*", re.I)
+# The name of one of aidcard's icons or dice, in place of an id or a file name.
+BUNDLED = re.compile(r"icon:.+|d\d+:.+")
+# The names that may be in `{…}` after a picture, a link or `[words]`, with their other spellings.
+ATTRIBUTES = {
+    **{name: name for name in ("height", "width", "left", "right", "colour", "highlight")},
+    **{"color": "colour", "small-caps": "small-caps", "smallcaps": "small-caps"},
+}
+_ATTRIBUTE_NAME = rf"\.?(?:{'|'.join(ATTRIBUTES)})(?![\w-])"
+_BRACES = re.compile(rf" ?\{{\s*(?={_ATTRIBUTE_NAME})([^{{}}]{{1,200}})\}}", re.I)
+_ATTRIBUTE = re.compile(
+    rf"({_ATTRIBUTE_NAME})\s*[=:]?\s*(.*?)[\s,;]*(?=(?<![^\s,;]){_ATTRIBUTE_NAME}|$)", re.I
+)
 _STARTS_BOLD = re.compile(r"\s*\*\*[^*]+\*\*")
 _MAX_DEPTH = 30
-_NEEDS_FULL_PARSER = ("![", "\0", "\r")
+_NEEDS_FULL_PARSER = ("![", "\0", "\r", "{", "<")
 # Cells repeat, and a live preview reads the same texts after each save.
 _CACHE_SIZE = 8192
 # Links may lead only to the web, mail and files, so `[2](3)` and `javascript:` print as typed.
 _DESTINATION = re.compile(r"\(\s*<?(https?://|mailto:|\w[\w./-]*\.[a-z]{2,5}[#)>\s])", re.I)
 
+# Pairs of a name and its value as typed. A later pair overrides an earlier one.
+Attributes: TypeAlias = tuple[tuple[str, str], ...]
+
 
 @dataclass(frozen=True, slots=True)
 class Run:
-    """Text in one style. If `link` is set, `text` is the author's label for it, or empty."""
+    """Text in one style, or "\\n" for a line break.
+
+    If `link` is set, `text` is the author's label for it, or empty. If `image` is set, `text` is
+    its description.
+    """
 
     text: str
     bold: bool = False
@@ -42,6 +62,7 @@ class Run:
     url: str = ""
     link: str = ""
     image: str = ""
+    attributes: Attributes = ()
 
 
 @dataclass(frozen=True)
@@ -60,7 +81,7 @@ def parse_line(source: str) -> tuple[Run, ...]:
         source = re.sub(r"[ \t\n]+", " ", source)
     source = source.strip(" ")
     if source.count("*") + source.count("_") < 2 and "\\" not in source:
-        if "[" not in source:
+        if "[" not in source and "<" not in source:
             return (Run(source),) if source else ()
         if runs := _parse_links_only(source):
             return runs
@@ -98,6 +119,7 @@ def _parse_links_only(source: str) -> tuple[Run, ...]:
     texts, names, labels = pieces[::3], [name.strip() for name in pieces[1::3]], pieces[2::3]
     if (
         not all(names)
+        or any(map(BUNDLED.fullmatch, names))
         or "[" in "".join(texts)
         or any(marker in source for marker in _NEEDS_FULL_PARSER)
     ):
@@ -115,6 +137,31 @@ def parse_body(source: str) -> Body:
     if any(token.level >= _MAX_DEPTH - 2 for token in tokens):
         return (parse_line(source),)
     return _body(iter(tokens))
+
+
+@lru_cache(maxsize=_CACHE_SIZE)
+def parse_cell(source: str) -> Body:
+    """Parse a table's cell, in which every line is kept. An empty line is an empty paragraph."""
+    # A break inside `**…**` or `[…]` must not cut the markup in two.
+    text = "\n".join(map(_with_newlines, source.split("\n")))
+    parts: list[tuple[Run, ...] | Listing] = []
+    for chunk in re.split(r"\n\s*\n", text.strip()):
+        parts += [()] if parts else []
+        # A hyphen with no words after it means "no result", and is not a bullet.
+        for lines in re.split(r"^(-)$", chunk, flags=re.M):
+            spaced = re.sub(r"\n(?=\S)", "\n\n", lines)
+            parts += parse_body(spaced) if "\n" in lines or lines != "-" else [(Run(lines),)]
+    return tuple(parts) or ((),)
+
+
+def _with_newlines(line: str) -> str:
+    """Replace each `<br>` that is outside all markup with a newline."""
+    pieces = LINE_BREAK.split(line)
+    if len(pieces) == 1:
+        return line
+    apart = [run for piece in pieces for run in parse_line(piece)]
+    is_same = apart == [run for run in parse_line(line) if run.text != "\n"]
+    return "\n".join(pieces) if is_same else line
 
 
 def _body(tokens: "Iterator[Token]") -> Body:
@@ -137,6 +184,7 @@ def _body(tokens: "Iterator[Token]") -> Body:
 def _runs(tokens: "list[Token]") -> Iterator[Run]:
     bold = italic = 0
     url = ""
+    spans: list[Attributes] = [()]
     for token in tokens:
         if token.tag == "strong":
             bold += token.nesting
@@ -144,9 +192,19 @@ def _runs(tokens: "list[Token]") -> Iterator[Run]:
             italic += token.nesting
         elif token.tag == "a":
             url = str(token.attrs.get("href", ""))
+        elif token.type == "span_open":
+            spans.append(spans[-1] + token.meta["attributes"])
+        elif token.type == "span_close":
+            spans.pop()
         elif token.content or token.type != "text":
-            link, image = token.meta.get("link", ""), str(token.attrs.get("src", ""))
-            yield Run(token.content, bold > 0, italic > 0, url, link, image)
+            text, link = token.content, token.meta.get("link", "")
+            image = str(token.attrs.get("src", ""))
+            if BUNDLED.fullmatch(link):
+                link, image = "", link
+            if BUNDLED.fullmatch(image) and not text:
+                text = image.partition(":")[2].replace("-", " ")
+            attributes = spans[-1] + token.meta.get("attributes", ())
+            yield Run(text, bold > 0, italic > 0, url, link, image, attributes)
 
 
 @cache
@@ -158,14 +216,18 @@ def _parser() -> "MarkdownIt":
     parser.inline.ruler.at("escape", _escape)
     parser.inline.ruler.at("link", _web_link)
     parser.inline.ruler.at("emphasis", _emphasis)
+    parser.inline.ruler.at("image", _image)
     parser.inline.ruler.before("link", "game_link", _game_link)
+    parser.inline.ruler.before("link", "span", _span)
+    parser.inline.ruler.before("link", "line_break", _line_break)
     return parser
 
 
 def _escape(state: "StateInline", silent: bool) -> bool:
     """Treat a backslash as an escape only before a markup character. Elsewhere it prints."""
     pair = state.src[state.pos : min(state.pos + 2, state.posMax)]
-    if len(pair) < 2 or pair[0] != "\\" or pair[1] not in "*_[]|":
+    before_break = pair == "\\<" and LINE_BREAK.match(state.src[state.pos + 1 : state.pos + 8])
+    if len(pair) < 2 or pair[0] != "\\" or not (pair[1] in "*_[]|" or before_break):
         return False
     if not silent:
         state.pending += pair[1]
@@ -180,6 +242,58 @@ def _game_link(state: "StateInline", silent: bool) -> bool:
     if not silent:
         token = state.push("game_link", "", 0)
         token.meta["link"], token.content = match[1].strip(), (match[2] or "").strip()
+    state.pos = match.end()
+    _read_attributes(state, silent)
+    return True
+
+
+def _image(state: "StateInline", silent: bool) -> bool:
+    from markdown_it.rules_inline import image
+
+    if found := image(state, silent):
+        _read_attributes(state, silent)
+    return found
+
+
+def _span(state: "StateInline", silent: bool) -> bool:
+    """Parse `[words]{colour=red}`."""
+    start, limit = state.pos, state.posMax
+    if state.src[start] != "[" or "]{" not in state.src:
+        return False
+    end = state.md.helpers.parseLinkLabel(state, start, False)
+    braces = _BRACES.match(state.src, end + 1, limit) if end > start else None
+    if not braces or braces[0][0] == " ":
+        return False
+    if not silent:
+        state.pos, state.posMax = start + 1, end
+        state.push("span_open", "span", 1).meta["attributes"] = _attributes(braces[1])
+        state.md.inline.tokenize(state)
+        state.push("span_close", "span", -1)
+    state.pos, state.posMax = braces.end(), limit
+    return True
+
+
+def _read_attributes(state: "StateInline", silent: bool) -> None:
+    """Give the last token the `{…}` that follows it, if there is one."""
+    if braces := _BRACES.match(state.src, state.pos, state.posMax):
+        if not silent:
+            state.tokens[-1].meta["attributes"] = _attributes(braces[1])
+        state.pos = braces.end()
+
+
+def _attributes(typed: str) -> Attributes:
+    pairs = _ATTRIBUTE.findall(typed.strip())
+    return tuple(
+        (ATTRIBUTES[name.lstrip(".").lower()], value.strip("\"'“”")) for name, value in pairs
+    )
+
+
+def _line_break(state: "StateInline", silent: bool) -> bool:
+    if not (match := LINE_BREAK.match(state.src, state.pos, state.posMax)):
+        return False
+    if not silent:
+        state.pending = state.pending.rstrip(" ")
+        state.push("line_break", "br", 0).content = "\n"
     state.pos = match.end()
     return True
 

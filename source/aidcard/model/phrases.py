@@ -44,6 +44,14 @@ class Phrases:
         # `str.format` would let a game's phrases read the attributes of the values.
         return BLANK.sub(lambda match: str(values.get(match[1], match[0])), self.all[phrase])
 
+    @property
+    def quotes(self) -> tuple[str, str]:
+        """The opening and closing quotation marks. They stay straight in an unknown language."""
+        opening, _, closing = self.all["errata-quoted"].partition("{words}")
+        is_known = self.translated or self.all["errata-quoted"] != built_in("en")["errata-quoted"]
+        # French has a space inside each mark, which the author may or may not have typed.
+        return (opening[:1] or '"', closing[-1:] or '"') if is_known else ('"', '"')
+
     def colon(self, words: str) -> str:
         return self("colon", words=words)
 

@@ -1,4 +1,4 @@
-"""Types that are parsed from one YAML scalar: lengths, paper sizes, colours, amounts, ranges."""
+"""Types that are parsed from one YAML scalar: lengths, paper sizes, amounts, ranges."""
 
 import re
 from dataclasses import dataclass
@@ -130,22 +130,6 @@ class Paper:
             "letter": {a: us for us, a in _ISO_EQUIVALENTS.items()},
         }.get(paper or "", {})
         return Paper.parse(swaps[self.name]) if self.name in swaps else self
-
-
-@dataclass(frozen=True)
-class Colour:
-    red: int
-    green: int
-    blue: int
-
-    @classmethod
-    def parse(cls, source: str) -> Self:
-        if not re.fullmatch(r"#?([0-9a-fA-F]{3}){1,2}", source):
-            raise ParseError(
-                f"`{source}` is not a colour", 'write six hex digits, such as "#1d3a5f"'
-            )
-        digits = source.removeprefix("#")
-        return cls(*bytes.fromhex(digits if len(digits) == 6 else "".join(d * 2 for d in digits)))
 
 
 @dataclass(frozen=True)

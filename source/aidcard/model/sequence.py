@@ -6,7 +6,19 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Annotated, Literal
 
-from aidcard.model.base import BY_ID, Block, Element, Item, Ref, Remark, Shape, key, yaml_mapping
+from aidcard.model.base import (
+    BY_ID,
+    Block,
+    ColourRef,
+    Element,
+    Item,
+    Ref,
+    Remark,
+    Shape,
+    Sidebar,
+    key,
+    yaml_mapping,
+)
 from aidcard.model.numbering import Numbering
 from aidcard.model.ranges import parse_numbers, plain_dashes
 from aidcard.model.text import Line, Prose
@@ -112,6 +124,13 @@ class Step(Item):
     )
     rule: tuple[Ref, ...] = key("The rules that the step comes from.", default=())
     aside: tuple[Remark, ...] = key("Remarks, set apart under the step.", default=())
+    sidebar: Sidebar | None = key(
+        "A small box at the right, which this step and the next ones run around.", default=None
+    )
+    colour: ColourRef | None = key(
+        "The colour of a phase's bar, or the tint behind a step: hex digits or a name.",
+        default=None,
+    )
     side: tuple[Ref, ...] = key("The side or sides that take the step, by id.", default=())
     optional: bool = key("`true` marks the step as an optional rule.", default=False)
     when: Line | None = key(

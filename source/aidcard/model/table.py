@@ -8,6 +8,7 @@ from typing import Annotated, ClassVar, Literal
 from aidcard.model.base import (
     BY_NAME,
     Block,
+    ColourRef,
     Element,
     Entry,
     Item,
@@ -61,6 +62,10 @@ class Columns(Element):
     widths: tuple[Share, ...] = key(
         "Shares of the width: first for the row headings, then for each column, as in `[1, 3, 2]`.",
         default=(),
+    )
+    turned: bool = key(
+        "`true` turns the column headings to read upward, so that the columns can be narrow.",
+        default=False,
     )
 
 
@@ -150,7 +155,7 @@ class Area(Shape):
 class Mark(Item):
     """Shading or another mark on some cells of a table."""
 
-    NEEDS = ("style", "text", "unsure", "allow")
+    NEEDS = ("style", "colour", "text", "unsure", "allow")
 
     cells: tuple[Area, ...] = key("The cells to mark, as in `{row: 5, column: 2:1}`.")
     style: Literal["shaded", "dark", "bold", "boxed"] | None = key(
@@ -158,8 +163,40 @@ class Mark(Item):
         "style.",
         default=None,
     )
+    colour: ColourRef | None = key("The colour of the cells: hex digits or a name.", default=None)
     text: Line | None = key("What the mark means. It is printed under the table.", default=None)
     rule: tuple[Ref, ...] = key("The rules that the mark comes from.", default=())
+
+
+@yaml_mapping
+class TableGroup(Item):
+    """Rows with one label at their side, or columns under one heading."""
+
+    NOUN = "group of rows or columns"
+    NEEDS = ("row", "column")
+    EITHER = (NEEDS,)
+
+    title: Line | None = key("The label or heading of the group.", default=None)
+    row: tuple[Stretch, ...] = key(
+        "The rows, by their headings, as in `{from: Knights, to: Scouts}`.", default=()
+    )
+    column: tuple[Stretch, ...] = key("The columns, by their headings.", default=())
+    colour: ColourRef | None = key("The colour of the group: hex digits or a name.", default=None)
+
+    @property
+    def area(self) -> Area:
+        return Area(at=self.at, row=self.row, column=self.column)
+
+
+@yaml_mapping
+class Code(Entry):
+    """A result code in a table's legend, and its meaning."""
+
+    NOUN = "result code"
+
+    colour: ColourRef | None = key(
+        "The colour of every cell with this result: hex digits or a name.", default=None
+    )
 
 
 @yaml_mapping
@@ -177,6 +214,7 @@ class Table(Block):
         "columns": ("grid",),
         "marks": ("grid",),
         "spans": ("grid",),
+        "groups": ("grid",),
     }
 
     roll: Roll | None = key(
@@ -198,7 +236,7 @@ class Table(Block):
     )
     grid: Grid | None = key(
         "The cells, one row per line, separated by `|`. The first line and the first column are "
-        "the headings. You can paste cells from a spreadsheet.",
+        "the headings. You can paste cells from a spreadsheet, or list the rows one at a time.",
         default=None,
     )
     target: Target | None = key(
@@ -212,7 +250,10 @@ class Table(Block):
     spans: tuple[Area, ...] = key(
         "Areas to print as one merged cell. Write the text in the first cell of each.", default=()
     )
-    legend: Annotated[tuple[Entry, ...], BY_NAME] = key(
+    groups: tuple[TableGroup, ...] = key(
+        "Groups of rows or columns, each with a label and a colour.", default=()
+    )
+    legend: Annotated[tuple[Code, ...], BY_NAME] = key(
         "Result codes and their meanings, as in `{H: Hull hit}`. Cells are checked against them.",
         default=(),
     )
@@ -254,6 +295,11 @@ class Table(Block):
         picks = area.row, area.column, area.part
         return list(zip(("row", "column", "part"), picks, self._keys, strict=True))
 
+    def members(self, group: TableGroup) -> Sequence[int]:
+        """Return the indexes of a group's rows, or of its column keys."""
+        rows, columns, _ = self._keys
+        return rows.picked(group.row) if group.row else columns.picked(group.column)
+
     def filled_cells(self) -> list[list[Line]]:
         """Return each row's cells, padded to full width. Merged cells repeat the same text."""
         assert self.grid
@@ -283,9 +329,21 @@ class Keys(tuple[Line, ...]):
             indexes.setdefault(_normalized(line), []).append(index)
         return indexes
 
+    @cached_property
+    def _first_lines(self) -> dict[str, list[int]]:
+        indexes: dict[str, list[int]] = {}
+        for index, line in enumerate(self):
+            words = "".join(run.text for run in line.runs if not (run.image or run.link)).strip()
+            indexes.setdefault(_squeezed(words.partition("\n")[0]), []).append(index)
+        return indexes
+
     def find(self, name: str) -> list[int]:
-        """Return the indexes of a key, ignoring spaces, emphasis and the kind of dash."""
-        return self._indexes.get(_normalized(Line(name)), [])
+        """Return the indexes of a key, ignoring spaces, emphasis and the kind of dash.
+
+        A key with pictures, links or several lines is also found by the words of its first line.
+        """
+        wanted = _normalized(Line(name))
+        return self._indexes.get(wanted) or (self._first_lines.get(wanted, []) if wanted else [])
 
     def picked(self, picks: tuple[Stretch, ...]) -> Sequence[int]:
         """Return the indexes of the keys in the given ranges, or of all keys if none is given."""
@@ -306,4 +364,8 @@ def find_key(name: str, keys: tuple[Line, ...]) -> list[int]:
 
 
 def _normalized(line: Line) -> str:
-    return "".join(plain_dashes("".join(run.text or run.link for run in line.runs)).split())
+    return _squeezed("".join(run.text or run.link for run in line.runs))
+
+
+def _squeezed(text: str) -> str:
+    return "".join(plain_dashes(text).split())

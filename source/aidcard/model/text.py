@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Final
+from urllib.parse import quote
 
-from aidcard.model.markup import Body, Listing, Run, parse_body, parse_line
+from aidcard.model.markup import LINE_BREAK, Body, Listing, Run, parse_body, parse_cell, parse_line
 
 
 # `Final` instead of frozen: there is one per table cell, and frozen instances are slow to create.
@@ -36,10 +37,44 @@ class Prose(Line):
         return tuple(_runs(self.body))[:-1]
 
 
-def _runs(body: Body) -> Iterator[Run]:
+class Cell(Prose):
+    """A cell of a grid that has several lines. Any other cell is a plain `Line`."""
+
+    @cached_property
+    def body(self) -> Body:
+        return parse_cell(self.source)
+
+    @cached_property
+    def runs(self) -> tuple[Run, ...]:
+        return tuple(_runs(self.body, with_markers=True))[:-1]
+
+
+class PictureLine(Line):
+    """Text that is one picture. A file name alone is short for `![](file)`."""
+
+    @cached_property
+    def runs(self) -> tuple[Run, ...]:
+        runs = parse_line(self.source)
+        is_marked_up = any(run.image or run.link for run in runs)
+        return runs if is_marked_up else parse_line(image_markup(self.source))
+
+
+def image_markup(typed: str, description: str = "") -> str:
+    """Return the markup for a file name, which may be followed by `{height=8mm}` or the like."""
+    name, brace, settings = typed.partition("{") if typed.endswith("}") else (typed, "", "")
+    return f"![{description}]({quote(name.strip(), safe='/:')}){brace}{settings}"
+
+
+def cell_of(source: str, at: str) -> Line:
+    return Cell(source, at) if "\n" in source or LINE_BREAK.search(source) else Line(source, at)
+
+
+def _runs(body: Body, with_markers: bool = False) -> Iterator[Run]:
     for part in body:
         if isinstance(part, Listing):
-            for _, item in part.items:
-                yield from _runs(item)
+            for marker, item in part.items:
+                if with_markers:
+                    yield Run(f"{'•' if marker in '-*' else marker} ")
+                yield from _runs(item, with_markers)
         else:
             yield from (*part, Run("\n"))

@@ -3,11 +3,14 @@
 from typing import Annotated, Literal, get_args
 
 from aidcard.model.base import BY_ID, File, Item, Shape, key, yaml_mapping
-from aidcard.model.scalars import Colour
-from aidcard.model.text import Line
+from aidcard.model.colours import Colour
+from aidcard.model.pictures import PictureKeys
+from aidcard.model.text import Line, PictureLine
 
-ThemeName = Literal["modern", "period", "ink-saver"]
+ThemeName = Literal["modern", "period", "parchment", "bold", "ink-saver"]
 THEMES: tuple[ThemeName, ...] = get_args(ThemeName)
+# The printed heights on a full page, in points.
+WORDMARK_HEIGHT, LOGO_HEIGHT = 46.0, 24.0
 
 
 @yaml_mapping
@@ -16,12 +19,33 @@ class Value(Item):
 
     SHORT = "text"
 
-    text: Line = key("The text to print. For an icon, the name of its image file.")
+    text: Line = key("The text to print.")
 
 
 @yaml_mapping
-class Icon(Value):
-    """A small picture that you can use in any text. `[[id]]` prints it."""
+class Icon(PictureKeys, Value):
+    """A picture that you can use in any text. `[[id]]` prints it."""
+
+    text: PictureLine = key("An image file, or one of aidcard's pictures, such as `icon:castle`.")
+    title: Line | None = key(
+        "What the picture shows, for screen readers, search and exports. If left out, its id.",
+        default=None,
+    )
+
+    @property
+    def description(self) -> str:
+        return "".join(run.text for run in (self.title or self.text).runs)
+
+
+@yaml_mapping
+class NamedColour(Shape):
+    """A colour that you name once, and then use by that name."""
+
+    NOUN = "named colour"
+    SHORT = "colour"
+
+    name: str = key("The name of the colour.")
+    colour: Colour = key('Hex digits in quotes, such as `"#2e7d46"`, or a name such as `red`.')
 
 
 @yaml_mapping
@@ -31,7 +55,8 @@ class Theme(Shape):
     SHORT = "base"
 
     base: ThemeName = key(
-        "The look to start from: `modern`, `period` (a 1970s wargame) or `ink-saver`.",
+        "The look to start from: `modern`, `period` (a 1970s wargame), `parchment`, `bold` or "
+        "`ink-saver`.",
         default="modern",
     )
     primary: Colour | None = key('The main colour, in quotes, such as `"#4a2c17"`.', default=None)
@@ -50,8 +75,18 @@ class Theme(Shape):
         "Font files for characters that the other fonts do not have.", default=()
     )
     logo: File | None = key("An image for the title band.", default=None)
+    wordmark: File | None = key(
+        "An image of the game's name, printed in place of its title.", default=None
+    )
+    banner: File | None = key(
+        "Art across the top of each card, in place of the title band.", default=None
+    )
+    background: File | None = key(
+        "An image that covers each page of a card, behind the panels.", default=None
+    )
+    footer_logos: tuple[File, ...] = key("Images for the footer of each card.", default=())
     icons: Annotated[tuple[Icon, ...], BY_ID] = key(
-        "Small pictures by id, as in `hull: art/hull.svg`. `[[hull]]` prints one in any text.",
+        "Pictures by id, as in `hull: art/hull.svg`. `[[hull]]` prints one in any text.",
         default=(),
     )
     layouts: File | None = key(

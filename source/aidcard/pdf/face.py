@@ -31,10 +31,15 @@ def print_face(
 ) -> PrintedFace:
     """Print one face, or the several faces that share the sheet of a folded card."""
     backend = backend.for_fragment()
-    frame = lay_out_frame(card.frame, backend.fonts)
+    frames = {
+        options.key: lay_out_frame(card.frame_of(options), backend.fonts)
+        for options in (card.faces[n].options for n in face_numbers)
+    }
 
     def html(pages: list[PdfPage]) -> str:
-        return backend.templates.fill("pages/print.html", frame=frame, sides=pages)
+        return backend.templates.fill(
+            "pages/print.html", card=card.frame, frames=frames, sides=pages
+        )
 
     def measure_frame(pages: list[PdfPage]) -> list[float]:
         return [region.rect.height for page in backend.measure(html(pages)) for region in page]

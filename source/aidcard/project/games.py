@@ -102,7 +102,8 @@ def _private_links(game: Game) -> Iterable[Problem]:
 def check_context(loaded: LoadedGame) -> CheckContext:
     if not (game := loaded.game):
         raise GameError(loaded.findings)
-    return CheckContext(game, Fonts(game.theme.base, loaded.assets.fonts, game.language))
+    fonts = Fonts(game.theme.base, loaded.assets.fonts, game.language)
+    return CheckContext(game, fonts, loaded.assets)
 
 
 def find_game(game: str) -> tuple[str, Path]:

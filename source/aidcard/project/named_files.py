@@ -11,6 +11,7 @@ from aidcard.loader.includes import IncludeReader
 from aidcard.loader.pictures.images import Images
 from aidcard.model.assets import Image
 from aidcard.model.base import File, ParseError
+from aidcard.model.markup import BUNDLED
 from aidcard.model.text import Line
 from aidcard.model.walk import walk
 from aidcard.resources import layout_names
@@ -40,7 +41,9 @@ def named_by(file: Path, root: Path, loaded: LoadedGame | None) -> Iterator[Path
         if isinstance(node, File):
             assets.add(locate(node.name, node.at))
         elif isinstance(node, Line):
-            for image in (run.image for run in node.runs if run.image):
+            for image in (
+                run.image for run in node.runs if run.image and not BUNDLED.fullmatch(run.image)
+            ):
                 assets.add(locate(unquote(image), node.at))
     yield from assets.paths
     layouts = game.theme.layouts or File("layouts")

@@ -14,7 +14,7 @@ from aidcard.sharing import Sharing
 
 def with_game(checked: CheckedGame, game: Game) -> CheckedGame:
     """Return a copy of `checked` with another model. Its `loaded` still has the original."""
-    return replace(checked, check_context=CheckContext(game, checked.fonts))
+    return replace(checked, check_context=CheckContext(game, checked.fonts, checked.loaded.assets))
 
 
 def as_printed(revision: LoadedRevision) -> LoadedRevision:

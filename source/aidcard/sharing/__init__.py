@@ -54,7 +54,7 @@ def _without_doubts(game: Game) -> Game:
         if not isinstance(thing, Element) or not thing.unsure:
             return thing
         # On a display, a mark with no style, text or `unsure` note would shade its spaces.
-        if isinstance(thing, Mark | SpaceMark) and not (thing.style or thing.text):
+        if isinstance(thing, Mark | SpaceMark) and not (thing.style or thing.text or thing.colour):
             return None
         return changed(thing, unsure=None)
 

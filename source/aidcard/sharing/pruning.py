@@ -63,7 +63,7 @@ class _Pruner:
             game,
             allow=(),
             doubts="hide",
-            shared=Shared(default_card, labels, self._index.side_order),
+            shared=Shared(default_card, labels, self._index.side_order, whole.colour_names),
         )
 
     def _if_step_kept(self, part: object) -> object:

@@ -135,6 +135,8 @@ class Reachable:
                 self._follow_refs(part, scope, index)
 
     def _read(self, line: Line, scope: _Scope) -> None:
+        if side := self._index.side_titled(line):
+            self._link(Named(side), scope)
         for run in line.runs:
             target = self._index.link(run.link, line.at) if run.link else None
             hidden = self._privacy.hides_name(target)

@@ -134,6 +134,9 @@ def _export_pictures(
                 " again with their folder's address as --base-url; to play on this computer only,"
                 f" add --base-url {folder.resolve().as_uri()}/"
             )
+    if game.uses_our_icons and bundle.files:
+        # A picture of one panel has no footer to carry the credit.
+        bundle.add("credits", ".txt", f"{game.say('icon-credit')}\n".encode())
     bundle.omit("the panels that are too large for one picture:", too_large)
     bundle.omit("the books:", (book for book in game.books if book.rules))
     return bundle, problems

@@ -94,11 +94,11 @@ def _crop_faces(context: DocumentContext, card: Card, pdf: MergedPdf) -> Printed
 def _complete_blocks(context: DocumentContext, card: Card) -> Iterator[Block]:
     """Yield the blocks whose panel on `card` makes sense when cut out as its own picture."""
     index, variant = context.index, CardVariant.of(card, context.index.game)
-    places = [place for face in card.faces.values() for place in face.blocks]
-    for place in (place for place in places if place.block.name in index.blocks):
+    places = [(face, place) for face in card.faces.values() for place in face.blocks]
+    for face, place in (pair for pair in places if pair[1].block.name in index.blocks):
         block = index.blocks[place.block.name]
-        # The title band may replace the title bar of a card's only panel.
-        untitled = len(places) == 1 and bool(card.title or card.side)
+        # The title band may replace the title bar of a face's only panel.
+        untitled = len(face.blocks) == 1 and bool(face.title or card.title or card.side)
         # The panel only refers to shared modifiers, and to blocks on the other face.
         refers = isinstance(block, Table) and bool(index.lenders(block))
         steps = list(walk(block, Step))

@@ -23,9 +23,10 @@ from aidcard.impose.plan import (
 from aidcard.impose.sheets import SheetJob, print_sheets
 from aidcard.model.book import Book, Rule
 from aidcard.model.card import Card
+from aidcard.model.colours import Colour
 from aidcard.model.game import Game
 from aidcard.model.phrases import Phrases
-from aidcard.model.scalars import MM, Colour
+from aidcard.model.scalars import MM
 from aidcard.model.theme import ThemeName
 from aidcard.model.walk import walk
 from aidcard.output import Cleanup, CleanupPolicy, Origin, write_outputs

@@ -66,6 +66,8 @@ class Fonts:
         if self.title:
             self.all.append(self.title)
             self.title_families = f"{self.title.family}, {self.families}"
+        # How much larger than usual the theme's style sheet prints the game's title.
+        self.band_scale: float = settings.get("title-scale", 1)
         self.faces = FontSet(map(Face.of, self.all))
         self._styles: dict[tuple[bool, bool, bool], Style] = {}
 

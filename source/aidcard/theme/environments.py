@@ -17,17 +17,34 @@ from jinja2 import (
 )
 from markupsafe import Markup
 
-from aidcard.document.inline import plain
+from aidcard.document.inline import list_hang, plain
+from aidcard.document.pictures import set_beside
 from aidcard.resources import LAYOUTS, PARTS, layout_names
-from aidcard.theme.filters import figure, merge_inlines, type_style
+from aidcard.theme.filters import figure, inline_classes, merge_inlines, type_style
+from aidcard.theme.own_colours import colour_class
+from aidcard.theme.pictures import address
 from aidcard.theme.sandbox import Sandbox
 
-_FILTERS: dict[str, Any] = {"figure": figure, "merge_inlines": merge_inlines, "plain": plain}
+_FILTERS: dict[str, Any] = {
+    function.__name__: function
+    for function in (
+        address,
+        colour_class,
+        figure,
+        inline_classes,
+        list_hang,
+        merge_inlines,
+        plain,
+        set_beside,
+    )
+}
 _BUNDLED, _PART = "aidcard/", "part/"
 # Pages include the band and the footer through this. Its values are promised to themes.
 _PART_WRAPPER = """{% from "blocks/text.html" import words %}
-{{ part(part_name, game=words(frame.game), card=words(frame.title), revision=words(frame.revision),
-credit=words(frame.footer), folio=folio | default(""), logo=frame.logo,
+{% from "pages/frame.html" import game_title %}
+{% set game = game_title(frame, theme) if part_name == "pages/band.html" else words(frame.game) %}
+{{ part(part_name, game=game, card=words(frame.title), revision=words(frame.revision),
+credit=words(frame.footer), folio=folio | default(""), logo=frame.logo | address,
 draft=theme.say("draft") if frame.draft else "", language=frame.language) }}"""
 # Bundled templates are compiled once, for all environments.
 _compiled: dict[tuple[bool, str, str], CodeType] = {}

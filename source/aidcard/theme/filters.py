@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from aidcard.document.inline import Inline, Inlines
 from aidcard.text.font_file import Font
+from aidcard.theme.own_colours import colour_class
 
 
 def figure(number: float) -> str:
@@ -25,23 +26,40 @@ def merge_inlines(words: Inlines) -> list[Inline]:
             last
             and not inline.image
             and not inline.whole
+            and "\n" not in (last.text, inline.text)
             and replace(last, text=inline.text) == inline
         ):
             inlines[-1] = replace(last, text=last.text + inline.text)
-        elif not last or last.image or not last.text.endswith(" "):
+        elif not last or last.image or not last.text.endswith(" ") or inline.text == "\n":
             inlines.append(inline)
-        elif not (inline.image or inline.whole or inline.href or inline.change):
+        elif not (
+            inline.image or inline.whole or inline.href or inline.change or _is_boxed(inline)
+        ):
             inlines[-1:] = [
                 *_unless_empty(last, last.text.rstrip(" ")),
                 replace(inline, text=f" {inline.text}"),
             ]
         elif last.text.strip():
             inlines[-1:] = [*_split_last_word(last), inline]
-        elif inlines[:-1] and not (inlines[-2].image or inlines[-2].whole):
+        elif inlines[:-1] and not (
+            inlines[-2].image or inlines[-2].whole or _is_boxed(inlines[-2])
+        ):
             inlines[-2:] = [*_split_last_word(inlines[-2]), inline]
         else:
             inlines.append(inline)
     return inlines
+
+
+def _is_boxed(inline: Inline) -> bool:
+    """Return whether a space in the inline would show, as part of its background or underline."""
+    return bool(inline.highlight or inline.colour or inline.text == "\n")
+
+
+def inline_classes(inline: Inline) -> str:
+    classes = inline.role + " whole" * inline.whole + " small-caps" * inline.small_caps
+    if inline.colour:
+        classes += (" filled" if inline.role == "code" else " inked") + colour_class(inline.colour)
+    return classes.lstrip()
 
 
 def _split_last_word(inline: Inline) -> list[Inline]:

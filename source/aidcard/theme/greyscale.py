@@ -19,10 +19,10 @@ def in_grey(assets: Assets) -> Assets:
 
 
 def _grey(image: Image) -> Image:
-    if image.media_type == "image/svg+xml":
+    if image.is_vector:
         return image
     data = io.BytesIO()
     with pillow.open(io.BytesIO(image.data)) as picture:
         upright = ImageOps.exif_transpose(picture).convert("RGBA")
         upright.convert("LA" if picture.has_transparency_data else "L").save(data, "PNG")
-    return Image("image/png", data.getvalue())
+    return Image("image/png", data.getvalue(), image.width, image.height)

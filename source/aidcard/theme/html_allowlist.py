@@ -12,6 +12,7 @@ from markupsafe import escape
 
 from aidcard.loader.pictures.images import Images
 from aidcard.model.base import ParseError
+from aidcard.theme.pictures import ADDRESS
 
 _ELEMENTS = """a abbr address article aside b bdi blockquote body br caption cite code col colgroup
 dd del details dfn div dl dt em figcaption figure footer h1 h2 h3 h4 h5 h6 head header hr html i img
@@ -101,4 +102,4 @@ def _clean_image(uri: str) -> str:
 
     The result is cached, since fitting renders a page many times.
     """
-    return uri and Images().clean_uri(uri)
+    return uri if not uri or ADDRESS.fullmatch(uri) else Images().clean_uri(uri)

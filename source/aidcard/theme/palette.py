@@ -1,13 +1,16 @@
 """Compute all the colours of a card from its theme and the colours that the game chooses."""
 
-import colorsys
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
-from aidcard.model.scalars import Colour
+from aidcard.model.colours import BLACK, WHITE, Colour
 from aidcard.model.theme import Theme
 from aidcard.resources import theme_settings
 
-_WHITE, _BLACK = Colour(255, 255, 255), Colour(0, 0, 0)
+# The least contrast of text, as WCAG asks.
+_READABLE = 4.5
+# The greatest luminance of coloured text.
+_TEXT = 0.115
 
 
 @dataclass(frozen=True)
@@ -45,69 +48,59 @@ def black_only(theme: Theme) -> bool:
 
 def palette_of(theme: Theme) -> Palette:
     if black_only(theme):
-        white, black = _hex(_WHITE), _hex(_BLACK)
+        white, black = WHITE.hex, BLACK.hex
         shades = Shades(white, black, black, black, white, white)
         return Palette(shades, shades, black, black, "#777777", white, white, white, white)
     defaults = {
         name: Colour.parse(typed) for name, typed in theme_settings(theme.base)["colours"].items()
     }
     paper = theme.paper or defaults["paper"]
-    panel = _mix(paper, _WHITE, 0.62)
-    primary = _shades(theme.primary or defaults["primary"], panel)
-    accent = _shades(theme.accent or defaults["accent"], panel)
-    if _luminance(paper) < 0.9:
+    panel = defaults.get("panel") or _mix(paper, WHITE, 0.62)
+    primary = _theme_shades(theme.primary or defaults["primary"], panel)
+    accent = _theme_shades(theme.accent or defaults["accent"], panel)
+    if paper.luminance < 0.9 and "panel" not in defaults:
         # Stripes of a cold colour look dirty on tinted paper.
-        primary = replace(primary, wash=_hex(_mix(panel, paper, 0.45)))
+        primary = replace(primary, wash=_mix(panel, paper, 0.45).hex)
     faint = _mix(defaults["quiet"], panel, 0.22)
-    ground = _hex(paper) if min(_channels(paper)) < 0xE8 else primary.tint
-    ink, quiet = _hex(defaults["ink"]), _hex(defaults["quiet"])
-    return Palette(primary, accent, ink, quiet, _hex(faint), _hex(paper), _hex(panel), ground)
+    ground = paper.hex if min(paper.channels) < 0xE8 else primary.tint
+    ink, quiet = defaults["ink"].hex, defaults["quiet"].hex
+    return Palette(primary, accent, ink, quiet, faint.hex, paper.hex, panel.hex, ground)
 
 
-def band_of(colour: Colour) -> Shades:
-    """Return the shades for a title band in a side's own colour."""
-    return _shades(colour, _WHITE)
+@lru_cache(maxsize=256)
+def shades_of(colour: Colour) -> Shades:
+    """Return the shades of a colour that the author gave to a part of the game.
 
-
-def _shades(colour: Colour, background: Colour) -> Shades:
-    text = colour
-    while _luminance(text) > 0.12:
-        text = Colour(*(int(channel * 0.92) for channel in _channels(text)))
+    Its tints are stronger than the theme's, since they carry meaning.
+    """
+    wash = max(colour, colour.at_luminance(0.9, 0.8), key=lambda shade: shade.luminance)
+    line = colour.at_luminance(0.4, 0.55)
+    pale = colour.pale
     return Shades(
-        _hex(colour),
-        _hex(background if _luminance(colour) < 0.18 else _BLACK),
-        _hex(text),
-        *(_hex(_multiply(_lighten(colour, light), background)) for light in (0.68, 0.87, 0.955)),
+        colour.hex, colour.reverse.hex, _as_text(colour).hex, line.hex, pale.hex, wash.hex
     )
 
 
-def _channels(colour: Colour) -> tuple[int, int, int]:
-    return colour.red, colour.green, colour.blue
+def _theme_shades(colour: Colour, background: Colour) -> Shades:
+    reverse = background if colour.contrast(background) >= _READABLE else colour.reverse
+    tints = (_multiply(_lighten(colour, light), background).hex for light in (0.68, 0.87, 0.955))
+    return Shades(colour.hex, reverse.hex, _as_text(colour).hex, *tints)
+
+
+def _as_text(colour: Colour) -> Colour:
+    return colour if colour.luminance <= _TEXT else colour.at_luminance(_TEXT * 0.97)
 
 
 def _mix(first: Colour, second: Colour, share: float) -> Colour:
-    pairs = zip(_channels(first), _channels(second), strict=True)
+    pairs = zip(first.channels, second.channels, strict=True)
     return Colour(*(round(a + (b - a) * share) for a, b in pairs))
 
 
 def _multiply(ink: Colour, background: Colour) -> Colour:
-    return Colour(
-        *(a * b // 255 for a, b in zip(_channels(ink), _channels(background), strict=True))
-    )
+    return Colour(*(a * b // 255 for a, b in zip(ink.channels, background.channels, strict=True)))
 
 
 def _lighten(colour: Colour, lightness: float) -> Colour:
     """Set a colour's lightness and keep its hue. Mixing with white would turn it grey."""
-    hue, _, saturation = colorsys.rgb_to_hls(*(channel / 255 for channel in _channels(colour)))
-    channels = colorsys.hls_to_rgb(hue, lightness, min(saturation * 0.62, 0.6))
-    return Colour(*(round(channel * 255) for channel in channels))
-
-
-def _luminance(colour: Colour) -> float:
-    """Approximate WCAG's luminance. At 0.18, the contrast with white and with black is 4.5."""
-    weights = zip((0.2126, 0.7152, 0.0722), _channels(colour), strict=True)
-    return float(sum(weight * (channel / 255) ** 2.2 for weight, channel in weights))
-
-
-def _hex(colour: Colour) -> str:
-    return "#" + bytes(_channels(colour)).hex()
+    hue, _, saturation = colour.hls
+    return Colour.from_hls(hue, lightness, min(saturation * 0.62, 0.6))

@@ -1,9 +1,9 @@
 """Turn a palette into CSS variables for light and dark screens."""
 
-import colorsys
 from dataclasses import asdict
 
-from aidcard.theme.palette import Palette, Shades
+from aidcard.model.colours import Colour
+from aidcard.theme.palette import Palette, Shades, shades_of
 
 
 def css_variables(palette: Palette) -> dict[str, str]:
@@ -58,14 +58,12 @@ def dark_colours(palette: Palette, black_only: bool) -> dict[str, str]:
     )
 
 
+def dark_shades_of(colour: Colour) -> Shades:
+    """Return the shades of one of the author's colours on a dark screen."""
+    levels = (0.5, 0.6), (0.14, 0.4), (0.045, 0.5), (0.026, 0.4)
+    light = shades_of(colour)
+    return Shades(light.solid, light.reverse, *(_shade(colour.hex, *level) for level in levels))
+
+
 def _shade(colour: str, luminance: float, max_saturation: float) -> str:
-    """Return the colour's hue at a given luminance, so the contrast is the same for any hue."""
-    hue, _, saturation = colorsys.rgb_to_hls(*(part / 255 for part in bytes.fromhex(colour[1:])))
-    low, high = 0.0, 1.0
-    for _ in range(12):
-        light = (low + high) / 2
-        parts = colorsys.hls_to_rgb(hue, light, min(saturation, max_saturation))
-        linear = (((part + 0.055) / 1.055) ** 2.4 for part in parts)
-        found = sum(w * part for w, part in zip((0.2126, 0.7152, 0.0722), linear, strict=True))
-        low, high = (light, high) if found < luminance else (low, light)
-    return "#" + bytes(round(part * 255) for part in parts).hex()
+    return Colour.parse(colour).at_luminance(luminance, max_saturation).hex

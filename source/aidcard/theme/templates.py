@@ -3,23 +3,27 @@
 import re
 import traceback
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cache, cached_property
 
 from jinja2 import Environment, TemplateSyntaxError
 
 from aidcard.diagnostics import Problem, Source
+from aidcard.model.assets import Image
 from aidcard.model.base import address
+from aidcard.model.colours import Colour
 from aidcard.model.phrases import Phrases
 from aidcard.resources import LAYOUTS
 from aidcard.theme import environments
-from aidcard.theme.palette import Palette, band_of
+from aidcard.theme.own_colours import colour_rules, primary_variables
+from aidcard.theme.palette import Palette, shades_of
+from aidcard.theme.pictures import collecting
 from aidcard.theme.screen_colours import css_variables
 
 _SHEETS = {
-    "print": ("blocks", "tables", "sequences", "book", "changes", "print"),
-    "web": ("blocks", "tables", "sequences", "book", "changes", "web"),
-    "reference": ("blocks", "tables", "sequences", "book", "web", "reference", "tools"),
+    "print": ("blocks", "tables", "sequences", "diagrams", "book", "changes", "print"),
+    "web": ("blocks", "tables", "sequences", "diagrams", "book", "changes", "web"),
+    "reference": ("blocks", "tables", "sequences", "diagrams", "book", "web", "reference", "tools"),
 }
 # In characters: a page of this size is allowed, however short the bundled templates make it.
 _ALWAYS_ALLOWED_SIZE = 50_000
@@ -53,13 +57,44 @@ class ThemeTemplates:
     outward: bool = False
     # The pages have change bars.
     marked: bool = False
-
-    band = staticmethod(band_of)
+    # The images that the HTML made so far names, by their addresses.
+    images: dict[str, Image] = field(
+        default_factory=dict, repr=False, compare=False, metadata={"digest": False}
+    )
 
     def __getstate__(self) -> dict[str, object]:
-        return {item.name: getattr(self, item.name) for item in fields(self)}
+        return {item.name: getattr(self, item.name) for item in fields(self)} | {"images": {}}
+
+    def inks(self, colour: Colour | None, whole: bool = False) -> dict[str, str]:
+        """Return the colours of a drawing by name, with the author's `colour` as the primary.
+
+        With `whole`, it is the accent too, and pale areas get stronger tints of it. A web page's
+        colours are variables, which the colour's class redefines.
+        """
+        palette, whole = self.palette, whole and not self.black_only
+        if colour and not self.black_only:
+            shades = palette.primary if self.for_web else shades_of(colour)
+            palette = replace(palette, primary=shades, accent=shades if whole else palette.accent)
+        primary, inks = palette.primary, css_variables(palette) | {"none": "none"}
+        # A dark space stays dark on a dark screen, where the other colours are inverted.
+        deep = ("var(--deep)", "var(--on-deep)") if self.for_web else (primary.text, palette.panel)
+        deep = (primary.solid, primary.reverse) if whole else deep
+        pale = (primary.wash, primary.tint, primary.tint)
+        pale = pale if whole else (palette.panel, primary.wash, palette.accent.wash)
+        names = "deep", "on-deep", "space", "odd-space", "question"
+        return inks | dict(zip(names, (*deep, *pale), strict=True))
 
     def fill(self, template: str, **values: object) -> str:
+        with collecting(self.images):
+            html = self._fill(template, values)
+        rules = "" if self.for_web or self.black_only else "".join(colour_rules(html, shades_of))
+        return (
+            re.sub("(<html[^>]*>|$)", rf"\1<style>{rules}</style>", html, count=1)
+            if rules
+            else html
+        )
+
+    def _fill(self, template: str, values: dict[str, object]) -> str:
         if not self._templates:
             return self._render(environments.bundled(self._link_base), template, values)
         from aidcard.theme.sandbox import render_budget
@@ -77,11 +112,14 @@ class ThemeTemplates:
     def sheets(self, medium: str) -> Iterator[tuple[str, str]]:
         """Yield the name and the text of each style sheet, with line numbers preserved.
 
-        Colours are substituted here, because WeasyPrint is slow at `var()`.
+        Most colours are substituted here, because WeasyPrint is slow at `var()`. The primary
+        colour stays a variable, since any element can have a colour of its own in its place.
         """
         values = {"families": self.families, "title-families": self.title_families}
         values["hyphens"] = "auto" if self.hyphens else "manual"
-        values |= css_variables(self.palette)
+        values |= {k: v for k, v in css_variables(self.palette).items() if "primary" not in k}
+        if not self.for_web:
+            yield "", f"html{{{primary_variables(self.palette.primary)}}}"
         names = [f"styles/{name}.css" for name in _SHEETS[medium]]
         for name in (*names, f"themes/{self.theme}.css", "styles/extra.css"):
             # Comments stay in a game's own sheet, so that it is parsed just as the loader checked

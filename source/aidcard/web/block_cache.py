@@ -6,10 +6,12 @@ from typing import Any, TypeVar, cast
 
 from aidcard.analysis.index import GameIndex
 from aidcard.document.resolver import DocumentContext
+from aidcard.model.assets import Image
 from aidcard.model.base import Block
 from aidcard.model.book import Rule
 from aidcard.model.game import Game
 from aidcard.model.table import Table
+from aidcard.theme.pictures import address, collecting
 
 T = TypeVar("T")
 
@@ -22,7 +24,7 @@ class BlockCache:
 
     def __init__(self) -> None:
         self._shared: object = None
-        self._blocks: dict[str, tuple[Block, dict[Hashable, object]]] = {}
+        self._blocks: dict[str, tuple[Block, dict[Hashable, tuple[object, dict[str, Image]]]]] = {}
 
     def seen(self, context: DocumentContext) -> None:
         """Record the game in `context` as the current version, and drop the outdated results."""
@@ -36,11 +38,18 @@ class BlockCache:
         }
 
     def get(self, block: str, key: Hashable, make: Callable[[], T]) -> T:
-        """Return the result named `key` for a block's id, and make it if it is not cached."""
+        """Return the result named `key` for a block's id, and make it if it is not cached.
+
+        The images that a cached result names are collected again.
+        """
         results = self._blocks[block][1] if block in self._blocks else {}
         if key not in results:
-            results[key] = make()
-        return cast(T, results[key])
+            with collecting(images := dict[str, Image]()):
+                results[key] = make(), images
+        result, images = results[key]
+        for image in images.values():
+            address(image)
+        return cast(T, result)
 
 
 def _shared_parts(index: GameIndex) -> Game:

@@ -27,6 +27,8 @@ from aidcard.web.shell import web_page
 # In points: the font size, and the usual widths of a browser's column and page.
 _SIZE, _COLUMN, _PAGE = 11.0, 275.0, 800.0
 _HEIGHT = 1100.0
+# The width of a phone's panel, in em, if its text may get a little smaller.
+_PHONE = 27.0
 # A panel of more units than this may run on into the next column.
 _MAX_UNSPLIT_UNITS = 30
 
@@ -48,7 +50,13 @@ def card_page(card: CardDocument, fonts: Fonts, theme: ThemeTemplates) -> str:
     for pieces, face in zip(faces, card.faces, strict=True):
         if terms := card.terms.panel(card.terms.used_in(face.panels)):
             pieces.append((lay_out(terms)[0], "wide"))
-    return web_page("pages/card.html", card.frame, fonts, theme, faces=faces)
+    titles = [
+        () if f.options.title == card.frame.title and len(faces) == 1 else f.options.title
+        for f in card.faces
+    ]
+    return web_page(
+        "pages/card.html", card.frame, fonts, theme, faces=list(zip(titles, faces, strict=True))
+    )
 
 
 def index_page(
@@ -81,7 +89,7 @@ def index_page(
         "pages/index.html",
         replace(reference.frame, title=reference.frame.revision),
         fonts,
-        theme,
+        replace(theme, images=dict(reference.images)),
         "reference",
         reference=reference,
         pdfs=links,
@@ -110,17 +118,17 @@ def front_page(games: list[Listing]) -> str:
         defaults.base, palette_of(defaults), *families, say, hyphens=False, black_only=False
     )
     title = (Inline(say("web-games"), at="words/web-games"),)
-    frame = Frame(title, (), (), (), (), language, False, "", "", None)
+    frame = Frame(title, (), (), (), (), language)
     values = {"games": games, "script": script("offline"), "worker": WORKER}
     return web_page("pages/front.html", frame, fonts, theme, "web", **values)
 
 
 def _lay_out_whole(context: LayoutContext, source: Panel) -> tuple[PanelPiece, str]:
     """Lay out a panel in one piece, and return the piece with its CSS class."""
-    panel = lay_out_panel(source, context)
-    wide = panel.content.spans(_COLUMN, _SIZE)
+    panel = lay_out_panel(source, replace(context, size=_SIZE, widest_picture=_PHONE))
+    wide = panel.spans(_COLUMN, _SIZE)
     piece = PanelPiece.of(panel, range(panel.units), _PAGE if wide else _COLUMN, _SIZE, _HEIGHT)
     if isinstance(chart := piece.shape, DrawnChart):
         # A phone shows only the left of a chart, which must not be blank.
-        piece = replace(piece, shape=replace(chart, drawing=chart.drawing.cropped(EDGE)))
+        piece = replace(piece, shape=replace(chart, draw=partial(chart.drawing.cropped, EDGE)))
     return piece, "wide" if wide else "long" if panel.units > _MAX_UNSPLIT_UNITS else ""

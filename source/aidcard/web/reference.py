@@ -13,10 +13,12 @@ from aidcard.document.inline import Inline, Inlines, Paragraph, spaced
 from aidcard.document.panel import Panel
 from aidcard.document.panel_builder import PanelBuilder
 from aidcard.document.resolver import DocumentContext
+from aidcard.model.assets import Image
 from aidcard.model.base import Element, heading
 from aidcard.model.book import Book
 from aidcard.model.card import Card
 from aidcard.model.game import BLOCK_KINDS
+from aidcard.theme.pictures import collecting
 from aidcard.web.anchors import make_unique, slug, step_names
 from aidcard.web.block_cache import BlockCache
 from aidcard.web.entries import SearchEntry, citations, search_entries
@@ -80,6 +82,8 @@ class WebReference:
     contents: tuple[ContentsLink, ...]
     # For the page's script.
     data: JsonObject
+    # The images that `data` names, by their addresses.
+    images: dict[str, Image]
     # Also caches the HTML of the panels.
     cache: BlockCache
     # Links to further pages, which are listed beside the cards.
@@ -139,6 +143,8 @@ def resolve_reference(
     entries = search_entries(context, anchors, cache)
     citing, cue = citations(context.index, entries), context.phrase("web-cited")
     panels = {p.id: p for p in (*(passage.panel for passage in passages), *rest) if p and p.anchor}
+    with collecting(images := dict[str, Image]()):
+        data = _script_data(context, panels, entries, cache)
     return WebReference(
         frame=resolve_frame(context, None, draft),
         cards=tuple((card.id, title(card)) for card in game.printed_cards),
@@ -148,7 +154,8 @@ def resolve_reference(
         panels=rest,
         glossary=glossary,
         contents=tuple(_contents(context, panels)),
-        data=_script_data(context, panels, entries, cache),
+        data=data,
+        images=images,
         cache=cache,
     )
 

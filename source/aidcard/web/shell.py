@@ -11,8 +11,11 @@ from markupsafe import Markup
 from aidcard.document.frame import Frame
 from aidcard.text.fonts import Fonts
 from aidcard.theme.filters import font_face
-from aidcard.theme.screen_colours import as_variables, dark_colours, light_colours
+from aidcard.theme.own_colours import colour_rules
+from aidcard.theme.palette import shades_of
+from aidcard.theme.screen_colours import as_variables, dark_colours, dark_shades_of, light_colours
 from aidcard.theme.templates import ThemeTemplates
+from aidcard.web.pictures import with_pictures
 
 _STYLES = "/* styles */"
 
@@ -35,12 +38,17 @@ def web_page(
     page = re.sub(r"\n\s*\n", "\n", page).lstrip().replace(' alt=" "', ' alt=""')
     # The escape keeps a style sheet from closing its `<style>` element.
     css = "".join(text for _, text in theme.sheets(sheets)).replace("<", "\\3c ")
+    own, dark_own = (
+        "" if theme.black_only else "".join(colour_rules(page, shades))
+        for shades in (shades_of, dark_shades_of)
+    )
     used = set(html.unescape(re.sub("<[a-z/][^<>]*>", "", page)))
     used |= {*theme.say("web-reference"), *(string.printable if sheets == "reference" else "")}
     styles = (
-        f"{_font_faces(fonts, used)}:root{{{light}}}\n"
-        f"@media screen and (prefers-color-scheme: dark){{:root{{{dark}}}}}\n"
+        f"{_font_faces(fonts, used)}:root{{{light}}}{own}\n"
+        f"@media screen and (prefers-color-scheme: dark){{:root{{{dark}}}{dark_own}}}\n"
     ) + re.sub(r"\n+", "\n", css)
+    page = with_pictures(page, theme.images)
     return page.replace(f"<style>{_STYLES}", f"<style>\n{styles}", 1) + "\n"
 
 

@@ -21,6 +21,7 @@ from aidcard.document.steps import StepWords
 from aidcard.model.base import heading
 from aidcard.model.sequence import Clock, Sequence, Series, Step, values_of
 from aidcard.model.walk import walk
+from aidcard.theme.own_colours import colour_class
 from aidcard.web.rich import JsonObject, body_to_nodes, plain_text, to_nodes
 
 
@@ -156,11 +157,12 @@ class _TrackerData:
             doubt = spaced(builder.phrase("unsure"), builder.words(step.unsure))
             body += (Paragraph(tuple(replace(inline, role="rule") for inline in doubt)),)
         lead = to_nodes(spaced(styled(title, bold=True), builder.rule(step.rule)))
-        tags = [
-            ["span", {"class": f"tag {tag.role}"}, *to_nodes(tag.words)]
-            for tag in words.tags(step, has_bar=False)
-        ]
+        tags = []
+        for tag in words.tags(step, has_bar=False):
+            fill = f" filled{colour_class(tag.colour)}" if tag.colour else ""
+            tags.append(["span", {"class": f"tag {tag.role}{fill}"}, *to_nodes(tag.words)])
         text = plain_text(builder.words(step.text)) or plain_text(words.onward(step))
+        remarks = (*step.aside, step.sidebar) if step.sidebar else step.aside
         sides = [ref.name for ref in step.side] or parent.get("sides", [])
         loop_clock = step.each.name if step.each and step.each.name in self.clocks else None
         return {
@@ -170,7 +172,7 @@ class _TrackerData:
             "number": self.index.numbers[step.at],
             "name": plain_text(title) or shorten(text, 60, placeholder="…"),
             "head": [*lead, *(part for tag in tags for part in (" ", tag))],
-            "body": body_to_nodes(body + tuple(p for a in step.aside for p in builder.remark(a))),
+            "body": body_to_nodes(body + tuple(p for a in remarks for p in builder.remark(a))),
             "only": {
                 only.id: [v for typed in only.values.names for v in values_of(typed, clock)]
                 for only in step.only

@@ -50,6 +50,7 @@ tables:
       - use: weather
     shifts: [+1 if lit]
     notes: [Once a turn.]
+    groups: [{title: Good, row: 11+, colour: green}]
   weather:
     modifiers: [{add: +1, per: flare, max: 2}]
   damage:
@@ -84,6 +85,13 @@ displays:
     rows:
       - parts: [{track: turn, notes: {2: Fleet}, marks: [{spaces: Winter, text: Ice}]}, Sunk]
       - parts: [{grid: {rows: 1-2, columns: [Port, Sea]}, marks: [{row: 2, column: Sea, text: Risky}]}]
+diagrams:
+  fleet:
+    publish: true
+    sidebar: Red sets up first.
+    boxes:
+      - title: Red
+        pictures: [{image: flag.svg, hex: "0101", count: 2, callouts: {top left: Rate}}]
 notes:
   victory: Take the **mole** ![flag](flag.svg) by [[move]].
 cards:

@@ -3,7 +3,7 @@
 import json
 import sys
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -79,7 +79,7 @@ def _lines(compared: "RevisionPair") -> Iterator[str]:
         place = ", ".join(filter(None, (change.site.title, place_of(say, change))))
         long = max(len(change.old or ""), len(change.new or "")) > 24
         edits = [f"{h.before}[{h.old} → {h.new}]{h.after}" for h in change.hunks if long]
-        action = "; ".join(edits) or plain(action_of(say, change))
+        action = "; ".join(edits) or plain(action_of(say, replace(change, pictures=({}, {}))))
         yield f"{change.kind:<8} {place[:1].upper()}{place[1:]}: {action}"
         yield from (f"{'':<8} {effect}" for effect in effects_of(say, change))
     renumbered = (change for change in compared.changes if change.kind == "renumbered")

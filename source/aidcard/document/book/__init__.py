@@ -47,7 +47,7 @@ def resolve_book(
     credit = (Paragraph(tuple(replace(inline, role="rule") for inline in frame.footer)),)
     cover = (
         Passage("title", book.at, (book.id,), wide=True),
-        Passage("art", book.at, image=context.assets.uri(book.cover), wide=True),
+        Passage("art", book.at, image=context.assets.picture(book.cover), wide=True),
         Passage(
             "blurb",
             book.at,

@@ -17,9 +17,10 @@ from aidcard.document.inline import (
     with_lead_and_tail,
     with_role,
 )
-from aidcard.document.panel import Panel, SectionEntry
+from aidcard.document.panel import Panel, SectionEntry, SideBox
 from aidcard.document.panel_builder import PanelBuilder
 from aidcard.document.resolver import DocumentContext
+from aidcard.model.assets import Image
 from aidcard.model.base import Block, Remark
 from aidcard.model.book import Book, Figure, Rule
 from aidcard.model.sequence import Sequence, Step
@@ -39,8 +40,9 @@ class Passage:
     title: Inlines = ()
     body: Body = ()
     footnotes: tuple[SectionEntry, ...] = ()
-    # A `data:` URI, and the image's width or height in points if one is set.
-    image: str = ""
+    sidebar: SideBox | None = None
+    # An image, and its width or height in points if one is set.
+    image: Image | None = None
     width: float = 0
     height: float = 0
     panel: Panel | None = None
@@ -112,6 +114,7 @@ def _keep_lead_in(passage: Passage, after: Passage) -> Passage:
 def _rule_text(builder: PanelBuilder, rule: Rule, depth: int, number: str) -> Iterator[Passage]:
     title, body = builder.words(rule.title), builder.body(rule.text)
     optional, mark = builder.optional(rule.optional), builder.mark(rule)
+    sidebar = builder.sidebar(rule.sidebar)
     if title and depth < 2:
         kind = "section" if depth else "chapter"
         # A removed first rule belongs below the heading, not in it.
@@ -121,14 +124,14 @@ def _rule_text(builder: PanelBuilder, rule: Rule, depth: int, number: str) -> It
                 (*body, Paragraph(removed)),
             )
         yield Passage(kind, rule.at, (), depth, number, spaced(title + mark, optional), keeps=True)
-        if body:
-            yield Passage("text", rule.at, depth=depth, body=body)
+        if body or sidebar:
+            yield Passage("text", rule.at, depth=depth, body=body, sidebar=sidebar)
         return
     lead = with_role(run_in_title(title, bool(body)), "title")
     words = with_lead_and_tail(body, spaced(lead, optional), glued=mark) or (Paragraph(()),)
     if isinstance(words[0], Paragraph) and words[0].figure:
         words = (Paragraph(()), *words)
-    yield Passage("case", rule.at, (), depth, number, title, words, keeps=not body)
+    yield Passage("case", rule.at, (), depth, number, title, words, sidebar=sidebar, keeps=not body)
 
 
 def _rule_extras(
@@ -169,7 +172,7 @@ def _figure(builder: PanelBuilder, book: Book, figure: Figure) -> Passage:
         at=figure.at,
         anchors=(f"{book.id}.{figure.id}",) if figure.id else (),
         body=(Paragraph(caption),) if caption else (),
-        image=builder.context.assets.uri(figure.image),
+        image=builder.context.assets.picture(figure.image),
         width=figure.width.points if figure.width else 0,
     )
 

@@ -4,6 +4,7 @@ from aidcard.document.chart.content import ChartArrow, ChartBox, ChartContent, C
 from aidcard.document.inline import Inlines, Paragraph, spaced, styled
 from aidcard.document.panel import Panel
 from aidcard.document.panel_builder import PanelBuilder
+from aidcard.model.colours import Colour
 
 
 class ChartBuilder:
@@ -30,13 +31,17 @@ class ChartBuilder:
         """Add an off-page connector to a place outside this chart, and return its index."""
         return self.add(ChartBox("away", (Paragraph(self.go_to(where)),), groups=groups))
 
-    def group(self, title: Inlines, after: Inlines, faint: bool = False) -> int:
+    def group(
+        self, title: Inlines, after: Inlines, faint: bool = False, colour: Colour | None = None
+    ) -> int:
         """Add a group of boxes, and return its index.
 
         `after` is printed after the title, but not where the group is continued in another frame.
         """
         continued = styled(self.builder.phrase("continued", "rule"), italic=True)
-        self._groups.append(ChartGroup(spaced(title, after), spaced(title, continued), faint))
+        self._groups.append(
+            ChartGroup(spaced(title, after), spaced(title, continued), faint, colour)
+        )
         return len(self._groups) - 1
 
     def panel(self, fixed: bool = False) -> Panel:

@@ -5,6 +5,7 @@ from typing import Literal
 
 from aidcard.document.inline import Body, Inlines
 from aidcard.document.panel import PanelContent
+from aidcard.model.colours import Colour
 
 BoxShape = Literal["start", "action", "question", "end", "away"]
 
@@ -15,6 +16,7 @@ class ChartGroup:
     # The title of each frame after the first, where the group is split.
     continued: Inlines
     faint: bool = False
+    colour: Colour | None = None
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,7 @@ class ChartBox:
     faint: bool = False
     # The HTML ids that links to this box use.
     anchors: tuple[str, ...] = ()
+    colour: Colour | None = None
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,7 @@ def resolve_flow(builder: PanelBuilder, flow: Flow) -> Panel:
             tuple(map(builder.remark, node.aside)),
             groups=tuple(frames[group.id] for group in around),
             column=min(node.column, MAX_COLUMNS) - 1 if node.column else None,
+            colour=builder.colour(node.colour),
         )
         source = chart.box_at[node.at] = chart.add(box)
         for arrow in node.arrows:

@@ -9,6 +9,7 @@ from aidcard.document.chart.wording import ChartQuestion, ChartWording
 from aidcard.document.inline import Body, Inlines, Paragraph, spaced, styled
 from aidcard.document.panel import Panel
 from aidcard.document.panel_builder import PanelBuilder
+from aidcard.model.base import Remark
 from aidcard.model.sequence import Goto, Sequence, Step
 from aidcard.model.text import Line
 from aidcard.model.walk import walk
@@ -73,8 +74,10 @@ class _SequenceChart:
         outline: BoxShape = "action",
         asides: bool = False,
     ) -> int:
-        remarks = tuple(self.builder.remark(a) for a in step.aside if asides)
-        return self._append(ChartBox(outline, body, remarks, groups, faint=self._faint(step)))
+        builder, faint = self.builder, self._faint(step)
+        remarks = tuple(map(builder.remark, _remarks(step))) if asides else ()
+        colour = None if faint else builder.colour(step.colour)
+        return self._append(ChartBox(outline, body, remarks, groups, faint=faint, colour=colour))
 
     def _ask(self, step: Step, groups: Groups, question: ChartQuestion, lead: Inlines = ()) -> int:
         return self._box(step, groups, (Paragraph(spaced(lead, question.words)),), "question")
@@ -116,7 +119,8 @@ class _SequenceChart:
                 child.goto
                 or child.until
                 or child.each
-                or child.aside
+                or _remarks(child)
+                or child.colour
                 or child.at in self.jump_targets
             ):
                 return False
@@ -136,8 +140,9 @@ class _SequenceChart:
         """Add a step's inner steps, with a frame around them."""
         builder, wording = self.builder, self.wording
         after = spaced(wording.tags(step), builder.rule(step.rule))
-        groups = (*groups, self.chart.group(wording.name(step), after, self._faint(step)))
-        if step.text or step.aside:
+        colour = None if self._faint(step) else builder.colour(step.colour)
+        groups = (*groups, self.chart.group(wording.name(step), after, self._faint(step), colour))
+        if step.text or _remarks(step):
             body = builder.body(step.text) or (Paragraph(wording.name(step)),)
             self._box(step, groups, body, asides=True)
         first = len(self.chart.boxes)
@@ -168,6 +173,11 @@ class _SequenceChart:
         for source, label in jumping:
             self.chart.arrow(source, target, label + self.builder.mark(goto))
         self.ends = staying
+
+
+def _remarks(step: Step) -> tuple[Remark, ...]:
+    """Return a step's asides. A chart has no room for a side box, so that is one of them."""
+    return (*step.aside, step.sidebar) if step.sidebar else step.aside
 
 
 def _only_jumps(step: Step) -> bool:

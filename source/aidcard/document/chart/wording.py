@@ -42,7 +42,7 @@ class ChartWording:
 
     def tags(self, step: Step) -> Inlines:
         tags = [
-            (Inline("["), *tag.words, Inline("]"))
+            tuple(replace(w, colour=tag.colour) for w in (Inline("["), *tag.words, Inline("]")))
             for tag in self.step_words.tags(step, has_bar=False)
         ]
         return with_role(spaced(*tags), "cue")

@@ -9,6 +9,7 @@ from aidcard.exporters.bundle import ExportBundle, json_bytes
 from aidcard.exporters.data.blocks import (
     book_record,
     card_record,
+    diagram_record,
     display_record,
     flow_record,
     sequence_record,
@@ -30,6 +31,7 @@ _WRITERS: dict[str, Callable[[JsonWriter, Any], Record]] = {
     "sequences": sequence_record,
     "flows": flow_record,
     "displays": display_record,
+    "diagrams": diagram_record,
 }
 _WRITERS |= {section: JsonWriter.plain_block for section in BLOCK_KINDS if section not in _WRITERS}
 
@@ -49,7 +51,10 @@ def export_json(context: DocumentContext, name: str) -> ExportBundle:
             writer.element(die) | {"name": die.name, "faces": list(die.numbers)}
             for die in game.dice
         ],
-        "sides": [writer.item(side) | {"title": writer.text(side.title)} for side in game.sides],
+        "sides": [
+            writer.item(side) | {"title": writer.text(side.title)} | writer.colour(side.colour)
+            for side in game.sides
+        ],
         "clocks": [_clock(writer, clock) for clock in game.clocks],
         "values": [writer.item(value) | {"text": writer.text(value.text)} for value in game.values],
         "terms": [writer.entry(term) | {"rule": writer.rule(term.rule)} for term in game.terms],

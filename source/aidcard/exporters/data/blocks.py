@@ -1,6 +1,7 @@
-"""Build the JSON records of sequences, flows, displays, books and cards."""
+"""Build the JSON records of sequences, flows, displays, diagrams, books and cards."""
 
 from pathlib import PureWindowsPath
+from urllib.parse import unquote
 
 from aidcard.analysis.index import Named
 from aidcard.document.variant import CardVariant
@@ -8,7 +9,8 @@ from aidcard.exporters.data.common import JsonWriter, Record, name, names
 from aidcard.model.base import heading
 from aidcard.model.book import Book, Rule
 from aidcard.model.card import Card, Place
-from aidcard.model.display import Axis, Display, Part
+from aidcard.model.diagram import Diagram, DiagramBox, DiagramPicture
+from aidcard.model.display import Axis, Display, Part, Size
 from aidcard.model.flow import Flow, Node
 from aidcard.model.scalars import MM
 from aidcard.model.sequence import Only, Sequence, Series, Step, values_of
@@ -32,6 +34,8 @@ def _step(writer: JsonWriter, step: Step) -> Record:
         "book-text": writer.text(step.book_text),
         "rule": writer.rule(step.rule),
         "aside": writer.remarks(step.aside),
+        **writer.sidebar(step.sidebar),
+        **writer.colour(step.colour),
         "side": names(step.side),
         "optional": step.optional,
         "when": writer.text(step.when),
@@ -77,6 +81,7 @@ def _node(writer: JsonWriter, node: Node) -> Record:
             | {"to": writer.target(arrow.to), "label": writer.text(arrow.label)}
             for arrow in node.arrows
         ],
+        **writer.colour(node.colour),
         "end": node.end,
         "elsewhere": writer.text(node.elsewhere),
         "group": name(node.group),
@@ -131,6 +136,7 @@ def _part(writer: JsonWriter, display: Display, part: Part) -> Record:
         "counter": _size(counter.width, counter.height),
         "clock": axes[0].clock.id if part.track and axes[0].clock else None,
         "spaces": spaces,
+        **writer.colour(part.colour),
     }
 
 
@@ -141,6 +147,42 @@ def _places(axis: Axis, names: Series | None) -> set[int]:
 
 def _size(width: float, height: float) -> Record:
     return {"width": round(width / MM, 2), "height": round(height / MM, 2)}
+
+
+def diagram_record(writer: JsonWriter, diagram: Diagram) -> Record:
+    return writer.block(diagram) | _box_contents(writer, diagram, diagram.counter)
+
+
+def _box_contents(writer: JsonWriter, holder: Diagram | DiagramBox, counter: Size) -> Record:
+    boxes = [
+        writer.item(box)
+        | {"title": writer.text(box.title), "rule": writer.rule(box.rule)}
+        | {"text": writer.text(box.text), **writer.colour(box.colour)}
+        | _box_contents(writer, box, box.counter or counter)
+        for box in holder.boxes
+    ]
+    pictures = [_picture(writer, picture) for picture in holder.pictures]
+    return {"counter": _size(counter.width, counter.height), "pictures": pictures, "boxes": boxes}
+
+
+def _picture(writer: JsonWriter, picture: DiagramPicture) -> Record:
+    names = (run.link or _without_folders(unquote(run.image)) for run in picture.image.runs)
+    callouts = [
+        writer.element(callout)
+        | {"x": callout.to.x, "y": callout.to.y}
+        | {"text": writer.plain(callout.text), "rule": writer.rule(callout.rule)}
+        for callout in picture.callouts
+    ]
+    return writer.item(picture) | {
+        "image": next(filter(None, names), None),
+        "title": writer.text(picture.title),
+        "hex": writer.text(picture.hex),
+        "count": picture.count or 1,
+        "text": writer.text(picture.text),
+        "values": writer.text(picture.values),
+        **writer.colour(picture.colour),
+        "callouts": callouts,
+    }
 
 
 def book_record(writer: JsonWriter, book: Book) -> Record:
@@ -177,6 +219,7 @@ def _rule(writer: JsonWriter, book: Book, rule: Rule) -> Record:
         "title": writer.text(rule.title),
         "text": writer.text(rule.text),
         "optional": rule.optional,
+        **writer.sidebar(rule.sidebar),
         "exception": writer.remarks(rule.exception),
         "show": names(rule.show),
         "figure": figures,

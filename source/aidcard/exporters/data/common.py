@@ -6,7 +6,19 @@ from typing import Any, TypeAlias
 
 from aidcard.analysis.index import Cited, Named
 from aidcard.exporters.text import ExportText
-from aidcard.model.base import Block, Element, Entry, File, Item, Ref, Remark, heading, key_of
+from aidcard.model.base import (
+    Block,
+    ColourRef,
+    Element,
+    Entry,
+    File,
+    Item,
+    Ref,
+    Remark,
+    Sidebar,
+    heading,
+    key_of,
+)
 from aidcard.model.display import SpaceMark
 from aidcard.model.table import Mark
 from aidcard.model.text import Line
@@ -29,7 +41,15 @@ class JsonWriter(ExportText):
 
     def mark(self, mark: Mark | SpaceMark, style: str) -> Record:
         meaning = {"text": self.text(mark.text), "rule": self.rule(mark.rule)}
-        return self.item(mark) | {"style": style or None} | meaning
+        return self.item(mark) | {"style": style or None} | meaning | self.colour(mark.colour)
+
+    def colour(self, typed: ColourRef | None) -> Record:
+        colour = self.game.colour(typed)
+        return {"colour": colour.hex if colour else None}
+
+    def sidebar(self, sidebar: Sidebar | None) -> Record:
+        record = sidebar and self.remarks([sidebar])[0] | self.colour(sidebar.colour)
+        return {"sidebar": record}
 
     def block(self, block: Block) -> Record:
         return self.item(block) | {
@@ -39,6 +59,8 @@ class JsonWriter(ExportText):
             "notes": self.remarks(block.notes),
             "elsewhere": self.text(block.elsewhere),
             "optional": block.optional,
+            **self.colour(block.colour),
+            **self.sidebar(block.sidebar),
         }
 
     def plain_block(self, block: Block) -> Record:
@@ -59,6 +81,8 @@ class JsonWriter(ExportText):
     def _value(self, value: Any) -> object:
         if isinstance(value, Line):
             return self.plain(value)
+        if isinstance(value, ColourRef):
+            return self.colour(value)["colour"]
         if isinstance(value, Ref | File):
             return value.name
         if isinstance(value, tuple):

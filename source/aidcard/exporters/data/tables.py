@@ -23,7 +23,7 @@ def table_record(writer: JsonWriter, table: Table) -> Record:
         "grid": _grid(writer, table, table.grid) if table.grid else None,
         "target": _target(writer, table.target) if table.target else None,
         "lookups": _lookups(writer, lookup) if lookup else [],
-        "legend": [writer.entry(entry) for entry in table.legend],
+        "legend": [writer.entry(code) | writer.colour(code.colour) for code in table.legend],
         "footnotes": [writer.entry(entry) for entry in table.footnotes],
         "marks": [writer.mark(mark, look) for mark, look in table.looks],
         "modifiers": [
@@ -84,6 +84,12 @@ def _grid(writer: JsonWriter, table: Table, grid: Grid) -> Record:
         "split": parts,
         "unsure": writer.text(table.columns.unsure),
         "rows": rows,
+        "groups": [
+            writer.item(group)
+            | {"title": writer.text(group.title), "of": "rows" if group.row else "columns"}
+            | {"members": list(table.members(group)), **writer.colour(group.colour)}
+            for group in table.groups
+        ],
     }
 
 

@@ -14,9 +14,15 @@ from aidcard.document.panel_builder import PanelBuilder
 from aidcard.document.resolver import DocumentContext
 from aidcard.exporters.bundle import ExportBundle, check_bytes
 from aidcard.exporters.markdown.inline import ANCHOR, Chunks, MarkdownWriter, anchors
-from aidcard.exporters.markdown.panels import footnote_chunks, heading_of, panel_chunks
-from aidcard.model.base import Element, heading
+from aidcard.exporters.markdown.panels import (
+    footnote_chunks,
+    heading_of,
+    panel_chunks,
+    sidebar_lines,
+)
+from aidcard.model.base import ColourRef, Element, heading
 from aidcard.model.book import Book
+from aidcard.model.walk import walk
 
 _QUOTED_KINDS = ("example", "play-note", "design-note")
 
@@ -45,6 +51,9 @@ def export_markdown(context: DocumentContext) -> ExportBundle:
     bundle.files = pages | bundle.files
     check_bytes(sum(map(len, bundle.files.values())))
     bundle.omit("the sizes and the arrangement of", (d for d in game.displays if d.rows))
+    coloured = (block for block in game.blocks if any(walk(block, ColourRef)))
+    bundle.omit("the colours of", coloured)
+    bundle.omit("the sizes and the arrows of", (d for d in game.diagrams if not d.elsewhere))
     bundle.omit("the pages of the cards:", game.cards)
     bundle.omit("the contents and the index of", (b for b in books if b.contents or b.index))
     return bundle
@@ -80,7 +89,7 @@ def _index(writer: MarkdownWriter, context: DocumentContext, books: list[Book]) 
 def _book(writer: MarkdownWriter, context: DocumentContext, book: Book, book_count: int) -> Chunks:
     builder = PanelBuilder(context, Element())
     yield heading_of(writer, 1, builder.words(heading(book)) + builder.mark(book), book.id)
-    if cover := context.assets.uri(book.cover):
+    if cover := context.assets.picture(book.cover):
         yield [writer.image(cover, "")]
     yield writer.body(builder.body(book.text))
     yield from footnote_chunks(writer, builder.footnotes())
@@ -106,4 +115,5 @@ def _passage(writer: MarkdownWriter, context: DocumentContext, passage: Passage)
         if lines and not passage.image:
             lines[0] += anchors(*passage.anchors)
         yield [f"> {line}".rstrip() for line in lines] if passage.kind in _QUOTED_KINDS else lines
+    yield sidebar_lines(writer, passage.sidebar)
     yield from footnote_chunks(writer, passage.footnotes)

@@ -1,16 +1,15 @@
 """Write words and paragraphs as CommonMark, escaping whatever in them would be read as markup."""
 
-import base64
 import re
 import unicodedata
 from collections.abc import Container, Iterable, Iterator
-from hashlib import sha256
 from itertools import groupby
 from operator import itemgetter
 from urllib.parse import quote
 
 from aidcard.document.inline import Body, Inline, Inlines, Paragraph, with_lead_and_tail
 from aidcard.exporters.bundle import ExportBundle
+from aidcard.model.assets import Image
 
 _SPECIAL = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])|<(?![\s\d=])|&(?=#?\w+;)|!$")
 _OPENS_BLOCK = re.compile(r"^(?:\d{1,9}(?=[.)](?:\s|$))|(?=[#>]|[-+](?:\s|$)|[-=\s]+$))")
@@ -29,7 +28,7 @@ class MarkdownWriter:
 
     def __init__(self, bundle: ExportBundle, homes: dict[str, str]) -> None:
         self._bundle, self._homes = bundle, homes
-        self._images: dict[str, str] = {}
+        self._images: dict[Image, str] = {}
         self.file = ""
         self.used_anchors: set[str] = set()
 
@@ -45,7 +44,9 @@ class MarkdownWriter:
             texts = (
                 (
                     inline.href,
-                    self.image(inline.image, inline.text) if inline.image else _escape(inline.text),
+                    self.image(inline.image.file, inline.text)
+                    if inline.image
+                    else _escape(inline.text),
                 )
                 for inline in inlines
             )
@@ -89,14 +90,11 @@ class MarkdownWriter:
         texts.insert(1, ["-" * width for width in widths])
         return [f"| {' | '.join(map(str.ljust, row, widths))} |" for row in texts]
 
-    def image(self, uri: str, description: str) -> str:
-        if uri not in self._images:
-            media_type, _, coded = uri.removeprefix("data:").partition(";base64,")
-            data = base64.b64decode(coded)
-            suffix = _SUFFIXES.get(media_type, f".{media_type.partition('/')[2]}")
-            stem = f"image_{sha256(data).hexdigest()[:8]}"
-            self._images[uri] = self._bundle.add(stem, suffix, data)
-        return f"![{_escape(description)}]({self._images[uri]})"
+    def image(self, image: Image, description: str) -> str:
+        if image not in self._images:
+            suffix = _SUFFIXES.get(image.media_type, f".{image.media_type.partition('/')[2]}")
+            self._images[image] = self._bundle.add(f"image_{image.key[:8]}", suffix, image.data)
+        return f"![{_escape(description)}]({self._images[image]})"
 
     def _destination(self, href: str) -> str:
         if href.startswith("#"):
@@ -107,7 +105,7 @@ class MarkdownWriter:
 
 
 def _escape(text: str) -> str:
-    return _SPECIAL.sub(r"\\\g<0>", text)
+    return _SPECIAL.sub(r"\\\g<0>", text).replace("\n", "<br>")
 
 
 def style_signs(styles: Container[str]) -> Inlines:

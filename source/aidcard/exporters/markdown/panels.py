@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from aidcard.document.diagram import BoxOfPictures
 from aidcard.document.display import DisplayContent
 from aidcard.document.grid import GridContent
 from aidcard.document.inline import (
@@ -14,9 +15,10 @@ from aidcard.document.inline import (
     styled,
     with_lead_and_tail,
 )
-from aidcard.document.panel import Panel, Section, SectionEntry, bodies_in
+from aidcard.document.panel import Panel, Section, SectionEntry, SideBox, bodies_in
 from aidcard.document.resolver import DocumentContext
 from aidcard.document.sequence import StepList
+from aidcard.exporters.markdown.diagrams import diagram_lines
 from aidcard.exporters.markdown.displays import display_chunks
 from aidcard.exporters.markdown.inline import (
     Chunks,
@@ -35,6 +37,7 @@ def panel_chunks(
 ) -> Chunks:
     meta = spaced(panel.badge, panel.rule, gap=(Inline(", "),))
     yield heading_of(writer, level, spaced(panel.title, _in_brackets(meta, "()")), panel.anchor)
+    yield from [sidebar_lines(writer, panel.sidebar)] if panel.sidebar else ()
     yield from _sections(writer, panel.lead)
     if isinstance(panel.content, GridContent):
         yield from _grid(writer, panel.content)
@@ -44,6 +47,8 @@ def panel_chunks(
         yield ["```mermaid", *flowchart(context, block, whole=True), "```"]
     elif isinstance(panel.content, DisplayContent):
         yield from display_chunks(writer, panel.content)
+    elif isinstance(panel.content, BoxOfPictures):
+        yield diagram_lines(writer, panel.content)
     else:
         yield [
             line for body in bodies_in(panel.content) for line in list_item("-", writer.body(body))
@@ -56,6 +61,11 @@ def heading_of(writer: MarkdownWriter, level: int, words: Inlines, *names: str) 
     text = writer.words(words).strip()
     text = text[:-1] + "\\#" if text.endswith("#") else text
     return [f"{'#' * min(level, 6)} {anchors(*names)}{text}"]
+
+
+def sidebar_lines(writer: MarkdownWriter, box: SideBox | None) -> list[str]:
+    title = (Paragraph(styled(box.title, bold=True)),) if box and box.title else ()
+    return [f"> {line}".rstrip() for line in writer.body((*title, *box.body))] if box else []
 
 
 def footnote_chunks(writer: MarkdownWriter, notes: Iterable[SectionEntry]) -> Chunks:
@@ -97,6 +107,9 @@ def _grid(writer: MarkdownWriter, grid: GridContent) -> Chunks:
             words = spaced(cell.words, style_signs(cell.styles))
             for covered in rows[r : r + cell.down]:
                 covered[cell.column : cell.column + cell.across] = [words] * cell.across
+    if grid.groups:
+        labels = {r: styled(group.title, bold=True) for group in grid.groups for r in group.rows}
+        head, rows = [(), *head], [[labels.get(r, ()), *row] for r, row in enumerate(rows)]
     yield writer.table([head, *rows])
 
 
@@ -115,6 +128,7 @@ def _steps(writer: MarkdownWriter, level: StepList) -> list[str]:
         body[0] += anchors(step.anchor)
         for aside in step.asides:
             body += ["", *(f"> {line}".rstrip() for line in writer.body(aside))]
+        body += ["", *sidebar_lines(writer, step.sidebar)] if step.sidebar else []
         body += ["", *_steps(writer, inner.steps)] if inner.steps else []
         for closing in filter(None, (inner.until, inner.closing)):
             body += ["", writer.line(closing)]

@@ -24,13 +24,14 @@ def fit_book_panel(
     sizes = [usual - n * _STEP for n in range(int(max(usual - _MIN_SIZE, 0) / _STEP) + 1)]
     roomy = [size for size in sizes if size >= _DIVIDE_BELOW]
     narrow = [size for size in sizes if size >= usual - _MAX_SHRINK]
-    tries = [(book.column, s, False) for s in narrow if not panel.content.spans(book.column, s)]
+    tries = [(book.column, s, False) for s in narrow if not panel.at_size(s).spans(book.column, s)]
     tries += [(book.measure, size, False) for size in roomy]
     tries += [(book.measure, size, True) for size in (*sizes[1:], min(usual, _MIN_SIZE))]
     for width, size, divides in tries:
         room = panel.room(height, size)
         inner = width - BORDERS
-        parts = panel.divided(inner, size, room) if divides else (panel,)
+        sized = panel.at_size(size)
+        parts = sized.divided(inner, size, room) if divides else (sized,)
         folded = (part.folded(inner, size, room, 0) for part in parts)
         requests = [
             MeasureRequest(part, width, size, room if part.content.stretches else 0.0)

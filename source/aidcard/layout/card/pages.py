@@ -11,10 +11,13 @@ from aidcard.layout.card.overflow import overflow_problem
 from aidcard.layout.card.placing import FacePage, PdfPage, pdf_pages, place_bands
 from aidcard.layout.card.trial import Trials
 from aidcard.layout.metrics import PanelMeasurer
+from aidcard.model.scalars import EVERY_COLUMN
 
 # A table or a chart is split if its type would be under this size in points, and if splitting
 # makes the type larger by this factor.
 _CRAMPED_SIZE, _MIN_SPLIT_GAIN = 7.5, 1.15
+# A table that is whole is worth a font this much smaller than that of a split table.
+_MIN_SIZE_IF_WHOLE = 0.95
 
 # Returns the heights of the title band and the footer of a page that has no panels.
 MeasureFrame = Callable[[list[PdfPage]], list[float]]
@@ -48,7 +51,7 @@ def lay_out_pages(
             rotated_fit = Fitter(Trials(measurer, rotated, height, divides=False)).fit()
             if rotated_fit.trial.fits:
                 face, empty_page, fit = rotated, rotated_page, rotated_fit
-        fit = _split_if_better(fit)
+        fit = _span_if_better(_split_if_better(fit))
         if not fit.trial.fits:
             problems.append(overflow_problem(card, face, fit.trial))
         pages += _fill_pages(fit, empty_page)
@@ -63,7 +66,7 @@ def lay_out_pages(
 
 def _empty_page(face: FaceLayout, measure_frame: MeasureFrame) -> tuple[FacePage, float]:
     """Return a page with no panels, and the height between its title band and its footer."""
-    page = FacePage(face.page, face.name or "00/00", face.qr)
+    page = FacePage(face.page, face.name or "00/00", face.qr, face.key)
     heights = measure_frame(pdf_pages([page])) or [0]
     free = face.page.height - 2 * face.page.margin - sum(heights) - 1.6 * face.page.gap
     return replace(page, band=heights[0]), free
@@ -85,6 +88,31 @@ def _split_if_better(whole: Fit) -> Fit:
             return whole
     split = Fitter(replace(whole.trials, divides=True)).fit()
     return split if not trial.fits or split.trial.size >= trial.size * _MIN_SPLIT_GAIN else whole
+
+
+def _span_if_better(fit: Fit) -> Fit:
+    """Fit a face again with its split tables across the whole page, and return the better fit."""
+
+    def split_tables(fit: Fit) -> set[str]:
+        slots = (
+            slot for bands in fit.pages for band in bands for column in band for slot in column
+        )
+        cut = (slot for slot in slots if slot.start in slot.extent.panel.content.row_units)
+        return {slot.extent.panel.at for slot in cut if slot.start}
+
+    face, split = fit.trials.run, split_tables(fit)
+    placements = tuple(
+        replace(p, span=EVERY_COLUMN) if p.panel.at in split and not p.steered else p
+        for p in face.placements
+    )
+    if placements == face.placements or (fit.trial.packer.grid.count == 1):
+        return fit
+    wide = Fitter(replace(fit.trials, run=replace(face, placements=placements))).fit()
+    if not wide.trial.fits or len(wide.pages) > len(fit.pages):
+        return fit
+    is_whole = len(split_tables(wide)) < len(split)
+    needed = fit.trial.size * (_MIN_SIZE_IF_WHOLE if is_whole else 1.01)
+    return wide if wide.trial.size >= needed or not fit.trial.fits else fit
 
 
 def _fill_pages(fit: Fit, empty_page: FacePage) -> Iterator[FacePage]:

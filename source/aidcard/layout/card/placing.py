@@ -1,10 +1,12 @@
 """Give packed panels their final positions, and share spare height so that columns end level.
 
-Spare height first becomes spacing between a panel's rows, or stretches a chart. A small remainder
-makes the panels' frames taller; a large one stays empty.
+Spare height first becomes spacing between lines, which is the same in all the columns of a band.
+More goes to the rows of tables, or stretches a chart. A small remainder makes the panels' frames
+taller; a large one stays empty.
 """
 
 from dataclasses import dataclass
+from math import inf
 
 from aidcard.layout.card.pack import Band, Column
 from aidcard.layout.card.slots import Slot
@@ -12,6 +14,7 @@ from aidcard.layout.card.trial import TERMS_GAP, FitAttempt
 from aidcard.layout.drawing import Rect
 from aidcard.layout.metrics import PanelMetrics
 from aidcard.layout.page import PageSize
+from aidcard.layout.panel import ContentLayout
 from aidcard.layout.piece import BORDERS, PanelPiece
 
 # Frames are extended over empty space only up to this share of the column's height.
@@ -19,6 +22,8 @@ _MAX_EMPTY = 0.2
 _MAX_STRETCH = 0.6
 # In an extended frame, rows may take this multiple of their usual extra spacing.
 _MAX_LOOSENESS = 1.75
+# In em: the lines of panels side by side may differ in spacing by this much, which is not seen.
+_UNSEEN = 0.05
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,8 @@ class PlacedPiece:
     air: float
     # The height that a chart was planned for.
     room: float = 0
+    # The extra height given to each row of a table, in place of `air`.
+    row_air: float = 0
 
 
 @dataclass(frozen=True)
@@ -37,6 +44,8 @@ class FacePage:
     page: PageSize
     folio: str
     qr: str
+    # The face's key: `front`, `inside` or `back`, or "" on a card with `blocks`.
+    key: str = ""
     # The height of the title band.
     band: float = 0
     size: float = 0
@@ -103,8 +112,9 @@ def place_bands(
         if loose and grid.equal_widths and not grid.gutter and len(used) < len(band):
             step = (grid.measure + grid.gap) / len(used)
             frames = [Rect(n * step, top, step - grid.gap, band_height) for n in range(len(used))]
+        air = min(_possible_air(attempt, column, band_height) for column in used)
         for column, frame in zip(used, frames, strict=True):
-            placed += _place_column(attempt, column, frame)
+            placed += _place_column(attempt, column, frame, air)
         top += band_height + packer.gap
     return (*placed, *last)
 
@@ -126,26 +136,59 @@ def _visible_count(slot: Slot) -> int:
     return sum(unit not in slot.extent.panel.hidden_units for unit in range(slot.start, slot.stop))
 
 
-def _place_column(attempt: FitAttempt, column: Column, frame: Rect) -> list[PlacedPiece]:
-    x, y, width, height = frame.x, frame.y, frame.width, frame.height
+def _row_count(slot: Slot) -> int:
+    panel = slot.extent.panel
+    rows = (unit for unit in range(slot.start, slot.stop) if unit in panel.content.row_units)
+    return sum(unit not in panel.hidden_units for unit in rows)
+
+
+def _line_count(slot: Slot) -> int:
+    return 0 if slot.extent.panel.content.is_drawing else _visible_count(slot)
+
+
+def _possible_air(attempt: FitAttempt, column: Column, height: float) -> float:
+    """Return the extra height for each line at which a column would be `height` tall."""
+    limit = ContentLayout.max_spacing * attempt.size * _MAX_LOOSENESS
+    if not any(_line_count(slot) for slot in column):
+        return limit
     spare = max(0, height - attempt.packer.column_height(column))
-    flexes = [_flexibility(slot, attempt.size) for slot in column]
+    flex = sum(_flexibility(slot, attempt.size) for slot in column)
+    return min(spare / flex * ContentLayout.max_spacing * attempt.size, limit)
+
+
+def _place_column(
+    attempt: FitAttempt, column: Column, frame: Rect, air: float
+) -> list[PlacedPiece]:
+    """Place a column's panels. Lines of text get `air`, as they do in the columns beside it."""
+    x, y, width, height, size = frame.x, frame.y, frame.width, frame.height, attempt.size
+    spare = max(0, height - attempt.packer.column_height(column))
+    spare = max(0, spare - air * sum(map(_line_count, column)))
+    flexes = [
+        size * (_row_count(slot) * ContentLayout.max_spacing + _line_count(slot) * _UNSEEN)
+        if _line_count(slot)
+        else _flexibility(slot, size)
+        for slot in column
+    ]
     taken = min(1, spare / (sum(flexes) or 1))
     empty = spare - taken * sum(flexes)
     empty = empty if empty < max(height * _MAX_EMPTY, 6 * attempt.size) else 0
     placed = []
     for slot, flex in zip(column, flexes, strict=True):
-        rect = Rect(x, y, width, slot.height + flex * taken + empty / len(column))
-        placed.append(placed_in(slot, attempt.size, rect))
+        gain = air * _line_count(slot) + flex * taken + empty / len(column)
+        rect = Rect(x, y, width, slot.height + gain)
+        placed.append(placed_in(slot, size, rect, air + _UNSEEN * size))
         y = rect.bottom + attempt.packer.gap
     return placed
 
 
-def placed_in(slot: Slot, size: float, rect: Rect) -> PlacedPiece:
+def placed_in(slot: Slot, size: float, rect: Rect, max_air: float = inf) -> PlacedPiece:
     """Place a slot in a rectangle. Spare height goes between the rows, up to a limit."""
     panel, room = slot.extent.panel, slot.extent.request.room
     max_gain = _flexibility(slot, size) * (1 if panel.content.is_drawing else _MAX_LOOSENESS)
     gain = max(0, min(rect.height - slot.height, max_gain))
     extra = gain if panel.content.stretches or _growth(slot, size) else 0
     piece = PanelPiece.of(panel, range(slot.start, slot.stop), rect.width, size, room, extra)
-    return PlacedPiece(piece, rect, (gain - extra) / max(_visible_count(slot), 1), room)
+    air, rows = (gain - extra) / max(_visible_count(slot), 1), _row_count(slot)
+    air = min(air, max_air) if _line_count(slot) else air
+    row_air = (gain - air * (_visible_count(slot) - rows)) / rows if rows else 0
+    return PlacedPiece(piece, rect, air, room, row_air)

@@ -98,11 +98,12 @@ class Trials:
         """Try one grid and font size. With `force`, pack the panels even if one is too wide."""
         face, size = self.run, tenths / 10
         packer = Packer(grid, face.any_order, min(_MIN_PIECE * size, self.height / 2))
-        charts = [p for p in face.placements if p.panel.content.stretches]
-        areas = _add_wider_areas({p: _allowed_areas(p, grid, size) for p in face.placements}, grid)
+        placements = [replace(p, panel=p.panel.at_size(size)) for p in face.placements]
+        charts = [p for p in placements if p.panel.content.stretches]
+        areas = _add_wider_areas({p: _allowed_areas(p, grid, size) for p in placements}, grid)
         options = {
             p: _area_options(p, areas[p], grid, size, self.height, self.divides)
-            for p in face.placements
+            for p in placements
             if p not in charts
         }
         rigid = [part for parts in options.values() for part in parts]
@@ -121,7 +122,7 @@ class Trials:
             room = min(height, (height - taken) / len(charts) / share) if pages == 1 else height
             divides = self.divides and pages > 1
             options[chart] = _area_options(chart, areas[chart], grid, size, room, divides)
-        in_order = [part for placement in face.placements for part in options[placement]]
+        in_order = [part for placement in placements for part in options[placement]]
         metrics = self._measure(_requests(in_order), exact)
         slots = _slots(in_order, metrics, grid, height, pages)
         groups = self._widen_single_panels(group_slots(slots, grid), grid, exact)
@@ -193,10 +194,10 @@ def _allowed_areas(placement: PanelPlacement, grid: ColumnGrid, size: float) -> 
 
     These are the ones that the author asks for, or else the narrowest that are wide enough.
     """
-    content, count = placement.panel.content, grid.count
+    panel, count = placement.panel, grid.count
 
     def suits(area: ColumnSpan) -> bool:
-        return not content.spans((grid.width(area) - BORDERS) / (placement.fold or 1), size)
+        return not panel.spans((grid.width(area) - BORDERS) / (placement.fold or 1), size)
 
     if placement.column:
         span = min(placement.span or 1, count)

@@ -1,8 +1,9 @@
 """Lay out a flow chart. Lengths are in em.
 
 The boxes are put in a reading order, which is cut into *strips* that are printed side by side.
-Arrows between strips become lettered connectors. Each strip is laid out in several ways, as a grid
-or as a tree, and the best is chosen by its height and a penalty for crossings, bends and the like.
+Arrows between strips are planned as lettered connectors, which become lines at the end.
+Each strip is laid out in several ways, as a grid or as a tree, and the best is chosen by its height
+and a penalty for crossings, bends and the like.
 
 | Step | Modules |
 |---|---|
@@ -11,5 +12,6 @@ or as a tree, and the best is chosen by its height and a penalty for crossings, 
 | Choose the best layout of each strip | `arrange`; `strip` is the result |
 | … as a grid | `place`, `route`, `widths`, `groups`, `grid` |
 | … or as a tree | `tree` |
+| Replace connectors with lines | `joining`, `maze` |
 | Draw the strips | `content`, `draw` |
 """

@@ -6,6 +6,8 @@ from functools import cached_property
 from aidcard.document.chart.content import BoxShape
 from aidcard.document.inline import Body
 from aidcard.layout.text import MeasuredText, WrappedText
+from aidcard.model.colours import Colour
+from aidcard.model.pictures import USUAL_SIZE
 from aidcard.text.fonts import Fonts
 
 PAD, VERTICAL_PAD = 0.55, 0.32
@@ -19,9 +21,9 @@ NOTCH = 0.55
 class ChartText(MeasuredText):
     """Text that caches its line breaks, since planning a chart wraps it at many widths."""
 
-    def __init__(self, fonts: Fonts, body: Body) -> None:
+    def __init__(self, fonts: Fonts, body: Body, size: float = USUAL_SIZE) -> None:
         self._tried: list[tuple[float, WrappedText]] = []
-        super().__init__(fonts, body)
+        super().__init__(fonts, body, size)
 
     def wrap(self, width: float) -> WrappedText:
         width = max(width, self.min_width)
@@ -38,6 +40,7 @@ class BoxGroup:
     # The title of each later frame, if the group is cut into several.
     continued_title: ChartText
     faint: bool = False
+    colour: Colour | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +55,7 @@ class ChartBox:
     faint: bool = False
     # The HTML ids that links to this box use.
     anchors: tuple[str, ...] = ()
+    colour: Colour | None = None
 
     @cached_property
     def margin(self) -> float:

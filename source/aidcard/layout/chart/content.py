@@ -1,8 +1,8 @@
 """A flow chart as the content of a panel, whole or divided into parts."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 
 from aidcard.document.chart.content import ChartContent
 from aidcard.document.inline import Inline, Inlines, Paragraph, inlines_of
@@ -10,11 +10,12 @@ from aidcard.layout.chart.arrange import Candidate
 from aidcard.layout.chart.box import BoxGroup, ChartBox, ChartText
 from aidcard.layout.chart.draw import EDGE, draw
 from aidcard.layout.chart.graph import ChartGraph, Link
+from aidcard.layout.chart.joining import side_by_side, with_lines
 from aidcard.layout.chart.plan import ChartPlanner, Plan
 from aidcard.layout.chart.sizes import STRIP_GAP
 from aidcard.layout.chart.strip import Strip
 from aidcard.layout.context import LayoutContext
-from aidcard.layout.drawing import Drawing
+from aidcard.layout.drawing import Drawing, Rect
 from aidcard.layout.panel import ContentLayout, UnitCounter
 from aidcard.layout.text import LEADING, MeasuredText
 from aidcard.model.numbering import letters
@@ -26,6 +27,8 @@ _MAX_BOXES_IN_COLUMN, _MIN_COLUMN_WIDTH = 7, 19
 # Below `_SMALL_TYPE` points, fitting matters more than penalties. Above `_LARGE_TYPE`, a larger
 # font helps a reader little, so each point adds to the weight of penalties.
 _SMALL_TYPE, _LARGE_TYPE, _WEIGHT_PER_POINT = 7.5, 11.0, 0.6
+# In em: how near to the edge of the drawing a line may run.
+_LANE_EDGE = 0.1
 # A width, a font size and a height, in points.
 _Room = tuple[float, float, float]
 
@@ -33,10 +36,16 @@ _Room = tuple[float, float, float]
 @dataclass(frozen=True)
 class DrawnChart:
     unit: int
-    drawing: Drawing
+    # Measuring needs only the size, and drawing the lines between strips is slow.
+    blank: Drawing
+    draw: Callable[[], Drawing]
     # Each box and its arrows in words, for screen readers.
     described: tuple[str, ...]
     anchors: tuple[str, ...]
+
+    @cached_property
+    def drawing(self) -> Drawing:
+        return self.draw()
 
 
 class ChartPart:
@@ -94,18 +103,40 @@ class ChartLayout(ContentLayout):
         return replace(self, texts=_texts(self.graph, boxes), part=ChartPart(plan, number))
 
     def shape(self, width: float, size: float, room: float, extra: float = 0) -> DrawnChart:
-        strips = self.strips(width, size, room, extra)
+        strips, top = self.strips(width, size, room, extra), EDGE + (LEADING if self.part else 0)
+        blank = Drawing(width / size, top + max(strip.height for strip in strips) + EDGE, size)
+        boxes = sorted(box for strip in strips for box in strip.boxes)
+        anchors = tuple(anchor for box in boxes for anchor in self.graph.boxes[box].anchors)
         every = [candidate.strip for candidate in self.plan(width, size, room).strips]
-        named = {connector.box for strip in every for connector in strip.connectors}
+        drawn = partial(self._draw, blank, strips, every, top)
+        return DrawnChart(self.unit, blank, drawn, tuple(map(self._describe, boxes)), anchors)
+
+    def joined(self, blank: Drawing, strips: list[Strip], top: float) -> Strip:
+        """Return this part's strips side by side, with lines between them where possible."""
+        step = (blank.width - 2 * EDGE + STRIP_GAP) / len(strips)
+        chart = side_by_side(strips, [(EDGE + n * step, top) for n in range(len(strips))])
+        homes = {box: n for n, strip in enumerate(strips) for box in strip.boxes}
+        # A letter that another part uses must stay, and so must one that only avoids a crossing.
+        wanted = {
+            link.target
+            for link in self.graph.links
+            if link.target in homes and homes.get(link.source) != homes[link.target]
+        } - {link.target for link in self.graph.links if link.source not in homes}
+        area = Rect(0, top - EDGE, blank.width, blank.height - top + EDGE).inset(_LANE_EDGE)
+        return with_lines(chart, area, wanted)
+
+    def _draw(self, blank: Drawing, strips: list[Strip], every: list[Strip], top: float) -> Drawing:
+        chart = self.joined(blank, strips, top)
+        # The parts of a divided chart must agree on the letters, so they skip those not printed.
+        lettered = every if self.part else [chart]
+        named = {connector.box for strip in lettered for connector in strip.connectors}
         in_order = (box for strip in every for box in _top_to_bottom(strip) if box in named)
         names = {
             box: MeasuredText.of(self.fonts, (Inline(letters(n), bold=True),))
             for n, box in enumerate(in_order, 1)
         }
-        drawing = draw(self.graph, strips, names, self._caption(), width / size, size)
-        boxes = sorted(box for strip in strips for box in strip.boxes)
-        anchors = tuple(anchor for box in boxes for anchor in self.graph.boxes[box].anchors)
-        return DrawnChart(self.unit, drawing, tuple(map(self._describe, boxes)), anchors)
+        draw(drawing := blank.blank(), self.graph, chart, names, self._caption())
+        return drawing
 
     def drawings(self, shape: DrawnChart) -> list[Drawing]:
         return [shape.drawing]
@@ -150,23 +181,25 @@ class ChartLayout(ContentLayout):
 
 
 def lay_out_chart(chart: ChartContent, context: LayoutContext, units: UnitCounter) -> ChartLayout:
-    fonts, say = context.fonts, context.say
+    fonts, say, size = context.fonts, context.say, context.size
 
     def line(words: Inlines) -> ChartText:
-        return ChartText(fonts, (Paragraph(words),))
+        return ChartText(fonts, (Paragraph(words),), size)
 
     groups = [
-        BoxGroup(line(group.title), line(group.continued), group.faint) for group in chart.groups
+        BoxGroup(line(group.title), line(group.continued), group.faint, group.colour)
+        for group in chart.groups
     ]
     boxes = tuple(
         ChartBox(
             box.outline,
-            ChartText(fonts, box.body),
-            tuple(ChartText(fonts, aside) for aside in box.asides),
+            ChartText(fonts, box.body, size),
+            tuple(ChartText(fonts, aside, size) for aside in box.asides),
             tuple(groups[index] for index in box.groups),
             box.column,
             box.faint,
             box.anchors,
+            box.colour,
         )
         for box in chart.boxes
     )
@@ -175,7 +208,7 @@ def lay_out_chart(chart: ChartContent, context: LayoutContext, units: UnitCounte
         for arrow in chart.arrows
     )
     graph = ChartGraph(boxes, links, chart.fixed)
-    planner = ChartPlanner(graph, partial(_link_to_part, fonts, say))
+    planner = ChartPlanner(graph, partial(_link_to_part, context))
     return ChartLayout(units.add(), _texts(graph, range(len(boxes))), planner, fonts, say)
 
 
@@ -183,11 +216,11 @@ def _penalty_weight(size: float) -> float:
     return 0 if size < _SMALL_TYPE else 1 + _WEIGHT_PER_POINT * max(0, size - _LARGE_TYPE)
 
 
-def _link_to_part(fonts: Fonts, say: Phrases, link: Link, part: int) -> Link:
+def _link_to_part(context: LayoutContext, link: Link, part: int) -> Link:
     """Add "to part N" to a link's label. The page number is not known at this stage."""
-    hint = (Inline(say("chart-to-part", part=part), italic=True, role="rule", whole=True),)
+    hint = (Inline(context.say("chart-to-part", part=part), italic=True, role="rule", whole=True),)
     body = (*(link.label.body if link.label else ()), Paragraph(hint))
-    return replace(link, label=ChartText(fonts, body))
+    return replace(link, label=ChartText(context.fonts, body, context.size))
 
 
 def _texts(graph: ChartGraph, boxes: Iterable[int]) -> tuple[MeasuredText, ...]:

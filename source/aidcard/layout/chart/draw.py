@@ -1,83 +1,85 @@
 """Turn the laid-out strips of a chart into a drawing."""
 
 from collections import defaultdict
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from itertools import pairwise
 from math import copysign, dist
 
 from aidcard.document.change_marks import is_marked
 from aidcard.layout.chart.box import ASIDE_GAP, ASIDE_PAD, NOTCH, PAD, TIP, ChartBox
 from aidcard.layout.chart.graph import ChartGraph, Link
-from aidcard.layout.chart.sizes import RADIUS, STRIP_GAP
+from aidcard.layout.chart.joining import ends_at
+from aidcard.layout.chart.sizes import RADIUS
 from aidcard.layout.chart.strip import ArrowPath, Connector, GroupFrame, Strip
 from aidcard.layout.drawing import Drawing, Point, Rect, path_through
 from aidcard.layout.text import LEADING, MeasuredText, WrappedText
+from aidcard.model.colours import Colour
 
 EDGE = 0.6
 # The radius of a line's corners, the length of an arrowhead, and half the gap at a crossing.
 _CORNER, _HEAD, _CROSSING_GAP = 0.35, 0.55, 0.22
+# A straight stretch of this length, in a line between strips, gets an arrowhead in its middle.
+_LONG_STRETCH = 12
 
 
 def draw(
+    drawing: Drawing,
     graph: ChartGraph,
-    strips: list[Strip],
+    chart: Strip,
     names: Mapping[int, MeasuredText],
     caption: MeasuredText | None,
-    width: float,
-    size: float,
-) -> Drawing:
-    """Draw the strips side by side. `names` has the connectors' letters, by target box."""
-    top = EDGE + (LEADING if caption else 0)
-    drawing = Drawing(width, top + max(strip.height for strip in strips) + EDGE, size)
+) -> None:
+    """Draw a chart into an empty drawing. `names` has the connectors' letters, by target box."""
+    painter = _StripPainter(drawing)
     if caption:
-        line = Rect(EDGE, EDGE / 2, width - 2 * EDGE, LEADING)
-        _StripPainter(drawing, 0, 0).text(caption.wrap(caption.max_width), line, 1, "ink")
+        line = Rect(EDGE, EDGE / 2, drawing.width - 2 * EDGE, LEADING)
+        painter.text(caption.wrap(caption.max_width), line, 1, "ink")
     links = {link: f"link{n}" for n, link in enumerate(graph.links)}
-    via_connector = _links_by_connector(strips, links)
-    for n, strip in enumerate(strips):
-        left = EDGE + n * (width - 2 * EDGE + STRIP_GAP) / len(strips)
-        painter = _StripPainter(drawing, left, top)
-        for frame in strip.frames:
+    for frame in chart.frames:
+        with painter.in_colour(frame.group.colour):
             painter.frame(frame)
-        painter.arrows(strip, links, via_connector)
-        for number, rect in strip.boxes.items():
+    painter.arrows(chart, links, _links_by_connector(chart, links))
+    for number, rect in chart.boxes.items():
+        with painter.in_colour(graph.boxes[number].colour):
             painter.box(graph.boxes[number], rect, f"box{number}")
-        for label in strip.labels:
-            painter.text(label.wrapped, label.rect, label.align, "strong")
-        for connector in strip.connectors:
-            painter.connector(connector, names[connector.box])
-    return drawing
+    for label in chart.labels:
+        painter.text(label.wrapped, label.rect, label.align, "strong")
+    for connector in chart.connectors:
+        painter.connector(connector, names[connector.box])
 
 
-def _links_by_connector(strips: list[Strip], links: Mapping[Link, str]) -> dict[int, str]:
+def _links_by_connector(chart: Strip, links: Mapping[Link, str]) -> dict[int, str]:
     """Return, for each box, the names of the links that reach it through a connector."""
     found: dict[int, list[str]] = defaultdict(list)
-    for strip in strips:
-        exits = [c.centre for c in strip.connectors if not c.entry]
-        for arrow in strip.arrows:
-            if arrow.link and any(dist(arrow.points[-1], at) < RADIUS * 1.2 for at in exits):
-                found[arrow.link.target].append(links.get(arrow.link, ""))
+    exits = [connector for connector in chart.connectors if not connector.entry]
+    for arrow in chart.arrows:
+        if arrow.link and any(ends_at(arrow, connector) for connector in exits):
+            found[arrow.target].append(links.get(arrow.link, ""))
     return {box: " ".join(names) for box, names in found.items()}
 
 
 class _StripPainter:
-    def __init__(self, drawing: Drawing, x: float, y: float) -> None:
-        self.drawing, self.x, self.y = drawing, x, y
+    def __init__(self, drawing: Drawing) -> None:
+        self.drawing = drawing
 
-    def _moved(self, rect: Rect) -> Rect:
-        return replace(rect, x=rect.x + self.x, y=rect.y + self.y)
+    @contextmanager
+    def in_colour(self, colour: Colour | None) -> Iterator[None]:
+        """Give a colour to everything that is drawn in a `with` block."""
+        whole, self.drawing = self.drawing, Drawing(0, 0)
+        yield
+        part, self.drawing = self.drawing.coloured(colour), whole
+        whole.figures += part.figures
+        whole.lines += part.lines
 
     def text(self, wrapped: WrappedText, frame: Rect, align: float, tone: str) -> None:
-        frame = self._moved(frame)
         self.drawing.lines += wrapped.lines(frame.x, frame.y, frame.width, align, tone)
 
     def _rect(self, role: str, rect: Rect, radius: float, part: str = "") -> None:
-        self.drawing.add(role, self._moved(rect), radius, part=part)
+        self.drawing.add(role, rect, radius, part=part)
 
     def _polygon(self, role: str, points: list[Point], part: str) -> None:
-        moved = [(x + self.x, y + self.y) for x, y in points]
-        self.drawing.add(role, path=path_through(moved, close=True), part=part)
+        self.drawing.add(role, path=path_through(points, close=True), part=part)
 
     def frame(self, frame: GroupFrame) -> None:
         self._rect("frame", frame.rect, 0.45)
@@ -129,26 +131,35 @@ class _StripPainter:
     def arrows(
         self, strip: Strip, links: Mapping[Link, str], via_connector: Mapping[int, str]
     ) -> None:
-        for arrow in strip.arrows:
+        for arrow in sorted(strip.arrows, key=lambda arrow: not arrow.is_long):
             # A link to another part of a divided chart is a copy, and so is not in `links`.
             part = links.get(arrow.link, "") if arrow.link else via_connector.get(arrow.target, "")
             crossings = list({point for crosser, _, point in strip.crossings if crosser is arrow})
             path = self._path(arrow, crossings)
             if arrow.link and arrow.link.label and is_marked(arrow.link.label.body):
                 self.drawing.add("changed-wire", path=path)
-            self.drawing.add("wire", path=path, part=part)
-            tip = arrow.points[-1]
-            dx, dy = _direction(arrow.points[-2], tip)
-            x, y, half = tip[0] - dx * _HEAD, tip[1] - dy * _HEAD, _HEAD * 0.42
-            barbs = (x + dy * half, y + dx * half), (x - dy * half, y - dx * half)
-            self._polygon("head", [tip, *barbs], part)
+            # A line back to an earlier strip has its own colour, to be easier to follow.
+            is_back = arrow.is_long and arrow.points[-1][0] < arrow.points[0][0]
+            self.drawing.add("back-wire" if is_back else "wire", path=path, part=part)
+            self._head(arrow.points[-2], arrow.points[-1], part)
+            for a, b in pairwise(arrow.points) if arrow.is_long else ():
+                middle = (a[0] + b[0]) / 2, (a[1] + b[1]) / 2
+                is_clear = all(dist(middle, point) > 1 for *_, point in strip.crossings)
+                if dist(a, b) > _LONG_STRETCH and is_clear:
+                    self._head(a, middle, part, "back-head" if is_back else "head")
+
+    def _head(self, start: Point, tip: Point, part: str, role: str = "head") -> None:
+        dx, dy = _direction(start, tip)
+        x, y, half = tip[0] - dx * _HEAD, tip[1] - dy * _HEAD, _HEAD * 0.42
+        barbs = (x + dy * half, y + dx * half), (x - dy * half, y - dx * half)
+        self._polygon(role, [tip, *barbs], part)
 
     def _path(self, arrow: ArrowPath, crossings: list[Point]) -> str:
         """Return an SVG path with round corners, and a gap wherever another arrow crosses."""
 
         def at(point: Point, unit: Point = (0, 0), distance: float = 0) -> str:
             x, y = point[0] + unit[0] * distance, point[1] + unit[1] * distance
-            return f"{x + self.x:.3f} {y + self.y:.3f}"
+            return f"{x:.3f} {y:.3f}"
 
         segments = list(pairwise(arrow.points))
         lengths = [abs(b[0] - a[0]) + abs(b[1] - a[1]) for a, b in segments]

@@ -19,6 +19,8 @@ class ArrowPath:
     target: int
     # None for the short arrow from an entry connector into its box.
     link: Link | None = None
+    # It leads from one strip to another, so it shows its direction along the way.
+    is_long: bool = False
 
 
 @dataclass(frozen=True)

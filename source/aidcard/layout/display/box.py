@@ -6,6 +6,7 @@ from math import ceil, sqrt
 from aidcard.layout.display.parts import (
     PAD,
     UPWARD,
+    Counters,
     DrawnPart,
     PartLayout,
     Segment,
@@ -35,6 +36,8 @@ class HoldingBox(PartLayout):
     turned: bool
     # Whether the row has a track, whose height the box should match if it can.
     by_track: bool
+    # Printed in the room for counters.
+    pictures: Counters
 
     @property
     def across(self) -> int:
@@ -49,7 +52,12 @@ class HoldingBox(PartLayout):
         """Return whether the box can drop its title bar, and be only as tall as one space."""
         one_row = self.across == self.holds.count
         low = self.space.height < _CARD_HEIGHT
-        return self.by_track and one_row and low and not (self.text.body or self.turned)
+        return (
+            self.by_track
+            and one_row
+            and low
+            and not (self.text.body or self.turned or self.pictures.width)
+        )
 
     @property
     def width_hint(self) -> str:
@@ -79,7 +87,8 @@ class HoldingBox(PartLayout):
 
         text = wants(self.text, _text_size(size)) + 2 * _INSET
         title = 0 if self.turned else wants(self.heading, label_size(size)) + 2 * PAD
-        return self._side_bar_width(size) + max(across * self.space.width, title, text)
+        counters = max(across * self.space.width, self.pictures.width + 2 * PAD)
+        return self._side_bar_width(size) + max(counters, title, text)
 
     def _turned_title_length(self, size: float) -> float:
         depth = ceil(self.holds.count / self.across) * self.space.height
@@ -104,6 +113,7 @@ class HoldingBox(PartLayout):
         room = width - self._side_bar_width(size)
         across = self.holds.across or int((room + 0.01) // self.space.width)
         depth = ceil(self.holds.count / max(across, 1)) * self.space.height
+        depth = max(depth, self.pictures.height + 2 * PAD)
         min_height = self._turned_title_length(size) if self.turned else 0
         return max(self._header_height(width, size) + depth, min_height)
 
@@ -133,6 +143,8 @@ class HoldingBox(PartLayout):
         wrapped, top = self.text.wrap(room / font_size), PAD + (0 if self.turned else depth)
         align = 0 if self.text.has_list or len(wrapped.rows) > 2 else 0.5
         drawing.lines += wrapped.lines(side + _INSET, top, room, align, "ink", font_size)
+        top = self._header_height(width, size)
+        self.pictures.draw(drawing, Rect(side, top, width - side, height - top))
         return drawing
 
 

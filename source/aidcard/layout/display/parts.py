@@ -1,12 +1,14 @@
 """The base class of a display's boxes, tracks and grids, and the drawing helpers they share."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Self
 
-from aidcard.document.inline import inlines_of, plain
-from aidcard.layout.drawing import Drawing, Rect
+from aidcard.document.inline import Body, Inline, Inlines, Paragraph, inlines_of, plain
+from aidcard.layout.drawing import Drawing, Rect, TextLine
 from aidcard.layout.text import MeasuredText
+from aidcard.model.colours import Colour
 from aidcard.model.display import Size
 
 GAP, PAD = 4.0, 2.5
@@ -47,6 +49,15 @@ class DrawnPart:
     # The y of the first space, so that the spaces of neighbouring parts can line up.
     spaces_top: float = 0
 
+    def coloured(self, colour: Colour | None) -> Self:
+        segments = [
+            Segment(
+                segment.drawing.coloured(colour), segment.head and segment.head.coloured(colour)
+            )
+            for segment in self.segments
+        ]
+        return replace(self, segments=segments)
+
     def with_label(self, label: MeasuredText, width: float, size: float, align: float) -> Self:
         """Return the part with a label above it."""
         wrapped = label.wrap(width / label_size(size))
@@ -64,6 +75,7 @@ class PartLayout:
     """A box, track, grid or key entry. `size` is always the font size."""
 
     space: Size
+    colour: Colour | None = field(default=None, kw_only=True)
 
     @property
     def segments(self) -> int:
@@ -110,6 +122,53 @@ def write_centred(
     lines = wrapped.lines(0, (height - wrapped.height * size) / 2, width, 0.5, tone, size)
     turn = UPWARD if turned else 0
     drawing.place(Drawing(width, height, lines=list(lines)), box.x, box.y, turn)
+
+
+@dataclass(frozen=True)
+class Counters:
+    """Pictures at true size, side by side in a space or a box. Lengths are in points."""
+
+    pictures: Inlines = ()
+
+    @cached_property
+    def _sizes(self) -> list[tuple[float, float]]:
+        return [inline.image.ems(1) for inline in self.pictures if inline.image]
+
+    @property
+    def width(self) -> float:
+        return max(sum(width + PAD for width, _ in self._sizes) - PAD, 0)
+
+    @property
+    def height(self) -> float:
+        return max((height for _, height in self._sizes), default=0)
+
+    def draw(self, drawing: Drawing, box: Rect) -> None:
+        """Draw the pictures in the middle of `box`."""
+        x, middle = box.x + (box.width - self.width) / 2, box.y + box.height / 2
+        for inline, (width, height) in zip(self.pictures, self._sizes, strict=True):
+            # As text in a font of 1 pt, so that a picture's size in em is its size in points.
+            rect = Rect(x, middle - height / 2, width, height)
+            drawing.lines.append(TextLine(((x, inline),), middle + 0.33, 1, "ink", rect))
+            x += width + PAD
+
+
+def split_counters(body: Body) -> tuple[Body, Counters]:
+    """Take the pictures that have a fixed size out of a text's paragraphs."""
+
+    def is_counter(inline: Inline) -> bool:
+        return bool(inline.image and inline.image.height and inline.image.height.points)
+
+    paragraphs = (part for part in body if isinstance(part, Paragraph))
+    if not (pictures := tuple(w for part in paragraphs for w in part.words if is_counter(w))):
+        return body, Counters()
+    rest = (
+        Paragraph(tuple(w for w in part.words if not is_counter(w)))
+        if isinstance(part, Paragraph)
+        else part
+        for part in body
+    )
+    kept = (part for part in rest if any(w.image or w.text.strip() for w in inlines_of((part,))))
+    return tuple(kept), Counters(pictures)
 
 
 def stack(drawings: Iterable[Drawing]) -> Drawing:

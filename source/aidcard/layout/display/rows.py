@@ -22,6 +22,7 @@ from aidcard.layout.display.spaces import KeyEntry
 from aidcard.layout.display.track import TrackLayout, VerticalTrack
 from aidcard.layout.drawing import Drawing, Rect
 from aidcard.layout.text import MeasuredText
+from aidcard.model.colours import Colour
 
 # The greatest height of a box beside a track or grid: about five usual counters.
 _MAX_BOX_HEIGHT = 255.0
@@ -41,7 +42,8 @@ class PartLine:
 
     @cached_property
     def _rigid(self) -> dict[PartLayout, DrawnPart]:
-        return {p: p.draw(w, self.size) for p, _, w in self.placed if not isinstance(p, HoldingBox)}
+        rigid = ((p, width) for p, _, width in self.placed if not isinstance(p, HoldingBox))
+        return {part: part.draw(width, self.size).coloured(part.colour) for part, width in rigid}
 
     @cached_property
     def _tops(self) -> dict[PartLayout, float]:
@@ -87,7 +89,9 @@ class PartLine:
             drawing.add("ground", Rect(0, 0, drawing.width, drawing.height), 3)
         for part, x, width in self.placed:
             if isinstance(part, HoldingBox):
-                drawing.place(part.draw_at(width, drawing.height, self.size), x, 0)
+                drawing.place(
+                    part.draw_at(width, drawing.height, self.size).coloured(part.colour), x, 0
+                )
                 continue
             y = self._tops[part] + drop
             # Tracks that run upward are aligned at the bottom.
@@ -177,6 +181,7 @@ class DisplayRow:
     parts: tuple[PartLayout, ...]
     turned: bool | None = None
     upside_down: bool = False
+    colour: Colour | None = None
 
     @property
     def units(self) -> range:
@@ -272,10 +277,11 @@ class WrappedRow:
         drawing.place(body, self.indent, 0)
         if self.row.name:
             plate = Rect(0, 0, self.indent - GAP, body.height)
-            drawing.add("plate", plate, 3)
+            drawing.add("plate", plate, 3, colour=self.row.colour)
             # The first piece always has room for the label. The title bar names later pieces.
             if body.height >= self._label_height - 0.01:
-                drawing.place(self._label(plate), 0, 0, UPWARD if self.turned else 0)
+                label = self._label(plate).coloured(self.row.colour)
+                drawing.place(label, 0, 0, UPWARD if self.turned else 0)
         return drawing
 
     def _label(self, plate: Rect) -> Drawing:

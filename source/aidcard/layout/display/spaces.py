@@ -8,6 +8,7 @@ from aidcard.layout.display.parts import (
     MIN_SIZE,
     PAD,
     UPWARD,
+    Counters,
     DrawnPart,
     PartLayout,
     Segment,
@@ -17,12 +18,15 @@ from aidcard.layout.display.parts import (
 )
 from aidcard.layout.drawing import Drawing, Rect
 from aidcard.layout.text import LEADING, MeasuredText
+from aidcard.model.colours import Colour
 from aidcard.model.display import Size
 
 # The side of a usual space. Larger spaces get a larger font.
 _USUAL_SIDE = 52.0
 # The inset of the frame in a `boxed` space.
 _FRAME = 2.2
+# The font sizes for which a space with a picture leaves room.
+_NAME_SIZE, _NOTE_SIZE = 12.0, 7.5
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,23 @@ class SpaceText:
     name: MeasuredText
     note: MeasuredText
     styles: frozenset[str] = frozenset()
+    colour: Colour | None = None
+    # Printed at the bottom of the space, below its text.
+    pictures: Counters = field(default_factory=Counters)
+
+
+def size_with_pictures(usual: Size, spaces: tuple[SpaceText, ...]) -> Size:
+    """Return a size for all the spaces, at which each holds its pictures below its text."""
+    width = max([usual.width, *(s.pictures.width + 2 * PAD for s in spaces if s.pictures.width)])
+    heights = (
+        space.pictures.height
+        + space.name.height_at(width - 2 * PAD, _NAME_SIZE)
+        + space.note.height_at(width - 2 * PAD, _NOTE_SIZE)
+        + (4 * PAD if space.name.body or space.note.body else 2 * PAD)
+        for space in spaces
+        if space.pictures.height
+    )
+    return Size(width, max([usual.height, *heights]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +65,8 @@ class Spaces:
     @cached_property
     def turned(self) -> bool:
         """Return whether the text must be turned to fit."""
-        return self.may_turn and self._overflow(True).excess < self._overflow(False).excess
+        may_turn = self.may_turn and not any(space.pictures.height for space in self.items)
+        return may_turn and self._overflow(True).excess < self._overflow(False).excess
 
     @cached_property
     def overflow(self) -> TextOverflow:
@@ -56,12 +78,12 @@ class Spaces:
 
     @cached_property
     def _has_notes(self) -> bool:
-        return any(space.name.body and space.note.body for space in self.items)
+        return any(s.name.body and (s.note.body or s.pictures.height) for s in self.items)
 
     @cached_property
     def _banded(self) -> bool:
         """Return whether to tint every other space, which is so unless any is shaded or dark."""
-        return not any(space.styles & {"shaded", "dark"} for space in self.items)
+        return not any(s.colour or s.styles & {"shaded", "dark"} for s in self.items)
 
     def _overflow(self, turned: bool) -> TextOverflow:
         overflows = (
@@ -73,9 +95,12 @@ class Spaces:
     def _inner(self, space: SpaceText, turned: bool) -> tuple[float, float]:
         edges = 2 * (PAD + (_FRAME if "boxed" in space.styles else 0))
         width, height = self.size.width - edges, self.size.height - edges
+        height -= space.pictures.height
         return (height, width) if turned else (width, height)
 
     def _excess(self, space: SpaceText, name: float, note: float, turned: bool) -> float:
+        if not (space.name.body or space.note.body):
+            return 0
         width, height = self._inner(space, turned)
         text_height = space.name.height_at(width, name) + space.note.height_at(width, note)
         text_width = max(space.name.min_width * name, space.note.min_width * note)
@@ -98,9 +123,12 @@ class Spaces:
 
     def draw(self, drawing: Drawing, n: int, x: float, y: float, size: float, odd: bool) -> None:
         space, box = self.items[n], Rect(x, y, self.size.width, self.size.height)
-        draw_space(drawing, box, space.styles, odd and self._banded)
+        draw_space(drawing, box, space.styles, odd and self._banded, space.colour)
         if not (space.name.body or space.note.body):
+            space.pictures.draw(drawing, box)
             return
+        tall = space.pictures.height
+        space.pictures.draw(drawing, Rect(x, box.bottom - PAD - tall, box.width, tall))
         name_size, note_size = self._font_sizes(size)
         width, height = self._inner(space, self.turned)
         name, note = space.name.wrap(width / name_size), space.note.wrap(width / note_size)
@@ -115,13 +143,18 @@ class Spaces:
         under = (top + text_height + height - below) / 2 if self._has_notes else top
         words.lines += note.lines(0, under, width, 0.5, "reverse" if dark else "ink", note_size)
         edge = (box.width - (height if self.turned else width)) / 2
-        drawing.place(words, x + edge, y + edge, UPWARD if self.turned else 0)
+        drawing.place(
+            words.coloured(space.colour), x + edge, y + edge, UPWARD if self.turned else 0
+        )
 
 
-def draw_space(drawing: Drawing, box: Rect, styles: frozenset[str], odd: bool = False) -> None:
+def draw_space(
+    whole: Drawing, box: Rect, styles: frozenset[str], odd: bool, colour: Colour | None
+) -> None:
     """Draw an empty space. Each style has its own shape, so that it is clear without colour."""
     ground = next((style for style in ("dark", "shaded") if style in styles), None)
-    drawing.add(ground or ("odd-space" if odd else "space"), box)
+    drawing = Drawing(0, 0)
+    drawing.add(ground or ("shaded" if colour else "odd-space" if odd else "space"), box)
     on, side = "-on-dark" if ground == "dark" else "", min(box.width, box.height)
     if ground == "dark":
         # The rim keeps neighbouring dark spaces from merging.
@@ -135,6 +168,7 @@ def draw_space(drawing: Drawing, box: Rect, styles: frozenset[str], odd: bool = 
         dot = min(max(side * 0.12, 4), 9)
         rect = Rect(box.right - dot * 1.6, box.y + dot * 0.6, dot, dot)
         drawing.add(f"corner{on}", rect, dot / 2)
+    whole.figures += drawing.coloured(colour).figures
 
 
 @dataclass(frozen=True, eq=False)
@@ -159,7 +193,7 @@ class KeyEntry(PartLayout):
         wrapped = self.text.wrap((width - self._width(0, size)) / font_size)
         top = (side - LEADING * font_size) / 2
         drawing = Drawing(width, max(side, top + wrapped.height * font_size))
-        draw_space(drawing, Rect(0, 0, side, side), frozenset([self.style]))
+        draw_space(drawing, Rect(0, 0, side, side), frozenset([self.style]), False, self.colour)
         room = wrapped.width * font_size
         drawing.lines += wrapped.lines(side + GAP, top, room, 0, "ink", font_size)
         return DrawnPart([Segment(drawing)])

@@ -1,19 +1,28 @@
 """Compute the widths of a table's columns from the widths of their text. Lengths are in em."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from aidcard.document.inline import Inlines
+from aidcard.document.grid import GridCell
+from aidcard.document.inline import Body, Inlines, Paragraph, list_hang, plain
+from aidcard.document.pictures import set_beside
 from aidcard.layout.context import LayoutContext
 from aidcard.text.lines import unspaced_words
 
 # A column with no cell wider than this holds codes, which are centred and never wrapped.
-_MAX_CODE_WIDTH = 5.5
+_MAX_CODE_WIDTH, _MAX_PICTURES_WIDTH = 5.5, 9.0
+# A column of prose with a wider cell than this holds sentences. Such a table's row keys are larger.
+_WORDY, _TITLE_SIZE = 14, 1.12
+# Beside a picture that stands at the side of a cell.
+_SIDE_GAP = 0.4
 # The total padding of a cell. `styles/tables.css` pads each side of prose by half of `_PROSE_PAD`.
 _TIGHT_PAD, _CODE_PAD, _ROOMY_PAD, _PROSE_PAD = 0.4, 0.65, 1.0, 0.9
 # A table with more columns than this gets tight padding.
 _MANY_COLUMNS = 20
+# Columns of codes all get the width of the widest, with this padding, if they then need at most
+# this many times the width.
+_EQUAL_PAD, _MAX_EQUAL_COST = 0.5, 1.12
 _MIN_NAMES, _NAME = 4, re.compile(r"[^\W\d]{3}\D*$")
 _BREAK = re.compile(r" |(?<=\d{4}–)|(?<=[^\W\d]{3}[-/])(?=[^\W\d]{3})")
 
@@ -25,10 +34,13 @@ class ColumnWidths:
     min_width: float
     max_width: float
     prose: bool
+    # The width of the pictures that stand beside its text.
+    beside: float = 0
 
     @property
     def comfortable(self) -> float:
-        return max(self.min_width, min(self.max_width, 8)) if self.prose else self.min_width
+        wanted = min(self.max_width, 8 + self.beside) if self.prose else 0
+        return max(self.min_width, wanted)
 
 
 class ColumnSizer:
@@ -37,29 +49,83 @@ class ColumnSizer:
     def __init__(self, context: LayoutContext, count: int) -> None:
         self.context, self.fonts = context, context.fonts
         self.word_widths, self.full_widths, self.code_widths = ([0.6] * count for _ in range(3))
-        self.prose = [False] * count
+        self.prose, self.beside = [False] * count, [0.0] * count
+        self.has_words = [False] * count
         self.spanning: list[tuple[int, int, float]] = []
 
-    def add_cell(
-        self, column: int, across: int, words: Inlines, bold: bool = False, head: bool = False
-    ) -> None:
-        word = whole = current = 0.0
-        for inline in words:
-            heavy = bold or head or inline.bold
-            whole += (full := self.context.width(inline, heavy))
-            pieces = [inline.text] if inline.image else self._unbreakable_pieces(inline.text)
-            for n, piece in enumerate(pieces):
-                width = full if inline.image else self.fonts.width(piece, heavy, inline.italic)
-                current = width + (0 if n else current)
-                word = max(word, current)
-        if across > 1:
-            self.spanning.append((column, across, word))
+    def add_cell(self, cell: GridCell, bold: bool = False, head: bool = False) -> None:
+        column, bold = cell.column, bold or head
+        word = whole = text = beside = 0.0
+        for sides, indent, words in self._lines(cell):
+            longest, line, letters = self._line_widths(words, bold)
+            word, whole = max(word, sides + indent + longest), max(whole, sides + indent + line)
+            text, beside = max(text, indent + letters), max(beside, sides)
+        if cell.across > 1:
+            self.spanning.append((column, cell.across, word))
             return
         self.word_widths[column] = max(self.word_widths[column], word)
         self.full_widths[column] = max(self.full_widths[column], min(whole, 9) if head else whole)
         if not head:
-            self.code_widths[column] = max(self.code_widths[column], whole)
-            self.prose[column] |= whole > _MAX_CODE_WIDTH
+            # A long row of pictures may wrap.
+            code = min(whole, max(text + beside, _MAX_PICTURES_WIDTH))
+            self.code_widths[column] = max(self.code_widths[column], code)
+            self.beside[column] = max(self.beside[column], beside)
+            self.prose[column] |= text > _MAX_CODE_WIDTH
+            self.has_words[column] |= text > _WORDY / 2
+
+    def make_titles(self, keys: list[GridCell]) -> None:
+        """Make room for the first line of each row key in the title font, at a larger size."""
+        self.prose[0] = True
+        for key in keys:
+            sides, _, words = next(self._lines(key))
+            text = plain(inline for inline in words if not inline.image).partition("\n")[0]
+            pictures = sum(self.context.width(inline) for inline in words if inline.image)
+            longest = max(map(self.fonts.title_width, self._unbreakable_pieces(text)))
+            whole = self.fonts.title_width(text) + pictures
+            self.word_widths[0] = max(self.word_widths[0], sides + longest * _TITLE_SIZE)
+            self.full_widths[0] = max(self.full_widths[0], sides + whole * _TITLE_SIZE)
+
+    def add_turned(self, cell: GridCell, thickness: float) -> None:
+        self.spanning.append((cell.column, cell.across, thickness + _TIGHT_PAD - _PROSE_PAD))
+
+    def _lines(self, cell: GridCell) -> Iterator[tuple[float, float, Inlines]]:
+        """Yield each line's words, with the width of the pictures beside it and its indent."""
+
+        def lines(
+            body: Body, sides: float, indent: float
+        ) -> Iterator[tuple[float, float, Inlines]]:
+            for part in body:
+                if isinstance(part, Paragraph):
+                    yield sides, indent, part.words
+                else:
+                    hang = list_hang(part)
+                    for _, item in part.items:
+                        yield from lines(item, sides, indent + hang)
+
+        if not cell.body:
+            yield 0, 0, cell.words
+        for run in set_beside(cell.body, whole=True) if cell.body else ():
+            sides = sum(self.context.width(p) + _SIDE_GAP for p in (*run.left, *run.right))
+            yield from lines(run.body or (Paragraph(()),), sides, 0)
+
+    def _line_widths(self, words: Inlines, bold: bool) -> tuple[float, float, float]:
+        """Return the width of the longest word, of the whole line, and of the line's letters."""
+        word = whole = current = line = letters = most_letters = 0.0
+        for inline in words:
+            if inline.text == "\n":
+                current = line = letters = 0
+                continue
+            heavy = bold or inline.role == "link"
+            full = self.context.width(inline, heavy)
+            line, letters = line + full, letters + (0 if inline.image else full)
+            whole, most_letters = max(whole, line), max(most_letters, letters)
+            # A line can break between two pictures, but a count stays with its picture.
+            pieces = [None, ""] if inline.image else self._unbreakable_pieces(inline.text)
+            for n, piece in enumerate(pieces):
+                width = self.context.width(inline, heavy, piece) if piece != "" else 0
+                current = width + (0 if n else current)
+                word = max(word, current)
+        return word, whole, most_letters
 
     def align_left(self, column: int) -> None:
         self.prose[column] = True
@@ -79,14 +145,24 @@ class ColumnSizer:
             word + _PROSE_PAD + 0.2 if prose else max(word, code) + pad
             for word, code, prose in columns
         ]
+        codes = [n for n in range(1, len(widths)) if not self.prose[n]]
+        equal = max((widths[n] - pad + _EQUAL_PAD for n in codes), default=0)
+        affordable = equal * len(codes) <= _MAX_EQUAL_COST * sum(widths[n] for n in codes)
+        if 2 < len(codes) == len(widths) - 1 <= _MANY_COLUMNS and affordable:
+            widths[1:] = [equal] * len(codes)
         for first, across, word in self.spanning:
             under = list(range(first, first + across))
             missing = max(0, word + _PROSE_PAD - sum(widths[n] for n in under))
             _widen_narrowest(widths, under, missing)
         return tuple(
-            ColumnWidths(low, max(low, whole + _PROSE_PAD + 0.2), prose)
-            for low, whole, prose in zip(widths, self.full_widths, self.prose, strict=True)
+            ColumnWidths(low, max(low, whole + _PROSE_PAD + 0.2), self.prose[n], self.beside[n])
+            for n, (low, whole) in enumerate(zip(widths, self.full_widths, strict=True))
         )
+
+
+def is_wordy(columns: tuple[ColumnWidths, ...]) -> bool:
+    """Return whether a table has a column of sentences."""
+    return any(column.prose and column.max_width > _WORDY for column in columns[1:])
 
 
 def are_names(texts: list[str]) -> bool:
@@ -122,14 +198,8 @@ def share_width(columns: tuple[ColumnWidths, ...], width: float) -> list[float]:
     return widths
 
 
-def apply_shares(
-    columns: tuple[ColumnWidths, ...], shares: tuple[float, ...], width: float
-) -> list[float]:
-    """Divide `width` in the author's proportions, `shares`, and return each column's width.
-
-    No column becomes narrower than its longest word.
-    """
-    widths = [column.min_width for column in columns]
+def apply_shares(widths: list[float], shares: Sequence[float], width: float) -> list[float]:
+    """Divide `width` in the proportions `shares`. No part becomes less than it is in `widths`."""
     free = [n for n, share in enumerate(shares) if share]
     while free:
         room = width - sum(current for n, current in enumerate(widths) if n not in free)

@@ -1,18 +1,19 @@
 """The layout of a table's grid: whole, folded side by side, or divided between its columns."""
 
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 from math import ceil
 
-from aidcard.document.inline import Inlines, plain
+from aidcard.document.inline import Body, Inlines, plain
 from aidcard.document.panel import SectionEntry
 from aidcard.layout.panel import ContentLayout
-from aidcard.layout.table.columns import ColumnWidths, apply_shares, share_width
+from aidcard.layout.table.columns import ColumnWidths, apply_shares, is_wordy, share_width
+from aidcard.model.colours import Colour
 
 # Automatic folding needs at least this many rows in each group, and makes at most this many groups.
 _MIN_FOLD_ROWS, _MAX_FOLDS = 8, 4
 # In em.
-_ROW_HEIGHT, _USUAL_COLUMN = 1.45, 18
+_ROW_HEIGHT, _USUAL_COLUMN, _PHONE_WIDTH = 1.45, 18, 23
 # The height of the title band, the footer and the table's header, in rows.
 _FRAME_ROWS = 10
 
@@ -27,6 +28,10 @@ class CellLayout:
     column: int = 0
     # The offset to the right of centre, in em.
     shift: float = 0
+    body: Body = ()
+    colour: Colour | None = None
+    # For text that reads upward: the length of its lines, and their height together, in em.
+    turned: tuple[float, float] | None = None
 
 
 @dataclass(frozen=True)
@@ -36,6 +41,9 @@ class RowLayout:
     cells: tuple[CellLayout, ...]
     # Whether this row is a heading for the rows below.
     heads: bool = False
+    colour: Colour | None = None
+    # The label of its group of rows, with `down` not yet set. Rows of one group share the object.
+    label: CellLayout | None = None
 
 
 @dataclass(frozen=True)
@@ -51,6 +59,8 @@ class GridLayout(ContentLayout):
     parts: int
     # The author's share for each column, if any.
     author_shares: tuple[float, ...]
+    # The width of the column for the labels of groups, in em.
+    labels_width: float = 0
     # Each column's share of the width, in percent.
     shares: tuple[float, ...] = ()
     folds: int = 1
@@ -58,11 +68,49 @@ class GridLayout(ContentLayout):
 
     @property
     def min_width(self) -> float:
-        return sum(column.min_width for column in self.columns)
+        return self.labels_width + sum(column.min_width for column in self.columns)
 
     @property
     def comfortable(self) -> float:
-        return sum(column.comfortable for column in self.columns)
+        return self.labels_width + sum(column.comfortable for column in self.columns)
+
+    @property
+    def is_wordy(self) -> bool:
+        return is_wordy(self.columns)
+
+    @property
+    def has_large_pictures(self) -> bool:
+        words = (inline for row in self.rows for c in (row.key, *row.cells) for inline in c.words)
+        return any(inline.image and inline.image.height for inline in words)
+
+    @property
+    def row_units(self) -> range:
+        return range(self.rows[0].unit, self.rows[-1].unit + 1)
+
+    @property
+    def joined_units(self) -> frozenset[int]:
+        return frozenset(self.row_units[:-1])
+
+    @property
+    def stacks(self) -> bool:
+        """Whether a phone shows each row as a list of its cells, since the table is too wide."""
+        is_plain = self.parts == 1 and all(c.down == 1 for row in self.rows for c in row.cells)
+        return self.is_wordy and is_plain and self.comfortable > _PHONE_WIDTH
+
+    def name_of(self, cell: CellLayout) -> str:
+        """Return the headings of the columns that a cell is in."""
+        keys = (key for line in self.head for key in line if "over" not in key.classes.split())
+        above = (key for key in keys if cell.column <= key.column < cell.column + cell.across)
+        return " / ".join(" ".join(plain(key.words).split()) for key in above)
+
+    def labels(self, rows: list[RowLayout]) -> list[CellLayout | None]:
+        """Return the cell that starts each of some rows, or None if the one above reaches down."""
+        cells: list[CellLayout | None] = []
+        for _, group in groupby(rows, lambda row: id(row.label) if row.label else row.unit):
+            first, *rest = group
+            label = replace(first.label, down=1 + len(rest)) if first.label else CellLayout(())
+            cells += [label, *[None] * len(rest)]
+        return cells
 
     def spans(self, column: float, size: float) -> bool:
         return self.comfortable * size > column
@@ -92,15 +140,17 @@ class GridLayout(ContentLayout):
     def shape(self, width: float, size: float, room: float, extra: float = 0) -> "GridLayout":
         ems = max(width / size / self.folds, self.min_width)
         if self.author_shares:
-            widths = apply_shares(self.columns, self.author_shares, ems)
+            least = [column.min_width for column in self.columns]
+            widths = apply_shares(least, self.author_shares, ems - self.labels_width)
         else:
-            widths = share_width(self.columns, ems)
+            widths = share_width(self.columns, ems - self.labels_width)
+        widths = [self.labels_width, *widths] if self.labels_width else widths
         return replace(self, shares=tuple(100 * column / sum(widths) for column in widths))
 
     def folded(self, width: float, size: float, room: float, folds: int) -> "GridLayout":
         count = min(folds, len(self.rows))
         if not folds:
-            unwrapped = sum(column.max_width for column in self.columns) * size
+            unwrapped = (self.labels_width + sum(c.max_width for c in self.columns)) * size
             count = min(int(width // unwrapped), len(self.rows) // _MIN_FOLD_ROWS, _MAX_FOLDS)
             # A table that would still be taller than a column is split across columns instead.
             if count and (len(self.rows) / count + 3) * _ROW_HEIGHT * size >= room:
@@ -115,12 +165,17 @@ class GridLayout(ContentLayout):
     def folded_rows(self) -> list[tuple[RowLayout, ...]]:
         """Return the rows of each side-by-side group of a folded table.
 
-        No group ends with a heading, or inside a cell that spans several rows.
+        No group ends with a heading, or inside a cell or a label that spans several rows.
         """
         inside = {
             r + n for r, row in enumerate(self.rows) for c in row.cells for n in range(1, c.down)
         }
         inside |= {r + 1 for r, row in enumerate(self.rows) if row.heads}
+        inside |= {
+            r
+            for r, row in enumerate(self.rows[1:], 1)
+            if row.label and row.label is self.rows[r - 1].label
+        }
         cuts = [0]
         for left in range(self.folds, 0, -1):
             cut = cuts[-1] + ceil((len(self.rows) - cuts[-1]) / left)
@@ -139,7 +194,7 @@ class GridLayout(ContentLayout):
         if self.min_width * size <= width or len(starts) < 2:
             return (self,)
         needs = [sum(c.comfortable for c in self.columns[n : n + self.parts]) for n in starts]
-        free = width / size - self.columns[0].comfortable
+        free = width / size - self.labels_width - self.columns[0].comfortable
         cuts = _group_starts(needs, free)
         while free > 0 and len(tighter := _group_starts(needs, free - 0.5)) == len(cuts):
             cuts, free = tighter, free - 0.5

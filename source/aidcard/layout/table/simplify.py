@@ -31,8 +31,12 @@ def simplify_for_measuring(piece: PanelPiece, fonts: Fonts) -> PanelPiece:
 
 def _is_code(cell: CellLayout, fonts: Fonts) -> bool:
     text = "".join(inline.text for inline in cell.words)
-    if any(
-        inline.image or inline.change or inline.role not in ("", "mark") for inline in cell.words
+    if (
+        any(
+            inline.image or inline.change or inline.role not in ("", "mark")
+            for inline in cell.words
+        )
+        or cell.turned
     ):
         return False
     # A sign from another font could make the line taller.

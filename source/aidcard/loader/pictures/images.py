@@ -30,9 +30,8 @@ MAX_PIXELS = 50_000_000
 # For all the images of a game together.
 ALL_PIXELS, ALL_BYTES = 1_000_000_000, 300_000_000
 _MAX_DEPTH = 4
-# The height in pixels, over 1,000 dpi in the largest font. Files under the byte size are not
-# reduced.
-ICON_HEIGHT, _SMALL_FILE = 256, 20_000
+# The EXIF tag for orientation. Values from 5 to 8 swap the width and the height.
+_ORIENTATION, _SIDEWAYS = 0x0112, range(5, 9)
 _PILLOW_LOCK = threading.Lock()
 _SVG = "image/svg+xml"
 _DATA = re.compile(r"data:([\w/+.-]*)(?:;(?:charset=)?utf-?8)?(;base64)?,([^#]*)", re.I)
@@ -68,7 +67,11 @@ class Images:
         def clean_url(url: str, is_font: bool) -> str:
             if is_font:
                 font_faces(_decode_data_uri(url)[1], "an embedded font")
-            return url if is_font or url.startswith("#") else self.clean_uri(url, None, depth)
+            return (
+                url
+                if is_font or url.startswith(("#", "picture:"))
+                else self.clean_uri(url, None, depth)
+            )
 
         return css.clean_css(style, clean_url, keep_comments)
 
@@ -79,14 +82,19 @@ class Images:
             raise ParseError("there are too many images", limit, "too-large")
         if not svg:
             return _read_or_raise(self._raster, data)
-        from aidcard.loader.pictures.svg import SvgCleaner
+        from aidcard.loader.pictures.svg import SvgCleaner, svg_size
 
         cleaner = SvgCleaner(
             partial(self.clean_uri, folder=folder, depth=depth + 1),
             partial(self.clean_style, depth=depth + 1),
             refuses_scripts=self.root is None,
         )
-        return _read_or_raise(lambda svg: Image(_SVG, cleaner.clean(svg)), data)
+
+        def read(data: bytes) -> Image:
+            clean = cleaner.clean(data)
+            return Image(_SVG, clean, *svg_size(clean))
+
+        return _read_or_raise(read, data)
 
     def _raster(self, data: bytes) -> Image:
         from PIL import Image as pillow
@@ -97,7 +105,7 @@ class Images:
         too_large = ParseError("it is too large", limit, "too-large")
         try:
             with (
-                _strict_pillow(),
+                strict_pillow(),
                 pillow.open(io.BytesIO(data), formats=["PNG", "JPEG", "GIF", "WEBP"]) as picture,
             ):
                 pixels = picture.width * picture.height
@@ -105,11 +113,12 @@ class Images:
                     raise too_large
                 self._pixels += pixels
                 picture.load()
-                picture.getexif()
+                sideways = picture.getexif().get(_ORIENTATION) in _SIDEWAYS
+                width, height = picture.size[::-1] if sideways else picture.size
                 if picture.mode.startswith("I"):
                     data = _to_eight_bits(picture)
                 kind = "jpeg" if picture.format == "MPO" else str(picture.format).lower()
-                return Image(f"image/{kind}", without_metadata(data, picture))
+                return Image(f"image/{kind}", without_metadata(data, picture), width, height)
         except pillow.DecompressionBombError as error:
             raise too_large from error
 
@@ -124,25 +133,6 @@ def _to_eight_bits(picture: "PillowImage") -> bytes:
     return data.getvalue()
 
 
-def as_icon(image: Image) -> Image:
-    """Return a small copy of an image for use as an icon, since a web page embeds every use."""
-    if image.media_type == _SVG or len(image.data) < _SMALL_FILE:
-        return image
-    from PIL import Image as pillow
-    from PIL import ImageOps
-
-    with _strict_pillow(), pillow.open(io.BytesIO(image.data)) as picture:
-        # CMYK and 16-bit colours would change in the conversion.
-        if picture.mode not in ("1", "L", "LA", "P", "RGB", "RGBA"):
-            return image
-        small = ImageOps.exif_transpose(picture).convert("RGBA")
-        small.thumbnail((small.width, ICON_HEIGHT), pillow.Resampling.LANCZOS)
-        small.save(data := io.BytesIO(), "PNG")
-    return min(
-        image, Image("image/png", data.getvalue()), key=lambda candidate: len(candidate.data)
-    )
-
-
 def font_faces(data: bytes, name: str) -> dict[tuple[bool, bool], bytes]:
     if data.startswith(b"wOF"):
         hint = "use the font's .ttf or .otf file; in an SVG, turn the text into outlines"
@@ -155,7 +145,7 @@ def font_faces(data: bytes, name: str) -> dict[tuple[bool, bool], bytes]:
 
 
 @contextmanager
-def _strict_pillow() -> Iterator[None]:
+def strict_pillow() -> Iterator[None]:
     """Make Pillow reject truncated images. Importing WeasyPrint turns that check off."""
     from PIL import ImageFile
 

@@ -8,6 +8,7 @@ error if something visible would be lost.
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from math import inf
 from typing import Any
 
 import tinycss2
@@ -32,6 +33,8 @@ _NOT_STYLE = re.compile(rf"{_DESCRIPTIVE.pattern}|d|points|transform")
 _EDITOR_STYLE = re.compile(r"-inkscape-[\w-]+:[^;]*;?")
 _ID_REFERENCE = re.compile(r"""(?:^|url\(["'\s]*)#([^"')\s]+)""")
 _SCRIPTS = "//*[local-name() = 'script'] | //@*[starts-with(name(), 'on')]"
+_NUMBER = r"\d*\.?\d+(?:[eE][-+]?\d+)?"
+_PIXELS = {"mm": 96 / 25.4, "cm": 96 / 2.54, "in": 96, "pt": 96 / 72, "pc": 16, "em": 16}
 _BY_POSITION = re.compile(r"[+~]|:(?:nth|first|last|only)-")
 
 
@@ -88,6 +91,23 @@ class SvgCleaner:
             elif not _NOT_STYLE.fullmatch(key):
                 value = _EDITOR_STYLE.sub("", value)
                 element.set(key, self.clean_style(value) if re.search(r"\(|/\*", value) else value)
+
+
+def svg_size(data: bytes) -> tuple[float, float]:
+    """Return the width and height of a cleaned SVG, in pixels of 1/96 inch."""
+    root = re.search(rb"<(?:\w+:)?svg\s[^>]*", data)
+    attributes = dict(re.findall(r'\s(\w+)="([^"]*)"', root[0].decode() if root else ""))
+
+    def length(name: str) -> float:
+        match = re.fullmatch(rf"\s*({_NUMBER})([a-z]*)\s*", attributes.get(name, ""))
+        return float(match[1]) * _PIXELS.get(match[2], 1) if match else 0
+
+    width, height = length("width"), length("height")
+    box = [float(number) for number in re.findall(_NUMBER, attributes.get("viewBox", ""))][2:]
+    if not (width and height) and len(box) == 2 and all(box):
+        scale = width / box[0] or height / box[1] or 1
+        width, height = box[0] * scale, box[1] * scale
+    return (width, height) if 0 < width < inf and 0 < height < inf else (150, 150)
 
 
 def _parse(data: bytes) -> Any:

@@ -39,9 +39,10 @@ def merge(
     pdf.add_object(root)
     pdf.add_object(top_tag)
     tags, parents = [], []
+    pictures: dict[str, int] = {}
     for fragment in fragments:
         base = len(pdf.objects)
-        objects, entries = fragment.objects_from(base, pdf.pages.number, top_tag.number)
+        objects, entries = fragment.objects_from(base, pdf.pages.number, top_tag.number, pictures)
         pdf.objects += objects
         for page in fragment.pages:
             pdf.pages["Kids"].extend((base + page, 0, "R"))

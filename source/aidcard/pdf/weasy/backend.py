@@ -5,7 +5,6 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
-from hashlib import sha256
 from typing import Any
 
 from aidcard.diagnostics import Problem
@@ -30,8 +29,6 @@ from aidcard.runtime.memory import gc_paused
 from aidcard.text.fonts import Fonts
 from aidcard.theme.templates import ThemeTemplates
 
-_LONG_DATA_URI = re.compile(r'( (?:src|href)=")(data:image/[\w+]+;base64,[^"&]{200,})"')
-
 
 class WeasyBackend:
     """WeasyPrint, set up for one game. WeasyPrint itself is imported on first use."""
@@ -48,8 +45,6 @@ class WeasyBackend:
         # away. So measuring must not share an image cache with printing.
         self._printed_images: dict[str, Any] = {}
         self._measured_images: dict[str, Any] = {}
-        self._name_by_uri: dict[str, str] = {}
-        self._uri_by_name: dict[str, str] = {}
 
     def __reduce__(self) -> tuple[object, ...]:
         return WeasyBackend, (self.fonts, self.templates, self.cache, self.key)
@@ -92,21 +87,14 @@ class WeasyBackend:
 
     @cached_property
     def _fetcher(self) -> Any:
-        return url_fetcher(self._uri_by_name)
+        return url_fetcher(self.templates.images)
 
     def _render(self, html: str, images: dict[str, Any], log: list[str]) -> Any:
         check_cancelled()
-        styles, html = self._styles, _LONG_DATA_URI.sub(self._shorten_uri, html)
+        styles = self._styles
         with capture_log(log):
             source = weasy().HTML(string=html, url_fetcher=self._fetcher)
             return source.render(styles.font_config, stylesheets=styles.sheets, cache=images)
-
-    def _shorten_uri(self, match: re.Match[str]) -> str:
-        """Replace a `data:` URI with a short name: the HTML parser is slow on long attributes."""
-        if (uri := match[2]) not in self._name_by_uri:
-            name = self._name_by_uri[uri] = f"image:{sha256(uri.encode()).hexdigest()}"
-            self._uri_by_name[name] = uri
-        return f'{match[1]}{self._name_by_uri[uri]}"'
 
 
 class LaidOutDocument:

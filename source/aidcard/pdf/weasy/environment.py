@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from aidcard.pdf.weasy.jpeg import JPEG_PREFIX, upright
+from aidcard.model.assets import Image
+from aidcard.pdf.weasy.jpeg import upright
 from aidcard.text.fonts import Fonts
 
 # All threads share WeasyPrint's log.
@@ -69,19 +70,17 @@ def _parse(fonts: Fonts, sheets: Iterable[tuple[str, str]]) -> ParsedStyles:
     return styles
 
 
-def url_fetcher(known: Mapping[str, bytes | str]) -> Any:
-    """Return a fetcher that reads only `data:` URIs and the names in `known`.
-
-    `known` maps a name to a file's bytes or to a `data:` URI.
-    """
+def url_fetcher(images: Mapping[str, Image]) -> Any:
+    """Return a fetcher that reads only `data:` URIs and the addresses in `images`."""
     fetcher = weasy().URLFetcher(allowed_protocols={"data"})
     fetch_data, response = fetcher.fetch, weasy().urls.URLFetcherResponse
 
     def fetch(url: str, headers: object = None) -> Any:
-        found = known.get(url, url)
-        if isinstance(found, bytes):
-            return response(url, found)
-        return fetch_data(upright(found) if found.startswith(JPEG_PREFIX) else found, headers)
+        if not (image := images.get(url)):
+            with contextlib.closing(fetch_data(url, headers)) as found:
+                image = Image(found.content_type, found.read())
+        image = upright(image) if image.media_type == "image/jpeg" else image
+        return response(url, image.data, {"Content-Type": image.media_type})
 
     fetcher.fetch = fetch
     return fetcher

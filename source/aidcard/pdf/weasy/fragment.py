@@ -38,13 +38,28 @@ class PdfFragment:
     anchors: dict[str, PagePoint]
     link_targets: set[str]
     bookmarks: list[tuple[int, str, PagePoint]]
+    # For each picture, by a name made from its content: the number of its object, and the number
+    # after those of its parts.
+    pictures: dict[str, tuple[int, int]]
 
-    def objects_from(self, base: int, page_tree: int, top_tag: int) -> tuple[list[bytes], bytes]:
-        """Return the objects, numbered from `base`, and the entries for the parent tree."""
-        numbers = [base + n if n >= 0 else (top_tag, page_tree)[n] for n in self.references]
+    def objects_from(
+        self, base: int, page_tree: int, top_tag: int, stored: dict[str, int]
+    ) -> tuple[list[bytes], bytes]:
+        """Return the objects, numbered from `base`, and the entries for the parent tree.
+
+        `stored` has the object numbers of the pictures in earlier fragments, which are left out of
+        this one. The new pictures are added to it.
+        """
+        repeated = {name: range(*own) for name, own in self.pictures.items() if name in stored}
+        moved = {own.start: stored[name] for name, own in repeated.items()}
+        moved |= {-1: page_tree, -2: top_tag}
+        numbers = [moved.get(n) or base + n for n in self.references]
         *objects, parents = (self.template % tuple(numbers)).split(_SEPARATOR)
         for n, stream in self.streams.items():
             objects[n] += _STREAM + stream
+        for own in repeated.values():
+            objects[own.start : own.stop] = [b"null"] * len(own)
+        stored |= {name: base + own[0] for name, own in self.pictures.items() if name not in stored}
         return objects, parents
 
 
@@ -100,7 +115,20 @@ def make_fragment(
         anchors=anchors,
         link_targets=link_targets,
         bookmarks=bookmarks,
+        pictures=_pictures(pdf),
     )
+
+
+def _pictures(pdf: Any) -> dict[str, tuple[int, int]]:
+    """Find the pictures among the resources. A picture's mask or resources are its last object."""
+    found = {}
+    for resources in (obj for obj in pdf.objects if isinstance(obj, dict) and "XObject" in obj):
+        for name, reference in resources["XObject"].items():
+            if name.startswith("i"):
+                extra = pdf.objects[first := int(reference.split()[0])].extra
+                last = extra.get("SMask") or extra.get("Resources") or reference
+                found[name] = first, int(last.split()[0]) + 1
+    return found
 
 
 def _point(number: int, page: Any, x: float, y: float) -> PagePoint:

@@ -1,6 +1,5 @@
 """Print a rotated JPEG without losing quality."""
 
-import base64
 import io
 
 from PIL import ExifTags
@@ -9,7 +8,6 @@ from PIL import Image as pillow
 from aidcard.loader.pictures.metadata import without_metadata
 from aidcard.model.assets import Image
 
-JPEG_PREFIX = "data:image/jpeg;base64,"
 # By EXIF orientation, the matrix that sets a picture of that width and height upright.
 _MATRICES = {
     2: "-1 0 0 1 {w} 0",
@@ -22,16 +20,15 @@ _MATRICES = {
 }
 
 
-def upright(uri: str) -> str:
+def upright(image: Image) -> Image:
     """Wrap a rotated JPEG in an SVG that turns it upright. WeasyPrint would recompress it."""
-    data = base64.b64decode(uri.removeprefix(JPEG_PREFIX))
-    with pillow.open(io.BytesIO(data)) as picture:
+    with pillow.open(io.BytesIO(image.data)) as picture:
         if (orientation := picture.getexif().get(ExifTags.Base.Orientation)) not in _MATRICES:
-            return uri
+            return image
         del picture.info["exif"]
-        stored, (w, h) = Image("image/jpeg", without_metadata(data, picture)), picture.size
+        stored, (w, h) = Image("image/jpeg", without_metadata(image.data, picture)), picture.size
     width, height = (h, w) if orientation > 4 else (w, h)
     svg = f"""<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}"
     viewBox="0 0 {width} {height}" preserveAspectRatio="none"><image width="{w}" height="{h}"
     transform="matrix({_MATRICES[orientation].format(w=w, h=h)})" href="{stored.uri}"/></svg>"""
-    return Image("image/svg+xml", svg.encode()).uri
+    return Image("image/svg+xml", svg.encode())

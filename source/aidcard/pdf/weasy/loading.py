@@ -6,7 +6,16 @@ from importlib.util import find_spec, module_from_spec, spec_from_file_location
 from types import ModuleType
 from typing import Any
 
-from aidcard.pdf.weasy import bidi, embedding, painting, styles, svg_text, text_layout
+from aidcard.pdf.weasy import (
+    bidi,
+    embedding,
+    floats,
+    painting,
+    styles,
+    svg_text,
+    text_layout,
+    vector_pictures,
+)
 from aidcard.pdf.weasy.package import NAME, module
 
 
@@ -68,4 +77,8 @@ def load() -> Any:
     document, inline = module("document"), module("layout.inline")
     document.build_formatting_structure = bidi.with_levels(document.build_formatting_structure)
     inline.get_next_linebox = bidi.in_visual_order(inline.get_next_linebox)
+    block = module("layout.block")
+    block.block_box_layout = floats.narrowed_by_floats(block.block_box_layout)
+    svg_image = module("images").SVGImage
+    svg_image.draw = vector_pictures.drawn_once(svg_image.draw)
     return package

@@ -7,6 +7,9 @@ from aidcard.layout.drawing import Rect
 from aidcard.layout.regions import PageRegion, TextBox, WrappedLines
 from aidcard.pdf.weasy.package import POINTS_PER_PIXEL
 
+# The classes of the columns that set pictures beside a text. A label may hang outside them.
+_BESIDE = ("at-left", "middle", "at-right")
+
 
 def read_regions(page: Any) -> list[PageRegion]:
     regions: list[PageRegion] = []
@@ -28,7 +31,7 @@ def _read(
     if not region and ("data-panel" in attributes or "data-frame" in attributes):
         region = PageRegion(_rect(box), "data-panel" in attributes, *_content(box.element))
         regions.append(region)
-    elif region and kind == "TableCellBox":
+    elif region and kind == "TableCellBox" and attributes.get("class") not in _BESIDE:
         cell = _rect(box)
     elif region and "data-unit" in attributes:
         region.units.setdefault(
@@ -41,6 +44,11 @@ def _read(
     first_new = len(region.marks) if region else 0
     for child in children:
         _read(child, region, cell, regions)
+    if region and "data-side-box" in attributes and kind == "BlockBox":
+        region.side_boxes[next(reversed(region.units), -1)] = _rect(box).bottom - region.rect.y
+    if region and "data-turned" in attributes and kind == "BlockBox":
+        turned = (_turned(mark, _rect(box)) for mark in region.marks[first_new:])
+        region.marks[first_new:] = turned
     if region and box.element_tag in ("ins", "del", "mark"):
         region.marks[first_new:] = (
             replace(mark, changed=True) for mark in region.marks[first_new:]
@@ -54,6 +62,14 @@ def _read(
                 unit, bool(cell), len(children), leading, length, box.width * POINTS_PER_PIXEL
             )
             region.passages.append(text)
+
+
+def _turned(mark: TextBox, frame: Rect) -> TextBox:
+    """Return where text ends up that is laid out in `frame`, and then turned to read upward."""
+    rect = mark.rect
+    x, y = frame.x + rect.y - frame.y, frame.bottom - (rect.right - frame.x)
+    # A line's box is taller than its letters, and may reach a little past the cell.
+    return replace(mark, rect=Rect(x + rect.height * 0.15, y, rect.height * 0.7, rect.width))
 
 
 def _rect(box: Any) -> Rect:

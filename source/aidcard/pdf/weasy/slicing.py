@@ -116,6 +116,9 @@ def _read_passage(box: Any) -> LaidOutText:
         elif previous and not "".join(previous.element.itertext()).rstrip().endswith(":"):
             cuts.append(n)
         previous = paragraph
+    # A passage is not cut beside a side box or a picture.
+    if any("data-side-box" in e.attrib or e.get("class") == "beside" for e in box.element.iter()):
+        cuts = []
     return LaidOutText(box, lines or [(0, 0)], cuts)
 
 

@@ -79,7 +79,7 @@ class Verifier:
         if not loaded.game or has_errors(loaded.findings):
             yield _SOMEWHERE
             return
-        old, new = self.old, CheckContext(loaded.game, self.old.fonts)
+        old, new = self.old, CheckContext(loaded.game, self.old.fonts, loaded.assets)
         before, after = old.every(object), new.every(object)
         if list(map(type, before)) != list(map(type, after)):
             yield _SOMEWHERE

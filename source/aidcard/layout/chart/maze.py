@@ -1,0 +1,196 @@
+"""Find a way for one more line through a finished chart.
+
+The line runs along a grid whose coordinates are just clear of each box, label and line. An A*
+search finds the way with the least length, bends and crossings.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from heapq import heappop, heappush
+from itertools import pairwise
+
+from aidcard.layout.chart.sizes import RADIUS
+from aidcard.layout.chart.strip import Strip
+from aidcard.layout.drawing import Point, Rect
+
+# A line keeps these distances from a box, from a label, and from a line beside it.
+_BOX_GAP, _LABEL_GAP, _LINE_GAP = 0.45, 0.15, 0.5
+# The least length of the last stretch, which has the arrowhead.
+_APPROACH = 0.95
+# As lengths: the cost of a bend, and of a crossing.
+_BEND, _CROSSING = 3.0, 25.0
+_TINY = 1e-4
+# An axis (0 for across, 1 for down), and -1 or 1.
+Direction = tuple[int, int]
+_DIRECTIONS = [(axis, sign) for axis in (0, 1) for sign in (-1, 1)]
+
+
+@dataclass(frozen=True)
+class _Segment:
+    axis: int
+    # Its place on the other axis, and its ends on its own.
+    level: float
+    low: float
+    high: float
+    # The side of a group's frame can be crossed freely.
+    is_line: bool = True
+
+
+def _segments(points: list[Point], is_line: bool = True) -> Iterator[_Segment]:
+    for a, b in pairwise(points):
+        axis = int(abs(a[1] - b[1]) > abs(a[0] - b[0]))
+        low, high = sorted((a[axis], b[axis]))
+        yield _Segment(axis, a[1 - axis], low, high, is_line)
+
+
+def _direction(a: Point, b: Point) -> Direction:
+    axis = int(abs(a[1] - b[1]) > abs(a[0] - b[0]))
+    return axis, 1 if b[axis] > a[axis] else -1
+
+
+class Maze:
+    """The free space in `area` for a line to the box `target`."""
+
+    def __init__(self, chart: Strip, area: Rect, target: int) -> None:
+        self._area, self._box = area, chart.boxes[target]
+        labels = [*chart.labels, *(frame.title for frame in chart.frames)]
+        circles = (Rect(x, y, 0, 0).inset(-RADIUS) for x, y in (c.centre for c in chart.connectors))
+        self._blocks = [box.inset(-_BOX_GAP) for box in chart.boxes.values()]
+        self._blocks += (r.inset(-_LABEL_GAP) for r in (*(each.rect for each in labels), *circles))
+        # A line may run into another to the same box, but not where that one has its label.
+        paths = (a.points[:2] if a.target == target else a.points for a in chart.arrows)
+        self._lines = [segment for points in paths for segment in _segments(points)]
+        heads = (a.points[-1] for a in chart.arrows if a.target != target)
+        self._blocks += (Rect(x, y, 0, 0).inset(-_APPROACH) for x, y in heads)
+        for r in (frame.rect for frame in chart.frames):
+            corners = [(r.x, r.y), (r.right, r.y), (r.right, r.bottom), (r.x, r.bottom)]
+            self._lines += _segments([*corners, corners[0]], is_line=False)
+        self._along: dict[tuple[int, float], tuple[list[tuple[float, float]], list[float]]] = {}
+
+    def route(
+        self, start: list[Point], ways_in: list[list[Point]], max_crossings: int
+    ) -> list[Point] | None:
+        """Return the points from the end of `start` to the box, or None if there is no way.
+
+        The line enters the box at a side, or joins one of `ways_in` and follows it.
+        """
+        self._lines += _segments(start[:-1])
+        ways_in = [*ways_in, *self._side_doors()]
+        grid = self._grid([start[-1], *(point for way in ways_in for point in way)])
+        goals = self._goals(grid, ways_in)
+        places = [{value: n for n, value in enumerate(values)} for values in grid]
+        corners = [(min(p[n] for p in goals), max(p[n] for p in goals)) for n in (0, 1)]
+
+        def remaining(point: Point) -> float:
+            return sum(
+                max(low - v, 0, v - high) for v, (low, high) in zip(point, corners, strict=True)
+            )
+
+        queue = [(0.0, 0.0, 0, start[-1], _direction(*start[-2:]), start[-1], (0, 0))]
+        came: dict[tuple[Point, Direction], tuple[Point, Direction]] = {}
+        while queue:
+            _, cost, crossings, point, heading, before, old_heading = heappop(queue)
+            if (point, heading) in came:
+                continue
+            came[point, heading] = before, old_heading
+            for rest in goals.get(point, ()):
+                if _direction(point, rest[0]) != (heading[0], -heading[1]):
+                    return [*_path(came, (point, heading)), *rest]
+            for axis, sign in _DIRECTIONS:
+                index = places[axis][point[axis]] + sign
+                if (axis, -sign) == heading or not 0 <= index < len(grid[axis]):
+                    continue
+                to = (point[0], grid[1][index]) if axis else (grid[0][index], point[1])
+                if (to, (axis, sign)) in came:
+                    continue
+                crossed = self._crossings(point, to, axis, to in goals)
+                if crossed is not None and crossings + crossed <= max_crossings:
+                    more = abs(to[axis] - point[axis]) + _CROSSING * crossed
+                    more += _BEND * ((axis, sign) != heading)
+                    step = cost + more, crossings + crossed, to, (axis, sign), point, heading
+                    heappush(queue, (cost + more + remaining(to), *step))
+        return None
+
+    def _side_doors(self) -> Iterator[list[Point]]:
+        box = self._box
+        y = round(box.y + box.height / 2, 6)
+        for edge, sign in ((box.x, -1), (box.right, 1)):
+            outer, inner = (round(edge + sign * gap, 6) for gap in (_APPROACH, _BOX_GAP))
+            inside = self._area.x <= outer <= self._area.right
+            if inside and self._crossings((outer, y), (inner, y), 0, False) == 0:
+                yield [(outer, y), (round(edge, 6), y)]
+
+    def _grid(self, points: list[Point]) -> tuple[list[float], list[float]]:
+        area = self._area
+        values = {area.x, area.right}, {area.y, area.bottom}
+        for block in self._blocks:
+            values[0].update((block.x, block.right))
+            values[1].update((block.y, block.bottom))
+        for line in self._lines:
+            values[1 - line.axis].update((line.level - _LINE_GAP, line.level + _LINE_GAP))
+        ends = (area.x, area.right), (area.y, area.bottom)
+        xs, ys = (
+            sorted({round(v, 6) for v in values[n] if low <= v <= high} | {p[n] for p in points})
+            for n, (low, high) in enumerate(ends)
+        )
+        return xs, ys
+
+    def _goals(
+        self, grid: tuple[list[float], list[float]], ways_in: list[list[Point]]
+    ) -> dict[Point, list[list[Point]]]:
+        """Map each point at which a line may join a way in to the rest of that way."""
+        goals = defaultdict(list)
+        for way in ways_in:
+            for n, segment in enumerate(_segments(way)):
+                axis, end = segment.axis, way[n + 1]
+                # A line joins clear of the next bend, and of the arrowhead.
+                for value in (v for v in grid[axis] if segment.low <= v <= segment.high):
+                    point = (segment.level, value) if axis else (value, segment.level)
+                    if abs(value - end[axis]) > _APPROACH - _TINY or point == way[0] != end:
+                        goals[point].append(way[n + 1 :])
+        return goals
+
+    def _crossings(self, a: Point, b: Point, axis: int, is_goal: bool) -> int | None:
+        """Return how many lines a step of the grid crosses, or None if something is in its way."""
+        if (key := (axis, a[1 - axis])) not in self._along:
+            self._along[key] = self._obstacles(*key)
+        blocked, crossing = self._along[key]
+        low, high = sorted((a[axis], b[axis]))
+        if any(start < high - _TINY and low + _TINY < stop for start, stop in blocked):
+            return None
+        # A line counts once it is reached, unless the step joins it.
+        return sum(
+            low - _TINY < at < high + _TINY
+            and abs(at - a[axis]) > _TINY
+            and not (is_goal and abs(at - b[axis]) < _TINY)
+            for at in crossing
+        )
+
+    def _obstacles(self, axis: int, level: float) -> tuple[list[tuple[float, float]], list[float]]:
+        """Return the blocked stretches of one line of the grid, and where other lines cross it."""
+        blocked, crossing = [], set()
+        for block in self._blocks:
+            spans = (block.x, block.right), (block.y, block.bottom)
+            if spans[1 - axis][0] + _TINY < level < spans[1 - axis][1] - _TINY:
+                blocked.append(spans[axis])
+        for line in self._lines:
+            if line.axis == axis:
+                if abs(line.level - level) < _LINE_GAP - _TINY:
+                    blocked.append((line.low - _LINE_GAP, line.high + _LINE_GAP))
+            elif line.is_line and line.low < level < line.high:
+                # A crossing must be clear of a bend.
+                if min(level - line.low, line.high - level) < _LINE_GAP - _TINY:
+                    blocked.append((line.level - _LINE_GAP, line.level + _LINE_GAP))
+                crossing.add(line.level)
+        return blocked, list(crossing)
+
+
+def _path(
+    came: dict[tuple[Point, Direction], tuple[Point, Direction]], last: tuple[Point, Direction]
+) -> list[Point]:
+    points = []
+    while last in came:
+        points.append(last[0])
+        last = came[last]
+    return points[::-1]
