@@ -26,6 +26,6 @@ displays:
       - parts:
           - {track: turn, counter: 12.4mm}
       - parts:
-          - {box: Crown Reserve, counter: 8mm, counters: 14}
+          - {box: Crown Reserve, colour: crown, counter: 8mm, counters: 14}
           - {box: Drowned, counter: 8mm, counters: 8}
-          - {box: Salter Reserve, counter: 8mm, counters: 14}
+          - {box: Salter Reserve, colour: salters, counter: 8mm, counters: 14}

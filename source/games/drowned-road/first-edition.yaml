@@ -25,8 +25,8 @@ theme:
     camp-icon: art/camp.svg
 
 sides:
-  crown: Crown
-  salters: Salters
+  crown: {title: Crown, colour: "#9c2f24"}
+  salters: {title: Salters, colour: "#1f6670"}
 
 clocks:
   turn: 1-12

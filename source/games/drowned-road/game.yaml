@@ -26,8 +26,8 @@ theme:
     camp-icon: art/camp.svg
 
 sides:
-  crown: Crown
-  salters: Salters
+  crown: {title: Crown, colour: "#9c2f24"}
+  salters: {title: Salters, colour: "#1f6670"}
 
 # The tide and the light follow from the turn, so the turn record prints them as bands.
 clocks:

@@ -6,6 +6,8 @@ credit: Unofficial aid, reworded from the player aid card by GMT Games, LLC (www
 doubts: print                   # players should know where the original could not be read
 theme: {primary: "#17375e", accent: "#a3281e"}
 
+colours: {gunnery: "#4d4a45"}    # the tables of a broadside; those for sailing stay blue
+
 include: [hit-results.yaml]
 
 dice:
@@ -17,6 +19,7 @@ terms:
 tables:
   firepower:
     title: Firepower Determination
+    colour: gunnery
     rule: 3.7.7
     columns: {title: Range (hexes to target), keys: numbers}
     grid: |
@@ -75,6 +78,7 @@ tables:
 
   carronade:
     title: Carronade
+    colour: gunnery
     rule: 3.7.10
     grid: |
       Firing ship                    | 1779–1786 | 1787–1826
@@ -89,6 +93,7 @@ tables:
 
   rake:
     title: Rake
+    colour: gunnery
     rule: 3.7.7
     roll: d10
     grid: |
@@ -146,6 +151,7 @@ tables:
 
   fire:
     title: Ships on Fire
+    colour: gunnery
     rule: 3.7.11
     roll: d10
     grid: |

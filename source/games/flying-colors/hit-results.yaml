@@ -36,8 +36,8 @@ tables:
     legend: &hits
       R: Rigging hit
       H: Hull hit
-      M: Marine hit
-      "*": Chance of a fire ([[3.7.11]])
+      M: {text: Marine hit, colour: pale-yellow}
+      "*": {text: "Chance of a fire ([[3.7.11]])", colour: "#ffc9a3"}
     modifiers: &shared
       - use: rigging-modifiers
       - use: hull-modifiers

@@ -6,6 +6,8 @@ credit: Unofficial aid, reworded from the fan-made Grand Fleet Flow Chart (v.1d,
 doubts: print                   # players should know where the original could not be read
 theme: {primary: "#2c3e4c", accent: "#a8431f"}
 
+colours: {losses: "#c99a2e"}    # the boxes in which ships can be sunk
+
 allow:
   undefined-term: The original does not spell out BG or its ship types.
 
@@ -25,6 +27,7 @@ flows:
         next: mines
       mines:
         title: Mine Warfare
+        colour: losses
         text: |
           With ML in the Area:
 
@@ -58,6 +61,7 @@ flows:
           "No: Screen battle": screen
       screen:
         title: Screen Resolution
+        colour: losses
         text: "One d6 a unit: 5 disperses, 6 sinks. The owner picks the losses."
         next: tally
       tally:
@@ -82,6 +86,7 @@ flows:
           No Turn Away: battle-line
       battle-line:
         title: Battle Line Resolution
+        colour: losses
         text: |
           - Form the Battle Lines:
             - a Fleet’s BGs by number, lowest first;

@@ -6,6 +6,8 @@ credit: Unofficial aid, reworded from a sequence of play that names no author. T
 doubts: print                   # players should know where the original could not be read
 theme: {primary: "#1f4a45", accent: "#a33a17"}
 
+colours: {economy: "#e9c46a", politics: "#a9c9e8", war: "#e8a598"}
+
 clocks:
   season: [Spring, Summer, Fall, Winter]
 
@@ -25,6 +27,7 @@ sequences:
     steps:
       - id: production
         title: Production
+        colour: economy
         only: {season: Spring}
         text: Add newly generated BRPs to the stockpile.
         unsure: The original does not make clear whether A and B are also for Spring only.
@@ -32,6 +35,7 @@ sequences:
           - Build new units out of the Force Pool.
           - Restore reduced units.
       - title: Political Chits
+        colour: politics
         steps:
           - The British player puts the new Political Chits in their container, draws one at random, and
             carries it out.
@@ -40,11 +44,14 @@ sequences:
           - Buy this turn’s Impulse Chits and put them in the Impulse Container. A Major Power that is at
             war with no other Major Power buys one at most.
       - title: Diplomatic Segment
+        colour: politics
         text: Left out when Great Pacific War is played by itself.
       - title: Declaration of War Segment
+        colour: politics
         steps:
           - Declare wars, paying [[war-on-major]] for a Major Power and [[war-on-minor]] for a Minor.
       - title: Sea Control Segment
+        colour: war
         text: >-
           For [[sea-control-cost]], place any number of units in one box or both. The order is USSR,
           Britain, US, Japan, but the US goes last if it has more CV factors.
@@ -56,6 +63,7 @@ sequences:
         text: Each nation keeps within the [[redeployment]].
       - id: operations
         title: Operations Segment
+        colour: war
         steps:
           - id: impulse
             text: >-
@@ -76,6 +84,7 @@ sequences:
             text: Every non-allied minor power may take an Attrition Impulse.
       - id: supply
         title: Supply Segment
+        colour: economy
         steps:
           - Everyone checks their units’ supply.
           - text: Flip unsupplied units to reduced, or eliminate them.
@@ -83,6 +92,7 @@ sequences:
               text: Units eliminated while out of supply are gone for good, not to the Force Pool.
               unsure: The original says “eliminated and out of supply”, read here as both at once.
       - title: Surrender Segment
+        colour: politics
       - title: End Segment
         steps:
           - Naval units leave the sea control and raiding boxes for a friendly port up to 3 sea zones away, their

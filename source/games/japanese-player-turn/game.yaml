@@ -5,8 +5,8 @@ credit: Unofficial aid, reworded from a player aid for a Pacific war game; it na
 theme: {primary: "#5c2420", accent: "#1f5673"}
 
 sides:
-  japanese: Japanese
-  allied: Allied
+  japanese: {title: Japanese, colour: "#b3261e"}
+  allied: {title: Allied, colour: "#1f5673"}
 
 values:
   sub-points: 2

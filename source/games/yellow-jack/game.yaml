@@ -9,8 +9,8 @@ theme: {primary: "#23384d", accent: "#8a5a00"}
 include: [sequence.yaml, displays.yaml]
 
 sides:
-  british: {title: British, publish: true}   # no step names it, but the turn tracker offers it
-  bourbon: Bourbon
+  british: {title: British, colour: "#a3281e", publish: true}  # on no step, but the tracker offers it
+  bourbon: {title: Bourbon, colour: "#2a5caa"}
 
 clocks:
   turn: 1-16

@@ -43,7 +43,7 @@ tables:
       5         | S       | W    | W
       6 or more | W       | W    | W
     legend:
-      X: One cube drowns
+      X: {text: One cube drowns, colour: pale-blue}
       S: The rest scatter
       W: The group wades to an adjacent dry square, or else scatters
     modifiers:
@@ -64,9 +64,9 @@ tables:
       10-11 | A   | A/D | R   | D/R | D/R  | D/R  | 2D/R | 2D/R
       12    | A/D | R   | D/R | D/R | 2D/R | 2D/R | 2D/R | 2D/R
     legend:
-      A: One attacker scatters
-      D: One defender scatters
-      R: The defenders retreat
+      A: {text: One attacker scatters, colour: pale-red}
+      D: {text: One defender scatters, colour: pale-green}
+      R: {text: The defenders retreat, colour: pale-yellow}
     beyond: Use the last column.
     shifts:
       - {add: +1, per: supporting group, max: 2, rule: support}
