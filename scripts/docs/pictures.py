@@ -26,6 +26,12 @@ DOCS = Path(__file__).parents[2] / "docs"
 PICTURES = DOCS / "pictures"
 # For each heading: the game, theme, file, page and description of each picture.
 SHOWN = {
+    "Pictures and colour": [
+        ("thornmark", None, "terrain-card", 1, "A terrain chart"),
+        ("thornmark", None, "terrain-card", 2, "Counters with call-outs"),
+        ("thornmark", None, "foldout", 2, "The inside of a foldout"),
+        ("thornmark", None, "set-up-card", 1, "A set-up card"),
+    ],
     "Themes": [("flying-colors", theme, "aid", 1, f"The {theme} theme") for theme in THEMES],
     "A rulebook": [
         ("drowned-road", None, "rules", page, what)
