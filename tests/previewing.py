@@ -1,33 +1,44 @@
-"""Helpers for the tests of `serve`."""
+"""Helpers for the tests of the editor and of `serve`."""
 
 import json
 import time
 from contextlib import contextmanager
 from http.client import HTTPConnection
-from threading import Thread
+from urllib.parse import urlsplit
 
 from aidcard.builder.options import BuildOptions
-from aidcard.editor.live import PreviewUpdater
-from aidcard.editor.server import HOST, PreviewServer
+from aidcard.editor.server import HOST, EditorServer
+from aidcard.editor.workspace import Workspace
 
 # In seconds. No test waits for this long unless it fails.
 LONGEST = 90
 
 
 class Client:
-    def __init__(self, port):
-        self.port = port
+    def __init__(self, url):
+        self.url, self.port, self.token = url, urlsplit(url).port, urlsplit(url).path.rstrip("/")
 
-    def get(self, path, **headers):
+    def request(self, method, path, body=None, **headers):
         connection = HTTPConnection(HOST, self.port, timeout=LONGEST)
         try:
             renamed = {name.replace("_", "-"): value for name, value in headers.items()}
-            connection.request("GET", path, headers=renamed)
+            connection.request(method, path, body, renamed)
             response = connection.getresponse()
             response.data = response.read()
             return response
         finally:
             connection.close()
+
+    def get(self, path, **headers):
+        return self.request("GET", self.token + path, **headers)
+
+    def post(self, path, data=None, **fields):
+        body = json.dumps(fields) if data is None else data
+        return json.loads(self.request("POST", self.token + path, body).data)
+
+    def act(self, do, at, version=None, **fields):
+        version = version or json.loads(self.get("/source").data)["version"]
+        return self.post("/edit", version=version, action={"do": do, "at": at, **fields})
 
     def until(self, condition, viewed="index.html"):
         """Return the first state for which `condition` is true."""
@@ -54,12 +65,12 @@ def errors(state):
 
 
 @contextmanager
-def previewed(file):
-    """Start a preview whose server runs in this process, and yield a client for it."""
-    updater = PreviewUpdater(file, None, BuildOptions())
-    with PreviewServer(updater, 0) as server, updater.running():
-        Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
-        client = Client(server.server_address[1])
-        client.server = server
+def previewed(file, read_only=True):
+    """Start a server in this process, and yield a client for it."""
+    server = EditorServer(Workspace(BuildOptions(), read_only), 0)
+    with server.running():
+        if file:
+            server.workspace.open(file)
+        client = Client(server.url)
+        client.server, client.workspace = server, server.workspace
         yield client
-        server.shutdown()

@@ -31,6 +31,7 @@ DETAILS = {
     "build": "files.md",
     "check": "checks.md",
     "diff": "errata.md#comparing-two-revisions",
+    "edit": "editor.md",
     "errata": "errata.md#making-errata",
     "export": "exporting.md",
     "fmt": "editing.md#lining-up-grids",
@@ -41,7 +42,7 @@ DETAILS = {
     "new": "editing.md#starting-a-game",
     "odds": "tables.md#odds",
     "schema": "editing.md#help-from-your-text-editor",
-    "serve": "preview.md",
+    "serve": "editor.md#the-read-only-preview",
 }
 
 

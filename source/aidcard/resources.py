@@ -2,6 +2,7 @@
 
 import tomllib
 from functools import cache
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,17 @@ def layout_names() -> tuple[str, ...]:
     """Return the names of the templates and style sheets that a game may replace."""
     files = (file for file in LAYOUTS.glob("*/*") if file.suffix in (".html", ".css"))
     return tuple(sorted(file.relative_to(LAYOUTS).as_posix() for file in files))
+
+
+def font_families() -> dict[str, list[Path]]:
+    """Return the files of each bundled font that is for text, not for symbols."""
+    files = sorted(file for file in LAYOUTS.glob("fonts/*.ttf") if "Subset" not in file.name)
+    groups = groupby(files, lambda file: file.name.partition("-")[0])
+    # The upright face of the usual weight comes last.
+    return {
+        name: sorted(group, key=lambda file: ("Italic" not in file.name, "Bold" not in file.name))
+        for name, group in groups
+    }
 
 
 @cache

@@ -1,4 +1,4 @@
-"""Cases where `serve` cannot start. `tests/web/test_serve.py` tests the running server."""
+"""Cases where `serve` cannot start. `tests/editor/` tests the running server."""
 
 import socket
 

@@ -24,7 +24,6 @@ from aidcard.model.theme import Icon
 from aidcard.model.walk import walk
 from aidcard.project.games import load_and_check
 from aidcard.resources import bundled_games
-from aidcard.runtime.cache import digest
 from helpers import write
 
 # It has what the bundled games do not: chances, targets, unknown links and doubts in the frame.
@@ -163,7 +162,7 @@ def test_the_addresses_of_a_table(tmp_path):
     assert empty == [f"{table}/grid/rows/1-3/Near"]
 
 
-def test_addresses_do_not_change_a_cache_key(tmp_path):
+def test_addresses_do_not_make_documents_differ(tmp_path):
     def card(name, notes, value):
         text = f"values: {{{value}: six}}\nnotes: {{{notes}}}\ncards: {{aid: {{front: [tip]}}}}"
         return resolved(write(tmp_path / name, text.replace("VALUE", value)))[1][0]
@@ -172,7 +171,7 @@ def test_addresses_do_not_change_a_cache_key(tmp_path):
     moved = card("moved", "new: Wait, last: Stop, tip: 'Go [[VALUE]]'", "distance")
     edited = card("edited", "tip: 'Run [[VALUE]]', last: Stop", "range")
     assert {inline.at for inline in inlines_in(old)} != {inline.at for inline in inlines_in(moved)}
-    assert digest(old) == digest(moved) != digest(edited)
+    assert old == moved != edited
 
 
 def test_a_resolved_document_is_plain_data(game):

@@ -2,8 +2,8 @@ from functools import partial
 
 import pytest
 
-from aidcard.editor import jobs
-from aidcard.editor.jobs import JobRunner
+from aidcard.editor.preview import jobs
+from aidcard.editor.preview.jobs import JobRunner
 from aidcard.runtime.workers import WorkerStopped
 from worker_jobs import crash, run_forever, yield_pid, yield_then_raise
 

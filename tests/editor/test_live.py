@@ -5,6 +5,7 @@ import os
 import shutil
 import signal
 from base64 import b64encode
+from urllib.parse import urlsplit
 
 import pytest
 from PIL import Image
@@ -57,7 +58,7 @@ def test_a_finding_is_shown_with_the_last_good_version(preview):
     write(preview.folder, "notes:\n  a: {titel: Mine, text: Broken}")
     finding = preview.wait_for_error("unknown-key")
     assert (finding["file"], finding["line"]) == ("play.yaml", 2)
-    assert finding["excerpt"] == ["  a: {", "titel", ": Mine, text: Broken}"]
+    assert finding["fixes"][0]["line"] == "  a: {title: Mine, text: Broken}"
     assert "`title`" in finding["hint"]
     assert b"test_a_finding_is_shown" in preview.get("/web/index.html").data
 
@@ -97,14 +98,16 @@ def test_it_notices_new_layouts_and_survives_bad_layouts(preview):
 
 
 def test_a_reader_that_is_killed_is_replaced(preview):
-    os.kill(preview.server.updater._reader._worker._process.pid, signal.SIGTERM)
+    os.kill(preview.workspace.game.updater._reader._worker._process.pid, signal.SIGTERM)
     write(preview.folder, note("Alive"))
     preview.wait_for_text("Alive")
 
 
 def test_a_bug_in_aidcard_becomes_a_finding(preview, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(preview.server.updater, "_options", BuildOptions(theme="no such theme"))
+        patch.setattr(
+            preview.workspace.game.updater, "_options", BuildOptions(theme="no such theme")
+        )
         write(preview.folder, note("Unlucky"))
         assert "KeyError" in preview.wait_for_error("stopped")["message"]
     write(preview.folder, note("Lucky"))
@@ -112,7 +115,7 @@ def test_a_bug_in_aidcard_becomes_a_finding(preview, monkeypatch):
 
 
 def test_it_listens_on_loopback_and_answers_only_its_own_page(preview):
-    assert preview.server.socket.getsockname()[0] == "127.0.0.1"
+    assert preview.server._socket.getsockname()[0] == "127.0.0.1"
     here = f"localhost:{preview.port}"
     for path in ("/", "/state", "/web/index.html"):
         assert preview.get(path, Host=here, Origin=f"http://{here}").status == 200
@@ -127,7 +130,17 @@ def test_it_listens_on_loopback_and_answers_only_its_own_page(preview):
         ):
             assert preview.get(path, **headers).status == 403
     linked = {"Sec_Fetch_Site": "cross-site", "Sec_Fetch_Dest": "document"}
-    assert [preview.get(path, **linked).status for path in ("/", "/state")] == [200, 403]
+    assert preview.get("/", **linked).status == 200
+    assert preview.request("POST", f"{preview.token}/make", "{}", **linked).status == 403
+
+
+def test_it_needs_its_token_and_the_browsers_link_works_once(preview):
+    for path in ("/", "/state", "/x/state", f"{preview.token[:-1]}/state", "/%C3%A9/"):
+        response = preview.request("GET", path)
+        assert response.status == 403 and preview.token[1:].encode() not in response.data
+    once = urlsplit(preview.server.launch_url).path
+    assert preview.request("GET", once).headers["Location"] == preview.url
+    assert preview.request("GET", once).status == 403
 
 
 def test_it_serves_only_its_own_output_and_writes_nothing(preview):
@@ -140,11 +153,14 @@ def test_it_serves_only_its_own_output_and_writes_nothing(preview):
         "/web/..%2Fmine.html",
         "/web/aidcard.offline.js",
         "/web/index.html.pdf",
-        "/layouts/../pyproject.toml",
-        "/layouts/pages/web.html",
-        "/picture/card/0?width=x",
+        "/app/../pyproject.toml",
+        "/app/..%2F..%2Fpages%2Fweb.html",
+        "/app/fonts/..%2F..%2Fpyproject.toml",
     ):
         assert preview.get(path).status == 404, path
+    for path in ("/edit", "/undo", "/file", "/upload?name=a.png", "/open", "/create", "/release"):
+        assert preview.request("POST", preview.token + path, "{}").status == 403, path
+    assert preview.get("/folder?path=.").status == 403
     write(preview.folder, note("Unwritten"))
     preview.wait_for_text("Unwritten")
     assert set(preview.folder.rglob("*")) == before

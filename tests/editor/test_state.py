@@ -1,7 +1,7 @@
 from aidcard.builder.options import BuildOptions
 from aidcard.diagnostics import Source, Span
-from aidcard.editor.results import Document, PreviewFile, Version
-from aidcard.editor.state import PreviewState
+from aidcard.editor.preview.results import Document, PreviewFile, Version
+from aidcard.editor.preview.state import PreviewState
 
 OVERFLOW = Span(Source("game.yaml")).finding("overflow", "too tall", "")
 

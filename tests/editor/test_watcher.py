@@ -2,8 +2,8 @@ import os
 import time
 from threading import Event, Timer
 
-from aidcard.editor import watcher as watcher_module
-from aidcard.editor.watcher import Watcher
+from aidcard.editor.preview import watcher as watcher_module
+from aidcard.editor.preview.watcher import Watcher
 from aidcard.project.games import load_and_check, try_load_and_check
 from aidcard.project.named_files import named_by
 from helpers import write

@@ -17,8 +17,8 @@ from aidcard.analysis.index import GameIndex
 from aidcard.builder.options import BuildOptions
 from aidcard.cli import main
 from aidcard.document.card import resolve_card
-from aidcard.editor.reading import read
-from aidcard.editor.results import PreviewFile
+from aidcard.editor.preview.reading import read
+from aidcard.editor.preview.results import PreviewFile
 from aidcard.errata.comparing import compare
 from aidcard.errata.reprint import printed_content
 from aidcard.loader.keys import keys_of

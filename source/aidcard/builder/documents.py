@@ -13,6 +13,7 @@ from aidcard.document.card import CardDocument, resolve_card
 from aidcard.document.change_marks import ChangeMarker
 from aidcard.document.resolver import DocumentContext
 from aidcard.layout.card.record import BuildRecord
+from aidcard.layout.sources import source_mark
 from aidcard.model.base import ID
 from aidcard.model.game import Game
 from aidcard.pdf.merge import MergedPdf
@@ -28,7 +29,8 @@ from aidcard.theme.templates import BadLayout, ThemeTemplates
 class Documents:
     """The input of `PdfBuilder` and `SiteBuilder`: a game's cards, books, fonts and templates.
 
-    `marker` marks changed text, for errata. `doubts` prints the `unsure` notes, as a draft does.
+    `marker` marks changed text, for errata. `for_editor` prints the `unsure` notes, as a draft
+    does, and makes each PDF record where the game's texts are.
     """
 
     def __init__(
@@ -36,11 +38,11 @@ class Documents:
         checked: CheckedGame,
         options: BuildOptions,
         marker: ChangeMarker | None = None,
-        doubts: bool = False,
+        for_editor: bool = False,
     ) -> None:
         self.checked, self.options = checked, options
         game, assets = checked.game, checked.loaded.assets
-        self._sharing = Sharing(game, doubts or options.draft)
+        self._sharing = Sharing(game, for_editor or options.draft)
         self.private_ids = list(self._sharing.privacy.documents)
         # A draft may have a card or book whose id is not safe as a file name.
         whole = self._sharing.whole
@@ -61,6 +63,7 @@ class Documents:
             custom=assets.layouts,
             bleed=options.bleed,
             marked=bool(marker),
+            source_marker=source_mark if for_editor else None,
             books=frozenset(book.id for book in self.books if book.id not in self.private_ids),
         )
         assets = in_grey(assets) if black_only(theme) else assets

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from aidcard.checks.context import CheckContext
 from aidcard.diagnostics import Problem
-from aidcard.model.base import Element
+from aidcard.model.base import Block, Element
 from aidcard.model.book import Rule
 from aidcard.model.table import Table
 
@@ -21,13 +21,17 @@ def check_unsure(context: CheckContext) -> Iterator[Problem]:
 
 
 def check_unplaced(context: CheckContext) -> Iterator[Problem]:
+    for block in unplaced_blocks(context):
+        if not block.publish:
+            hint = "add it to a card's `front`, `back` or `blocks`, or to a rule's `show`"
+            yield Problem("unplaced", block.at, f"`{block.id}` is on no card and in no book", hint)
+
+
+def unplaced_blocks(context: CheckContext) -> list[Block]:
     game, index = context.game, context.index
     placed = {block.name for card in game.printed_cards for block in card.placed}
     placed |= {block.name for rule in context.every(Rule) for block in rule.show}
     for block in [index.blocks.get(name) for name in placed]:
         if isinstance(block, Table):
             placed |= {lender.id for lender in index.lenders(block) if not lender.grid}
-    for block in game.blocks:
-        if block.id not in placed and not block.elsewhere and not block.publish:
-            hint = "add it to a card's `front`, `back` or `blocks`, or to a rule's `show`"
-            yield Problem("unplaced", block.at, f"`{block.id}` is on no card and in no book", hint)
+    return [block for block in game.blocks if block.id not in placed and not block.elsewhere]

@@ -3,8 +3,8 @@
 # For each command: a description, and the command line.
 EXAMPLES = {
     "": {
-        "Start a game": "new my-game",
-        "See its card while you edit it": "serve my-game",
+        "Make or change a game in your browser": "edit",
+        "Start a game as a text file": "new my-game",
         "Make its PDF and web page": "build my-game",
         "See the options of a command": "build --help",
     },
@@ -21,6 +21,10 @@ EXAMPLES = {
     "diff": {
         "Compare with the git tag v1.0": "diff v1.0 my-game",
         "Compare two folders, and print JSON": "diff first-edition my-game --format json",
+    },
+    "edit": {
+        "Start a new game, or open one": "edit",
+        "Open a game": "edit my-game",
     },
     "errata": {
         "Show the changes since the git tag v1.0": "errata my-game --since v1.0",

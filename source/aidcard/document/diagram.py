@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from aidcard.document.inline import Body, Inline, Inlines, spaced
+from aidcard.document.inline import Body, Inline, Inlines, address_field, spaced
 from aidcard.document.panel import Panel, PanelContent
 from aidcard.document.panel_builder import PanelBuilder
 from aidcard.model.base import address
@@ -33,6 +33,7 @@ class PictureContent:
     aspect: float
     values: Inlines
     colour: Colour | None
+    at: str = address_field()
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,7 @@ class BoxOfPictures(PanelContent):
     pictures: tuple[PictureContent, ...]
     boxes: "tuple[BoxOfPictures, ...]"
     across: int
+    at: str = address_field()
 
     @property
     def length(self) -> int:
@@ -72,6 +74,7 @@ def _box(builder: PanelBuilder, box: DiagramBox, counter: Size) -> BoxOfPictures
         pictures=tuple(_picture(builder, picture, counter) for picture in box.pictures),
         boxes=tuple(_box(builder, inner, counter) for inner in box.boxes),
         across=box.across or 0,
+        at=box.at,
     )
 
 
@@ -98,6 +101,7 @@ def _picture(builder: PanelBuilder, picture: DiagramPicture, counter: Size) -> P
 
     count = Inline(f"×{picture.count}", at=address(picture.at, "count"))
     return PictureContent(
+        at=picture.at,
         art=tuple(map(sized, art)),
         title=title + builder.mark(picture),
         hex=builder.words(picture.hex),

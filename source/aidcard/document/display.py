@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from itertools import groupby, product
 from math import prod
 
-from aidcard.document.inline import Body, Inline, Inlines, plain, spaced, styled
+from aidcard.document.inline import Body, Inline, Inlines, address_field, plain, spaced, styled
 from aidcard.document.panel import Panel, PanelContent
 from aidcard.document.panel_builder import PanelBuilder
+from aidcard.model.base import address
 from aidcard.model.colours import Colour
 from aidcard.model.display import (
     MAX_SPACES,
@@ -32,6 +33,8 @@ class SpaceContent:
     notes: tuple[Inlines, ...]
     styles: frozenset[str]
     colour: Colour | None = None
+    # The address of its part, then `spaces`, then its name or those of its row and column.
+    at: str = address_field()
 
 
 @dataclass(frozen=True)
@@ -170,7 +173,7 @@ class _DisplayResolver:
                 notes[n].append(self.builder.words(note.text) + self.builder.mark(note))
         marks = [(m, axis.picked(*m.spaces.names)) for m in part.marks if m.spaces]
         words = [(self.name(name), notes[n]) for n, name in enumerate(axis.names)]
-        spaces = self.spaces(words, marks)
+        spaces = self.spaces(part, [axis], words, marks)
         followers = {clock.id: clock for clock in axis.followers}
         if part.bands is None:
             bands = [self.band(axis, clock) for clock in axis.followers]
@@ -211,7 +214,7 @@ class _DisplayResolver:
             in_rows = rows.picked(*mark.row.names) if mark.row else down
             in_columns = columns.picked(*mark.column.names) if mark.column else across
             marks.append((mark, {r * len(across) + c for r in in_rows for c in in_columns}))
-        spaces = self.spaces(words, marks)
+        spaces = self.spaces(part, [rows, columns], words, marks)
         left, top = (tuple(map(self.name, axis.names)) for axis in (rows, columns))
         space = self.display.space(part)
         return SpaceGridContent(
@@ -220,15 +223,18 @@ class _DisplayResolver:
 
     def spaces(
         self,
+        part: Part,
+        axes: list[Axis],
         words: list[tuple[Inlines, list[Inlines]]],
         marks: list[tuple[SpaceMark, set[int]]],
     ) -> tuple[SpaceContent, ...]:
-        spaces = []
+        spaces, names = [], list(product(*(axis.names for axis in axes)))
         for n, (name, notes) in enumerate(words):
             space_marks = [mark for mark, places in marks if n in places]
             # A mark with a text has its footnote sign in the legend instead.
             name += self.builder.mark(*(mark for mark in space_marks if not mark.text))
             styles = frozenset(filter(None, (self.styles[mark] for mark in space_marks)))
             colours = filter(None, (self.builder.colour(m.colour) for m in reversed(space_marks)))
-            spaces.append(SpaceContent(name, tuple(notes), styles, next(colours, None)))
+            at = address(part.at, "spaces", *(line.source for line in names[n]))
+            spaces.append(SpaceContent(name, tuple(notes), styles, next(colours, None), at=at))
         return tuple(spaces)

@@ -17,8 +17,8 @@ _IN_A_LINE = PictureLength(ems=1.1)
 
 
 def address_field() -> Any:
-    """Declare an address that takes no part in comparisons or cache keys, since it never prints."""
-    return field(default="", kw_only=True, compare=False, metadata={"digest": False})
+    """Declare an address that takes no part in comparisons, since it never prints."""
+    return field(default="", kw_only=True, compare=False)
 
 
 @dataclass(frozen=True)
@@ -62,6 +62,8 @@ class Inline:
     highlight: Colour | None = None
     small_caps: bool = False
     at: str = address_field()
+    # For words that a link prints: the address of the text that has the link.
+    linked_from: str = address_field()
 
 
 Inlines: TypeAlias = tuple[Inline, ...]

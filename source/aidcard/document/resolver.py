@@ -271,6 +271,7 @@ class TextResolver:
             run_look = look.over(PictureLook.typed(run.attributes)) if run.attributes else look
             if run.link:
                 words = styled(self._link(run, at, run_look), bold=run.bold, italic=run.italic)
+                words = tuple(replace(inline, linked_from=at) for inline in words)
             elif run.image:
                 words = (self._picture(run, at, run_look, own_size),)
             else:

@@ -1,12 +1,11 @@
-"""The `serve` command's preview: shows a game in the browser, and updates it after each save.
+"""The server of the editor, and of `serve`, which is its read-only mode.
 
-| Process | Job | Modules |
-|---|---|---|
-| Main | Watches files, starts jobs, keeps results | `live`, `watcher`, `jobs`, `state` |
-| | Answers the browser, whose page is in `layouts/serve/` | `server`, `state_json` |
-| Reader | Loads and checks the game, and makes its web pages | `reading` |
-| Front printer | Makes the PDF that the user is viewing | `printing`, `regions` |
-| Back printer | Makes the other PDFs | `printing`, `regions` |
-
-`results` defines what the workers send back.
+| Job | Modules |
+|---|---|
+| Answer the browser, whose code is in `source/editor/` | `server`, `routes` |
+| Create, import and open games | `workspace`, `starting` |
+| Change the open game, save it, and undo | `session`, `actions/`, `uploads` |
+| Describe the game, the format and findings | `source_json`, `forms`, `state_json`, `fixes` |
+| Keep the printed pages up to date | `preview/` |
+| Make files to download | `finishing` |
 """

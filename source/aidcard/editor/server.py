@@ -1,182 +1,98 @@
-"""The preview's HTTP server, which answers from memory. Its routes are not a public API.
+"""Runs the editor's web server, and decides which requests it answers.
 
-| Route | Response |
-|---|---|
-| `/`, `/layouts/…` | The preview's own page, scripts, styles and fonts |
-| `/state?viewed=ID&after=STAMP` | The state, as soon as its stamp differs from STAMP |
-| `/picture/ID/FINGERPRINT?width=PIXELS` | A picture of a PDF page |
-| `/web/NAME` | The file of that name that a build would write |
+Every path starts with a random token, so other users of the computer cannot open the editor. A
+cookie would not do: browsers send it to every port of the same host.
 """
 
-import io
-import json
+import logging
 import os
+import secrets
 import socket
-from contextlib import suppress
-from http import HTTPStatus
-from http.server import BaseHTTPRequestHandler
-from socketserver import ThreadingTCPServer
-from threading import Lock
-from urllib.parse import parse_qsl, unquote
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from threading import Thread
 
-from aidcard.editor.live import PreviewUpdater
-from aidcard.editor.results import Page
-from aidcard.editor.state_json import state_json
-from aidcard.exporters.bundle import ExportBundle
-from aidcard.exporters.pictures import PageCrop, picture
-from aidcard.layout.drawing import Rect
-from aidcard.resources import LAYOUTS
+from flask import Flask, Response, redirect, request
+from waitress.server import create_server
+from werkzeug.exceptions import HTTPException
+
+from aidcard.editor import routes
+from aidcard.editor.workspace import Workspace
+from aidcard.syntax.files import LARGEST_ASSET
 
 HOST = "127.0.0.1"
-_STATIC_FILES = ("serve/*/*", "scripts/dom.js", "fonts/FiraSansCondensed-*.ttf")
-_CONTENT_TYPES = {
-    "css": "text/css; charset=utf-8",
-    "html": "text/html; charset=utf-8",
-    "jpeg": "image/jpeg",
-    "js": "text/javascript; charset=utf-8",
-    "json": "application/json",
-    "pdf": "application/pdf",
-    "ttf": "font/ttf",
-    "txt": "text/plain; charset=utf-8",
-}
-_POLICY = "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'"
-# A game's page is self-contained. Service workers are blocked: they could cache an old preview.
-_WEB_POLICY = (
-    "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:; "
-    "font-src data:; worker-src 'none'; form-action 'none'; frame-ancestors 'self'"
+# CodeMirror adds a style element. No policy here allows a script other than ours.
+_POLICY = (
+    "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; "
+    "object-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 )
-# In seconds.
-_MAX_WAIT = 25
-_MAX_PIXELS = 5000
-# PDFium is not thread-safe.
-_PDFIUM_LOCK = Lock()
+# Each open tab keeps one waiting for the state.
+_THREADS = 24
 
 
-class PreviewServer(ThreadingTCPServer):
-    daemon_threads = True
-    request_queue_size = 64
-    # On Windows this would let two programs share a port.
-    allow_reuse_address = os.name != "nt"
-
-    def __init__(self, updater: PreviewUpdater, port: int) -> None:
+class EditorServer:
+    def __init__(self, workspace: Workspace, port: int) -> None:
         """Raise `OSError` if the port is not available."""
-        super().__init__((HOST, port), _RequestHandler)
-        self.updater, port = updater, self.server_address[1]
-        self.url = f"http://{HOST}:{port}/"
-        names = HOST, "localhost"
-        self.hosts = {f"{name}:{port}" for name in names}
-        if port == 80:
-            self.hosts.update(names)
-        self.static_files = {
-            f"/layouts/{file.relative_to(LAYOUTS).as_posix()}": file.read_bytes()
-            for pattern in _STATIC_FILES
-            for file in LAYOUTS.glob(pattern)
-        }
+        self.workspace, self._socket = workspace, socket.create_server((HOST, port))
+        self.port = self._socket.getsockname()[1]
+        self._token, self._once = secrets.token_urlsafe(24), secrets.token_urlsafe(24)
+        self.url = f"http://{HOST}:{self.port}/{self._token}/"
+        # For starting the browser, whose command line other users can read. It works only once.
+        self.launch_url = f"http://{HOST}:{self.port}/{self._once}/"
+        self._hosts = {f"{name}:{self.port}".removesuffix(":80") for name in (HOST, "localhost")}
+        self.app = Flask(__name__, static_folder=None)
+        self.app.config.update(MAX_CONTENT_LENGTH=LARGEST_ASSET, WORKSPACE=workspace)
+        self.app.before_request(self._refuse_strangers)
+        self.app.after_request(_add_headers)
+        self.app.register_error_handler(HTTPException, routes.http_error)
+        self.app.register_blueprint(routes.blueprint, url_prefix=f"/{self._token}")
 
-
-class _RequestHandler(BaseHTTPRequestHandler):
-    server: PreviewServer
-    protocol_version = "HTTP/1.1"
-    disable_nagle_algorithm = True
-
-    def handle(self) -> None:
-        # A browser closes a connection when it no longer needs the response.
-        with suppress(ConnectionError, socket.timeout):
-            super().handle()
-
-    def log_message(self, format: str, *args: object) -> None:
-        pass
-
-    def do_GET(self) -> None:
-        path, _, query_string = self.path.partition("?")
-        query = dict(parse_qsl(query_string))
-        if not self._is_allowed(path):
-            message = f"This preview answers only its own page, at {self.server.url}\n"
-            self._send(message.encode(), "txt", HTTPStatus.FORBIDDEN)
-            return
-        match [unquote(part) for part in path.split("/")]:
-            case ["", ""]:
-                self._send(self.server.static_files["/layouts/serve/page/index.html"], "html")
-            case ["", "layouts", *_] if path in self.server.static_files:
-                self._send(self.server.static_files[path], path.rpartition(".")[2])
-            case ["", "state"]:
-                self._send_state(query.get("viewed", ""), query.get("after", ""))
-            case ["", "picture", name, fingerprint]:
-                self._send_picture(name, fingerprint, query.get("width", ""))
-            case ["", "web", name] if name.endswith(".html"):
-                web_page = self.server.updater.web_page(name)
-                self._send(web_page.data if web_page else b"", "html", policy=_WEB_POLICY)
-            case ["", "web", name] if name.endswith(".pdf"):
-                self._send_pdf(name.removesuffix(".pdf"))
-            case _:
-                self._send(b"", "txt")
-
-    def _is_allowed(self, path: str) -> bool:
-        """Let other sites link to the preview but not read it, even through DNS rebinding."""
-        hosts = [host.lower() for host in self.headers.get_all("Host", [])]
-        if len(hosts) != 1 or hosts[0] not in self.server.hosts:
-            return False
-        if self.headers["Origin"] not in (None, f"http://{hosts[0]}"):
-            return False
-        is_navigation = path == "/" and self.headers["Sec-Fetch-Dest"] == "document"
-        return is_navigation or self.headers["Sec-Fetch-Site"] in (None, "none", "same-origin")
-
-    def _send_state(self, viewed: str, after: str) -> None:
-        state = self.server.updater.state
-        with state.condition:
-            state.viewed = viewed
-            state.condition.notify_all()
-            state.condition.wait_for(lambda: state.stamp != after, _MAX_WAIT)
-            body = state_json(state, self.server.updater.file, viewed)
-        self._send(json.dumps(body, separators=(",", ":")).encode(), "json")
-
-    def _send_picture(self, name: str, fingerprint: str, width: str) -> None:
-        file = self.server.updater.state.files.get(name)
-        for pdf in (file.shown, file.previous) if file and width.isdecimal() else ():
-            for n, page in enumerate(pdf.pages):
-                if page.fingerprint == fingerprint:
-                    data = _render_page(pdf.data, n, page, min(max(int(width[:9]), 1), _MAX_PIXELS))
-                    self._send(data, "jpeg", cacheable=True)
-                    return
-        self._send(b"", "txt")
-
-    def _send_pdf(self, name: str) -> None:
-        state = self.server.updater.state
-        with state.condition:
-            state.condition.wait_for(
-                lambda: name not in state.document_ids or state.is_current(name), _MAX_WAIT
-            )
-            file = state.files.get(name) if name in state.document_ids else None
-        self._send(file.shown.data if file else b"", "pdf", policy="frame-ancestors 'self'")
-
-    def _send(
-        self,
-        data: bytes,
-        kind: str,
-        status: HTTPStatus = HTTPStatus.OK,
-        policy: str = _POLICY,
-        cacheable: bool = False,
-    ) -> None:
-        if not data:
-            data, kind, cacheable = b"The preview has no such page.\n", "txt", False
-            status = HTTPStatus.NOT_FOUND
-        self.send_response(status)
-        self.send_header("Content-Type", _CONTENT_TYPES[kind])
-        self.send_header("Content-Length", str(len(data)))
-        self.send_header(
-            "Cache-Control", "private, max-age=600, immutable" if cacheable else "no-store"
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        # It would report each request that waits, and each tab that is closed.
+        logging.getLogger("waitress").setLevel(logging.CRITICAL)
+        server = create_server(
+            self.app,
+            sockets=[self._socket],
+            threads=_THREADS,
+            max_request_body_size=LARGEST_ASSET + 1_000_000,
+            asyncore_use_poll=os.name != "nt",
         )
-        self.send_header("Content-Security-Policy", policy)
-        self.send_header("Cross-Origin-Resource-Policy", "same-origin")
-        self.send_header("X-Content-Type-Options", "nosniff")
-        self.end_headers()
-        self.wfile.write(data)
+
+        def serve() -> None:
+            with suppress(OSError):
+                server.run()
+
+        Thread(target=serve, daemon=True).start()
+        try:
+            yield
+        finally:
+            self.workspace.close()
+            server.close()
+
+    def _refuse_strangers(self) -> Response | None:
+        """Refuse other hosts, as in DNS rebinding, other sites' pages, and a wrong token."""
+        headers, token = request.headers, request.path.split("/")[1].encode()
+        host = headers.get("Host", "").lower()
+        is_opening = request.method == "GET" and headers.get("Sec-Fetch-Dest") == "document"
+        is_ours = headers.get("Origin") in (None, f"http://{host}") and (
+            is_opening or headers.get("Sec-Fetch-Site") in (None, "none", "same-origin")
+        )
+        if host in self._hosts and is_ours:
+            if secrets.compare_digest(token, self._token.encode()):
+                self.workspace.visited.set()
+                return None
+            if self._once and secrets.compare_digest(token, self._once.encode()):
+                self._once = ""
+                return self.app.make_response(redirect(self.url))
+        message = "Open the address that aidcard printed when it started, or start it again.\n"
+        return Response(message, 403, mimetype="text/plain")
 
 
-def _render_page(pdf: bytes, number: int, page: Page, width: int) -> bytes:
-    """Render a page as JPEG, which is five times faster than PNG and looks the same."""
-    crop = PageCrop("", "", pdf, number, Rect(0, 0, page.width, page.height), page.font_size)
-    with _PDFIUM_LOCK:
-        image = picture(ExportBundle(), crop, width, longest=_MAX_PIXELS)
-    image.save(data := io.BytesIO(), "JPEG", quality=95, subsampling=0)
-    return data.getvalue()
+def _add_headers(response: Response) -> Response:
+    response.headers.setdefault("Content-Security-Policy", _POLICY)
+    response.headers.setdefault("Cache-Control", "no-store")
+    response.headers["Cross-Origin-Resource-Policy"] = "same-origin"
+    response.headers["Referrer-Policy"] = "same-origin"
+    response.headers["X-Content-Type-Options"] = "nosniff"
+    return response

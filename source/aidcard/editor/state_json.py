@@ -1,37 +1,64 @@
-"""Converts the preview's state to JSON for the browser."""
+"""Describes the open game's documents, pages and findings as JSON for the browser."""
 
 import os
 from dataclasses import asdict, replace
-from pathlib import Path
+from itertools import islice
 
 from aidcard.diagnostics import Finding
-from aidcard.editor.results import INDEX, Page, PreviewFile
-from aidcard.editor.state import FileState, PreviewState
+from aidcard.editor.fixes import Fixer
+from aidcard.editor.preview.results import INDEX, Page
+from aidcard.editor.preview.state import PreviewState
+from aidcard.editor.workspace import OpenGame
 from aidcard.project.games import has_errors
 from aidcard.web.rich import JsonObject
 
+_MAX_FINDINGS, _MAX_FIXES = 300, 6
 
-def state_json(state: PreviewState, game_file: Path, viewed: str) -> JsonObject:
+
+def state_json(game: OpenGame, viewed: str) -> JsonObject:
     """Return the state, with pages only for the `viewed` document."""
-    version, folder = state.version, f"{game_file.parent}{os.sep}"
-    documents = []
+    session, state, pending = game.session, game.updater.state, game.pending
+    folder = f"{session.file.parent}{os.sep}"
+    with state.condition:
+        described, findings = _preview(state, viewed), state.findings
+    snapshot = session.current()
+    fixer = Fixer(snapshot.game)
+    return described | {
+        "mode": game.mode,
+        "file": str(session.file),
+        "folder": folder,
+        "version": snapshot.version,
+        "canUndo": bool(session.undoable),
+        "canRedo": bool(session.redoable),
+        "findings": [_finding(finding, folder, fixer) for finding in findings[:_MAX_FINDINGS]],
+        "imported": pending and {"remarks": pending.remarks, "canAdd": bool(pending.previous)},
+    }
+
+
+def _preview(state: PreviewState, viewed: str) -> JsonObject:
+    version, documents = state.version, []
     if version:
         reference = {"id": INDEX, "kind": "web", "title": "Web reference"}
         documents = [*map(asdict, version.documents), reference]
     if viewed not in (*state.document_ids, *(version.pages if version else ())):
         viewed = documents[0]["id"] if documents else ""
+    file = state.files.get(viewed)
+    shown = {
+        "id": viewed,
+        "digest": file.digest if file else "",
+        "outdated": bool(file and file.outdated),
+        "pages": [_page(page) for page in file.shown.pages] if file else [],
+    }
     return {
         "stamp": state.stamp,
-        "folder": folder,
-        "title": version.title if version else game_file.parent.name,
-        "revision": version.revision if version else "",
+        "title": version.title if version else "",
         "draft": bool(version and version.options.draft),
         "checked": state.last_checked_save,
         "good": state.last_good_save,
         "busy": state.busy,
-        "findings": [_finding(relative(finding, folder)) for finding in state.findings],
+        "unplaced": version.unplaced if version else (),
         "documents": [document | _status(state, document["id"]) for document in documents],
-        "viewed": {"id": viewed, **_status(state, viewed), **_contents(state.files.get(viewed))},
+        "viewed": shown | _status(state, viewed),
     }
 
 
@@ -41,13 +68,14 @@ def relative(finding: Finding, folder: str) -> Finding:
     return replace(finding, file=file, message=message)
 
 
-def _finding(finding: Finding) -> JsonObject:
-    public = {name: value for name, value in vars(finding).items() if not name.startswith("_")}
-    line, start = finding._excerpt, finding.column - 1
-    stop = start + max(finding._length, 1)
-    before = line[:start] if start < 90 else f"…{line[start - 60 : start]}"
-    excerpt = [before, line[start:stop][:200], line[stop:][:200]]
-    return public | {"excerpt": excerpt if line else None}
+def _finding(finding: Finding, folder: str, fixer: Fixer) -> JsonObject:
+    fields = vars(relative(finding, folder))
+    node = fixer.node_of(finding)
+    return {name: value for name, value in fields.items() if not name.startswith("_")} | {
+        "length": finding._length,
+        "at": node.at if node else None,
+        "fixes": list(islice(fixer.fixes(finding), _MAX_FIXES)),
+    }
 
 
 def _status(state: PreviewState, name: str) -> JsonObject:
@@ -55,21 +83,18 @@ def _status(state: PreviewState, name: str) -> JsonObject:
     return {
         "save": file.save if file else 0,
         "current": state.is_current(name),
-        "pageCount": len(file.shown.pages) if file else 0,
         "hasErrors": bool(file and has_errors(file.findings)),
     }
 
 
-def _contents(file: FileState | None) -> JsonObject:
-    shown = file.shown if file else PreviewFile()
-    return {
-        "digest": file.digest if file else "",
-        "outdated": bool(file and file.outdated),
-        "pages": [_page(page) for page in shown.pages],
-        "places": [vars(place) for place in shown.places],
-    }
-
-
 def _page(page: Page) -> JsonObject:
-    regions = [vars(region) | {"place": vars(region.place)} for region in page.regions]
-    return vars(page) | {"regions": regions}
+    return {
+        "fingerprint": page.fingerprint,
+        "sources": page.sources_digest,
+        "name": page.name,
+        "width": page.width,
+        "height": page.height,
+        "fontSize": page.font_size,
+        "fullness": page.fullness,
+        "items": page.items,
+    }

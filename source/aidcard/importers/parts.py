@@ -29,6 +29,7 @@ class CannotImport(Exception):
         self, at: ImportLocation, message: str, hint: str, code: str = "cannot-import"
     ) -> None:
         super().__init__(f"error[{code}]: {at}: {message}; {hint}")
+        self.message, self.hint = message, hint
 
 
 class ImportNotes:

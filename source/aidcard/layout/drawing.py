@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from aidcard.document.inline import Inline
+from aidcard.document.inline import Inline, address_field
 from aidcard.model.colours import Colour
 
 Point = tuple[float, float]
@@ -52,6 +52,8 @@ class VectorShape:
     part: str = ""
     # A colour of the author's, whose shades replace the theme's.
     colour: Colour | None = None
+    # For a space of a display: its address.
+    at: str = address_field()
 
 
 @dataclass(frozen=True)
@@ -126,9 +128,7 @@ class Drawing:
             assert not shape.path
             points = tuple(map(point, shape.points))
             moved = shape.rect and rect(shape.rect)
-            self.figures.append(
-                VectorShape(shape.role, moved, shape.radius, "", points, shape.part, shape.colour)
-            )
+            self.figures.append(replace(shape, rect=moved, points=points))
         for line in other.lines:
             angle = (line.turn + turn) % 360
             u, v = _rotate((dx, dy), -angle)

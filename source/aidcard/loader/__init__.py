@@ -95,6 +95,7 @@ def load_checked(
     root: Path | None,
     check: Callable[[LoadedGame], T],
     findings_of: Callable[[T], Sequence[Finding]],
+    unsaved: Mapping[Path, bytes] | None = None,
 ) -> T:
     """Read a game, and return the result of calling `check` on it.
 
@@ -102,7 +103,7 @@ def load_checked(
     """
 
     def attempt(repaired: Mapping[str, str]) -> indentation.Attempt[tuple[LoadedGame, T]]:
-        includes = IncludeReader(root or path.parent, {}, repaired)
+        includes = IncludeReader(root or path.parent, unsaved or {}, repaired)
         loaded, _ = _load(name, path, includes, ModelReader)
         findings = findings_of(result := check(loaded))
         readable, spans = loaded.game is not None, loaded.places.spans.values()

@@ -93,7 +93,7 @@ class _SchemaBuilder:
 
     def _key(self, key: Key) -> Schema:
         described, schema = _description(key.description), self.kind(key.kind)
-        if values := _example_values(key.kind, key.description):
+        if values := example_values(key.kind, key.description):
             described["defaultSnippets"] = [{"label": text, "bodyText": text} for text in values]
         # Draft 7 ignores everything next to a `$ref`.
         return described | ({"allOf": [schema]} if "$ref" in schema else schema)
@@ -121,7 +121,7 @@ def _description(markdown: str) -> Schema:
     return {"description": markdown.replace("`", ""), "markdownDescription": markdown}
 
 
-def _example_values(kind: Any, description: str) -> list[str]:
+def example_values(kind: Any, description: str) -> list[str]:
     """Return the valid values that a key's description shows in backticks, for editors to offer."""
     found = []
     if parse := getattr(next(iter(get_args(kind)), kind), "parse", None):

@@ -52,6 +52,8 @@ class TreeNode:
     cells_per_column: int = 1
     # True for a grid whose rows name their columns. It is a list of mappings.
     names_columns: bool = False
+    # For a mapping with declared keys, the model class that declares them.
+    shape: type[Shape] | None = None
 
     @property
     def span(self) -> Span:
@@ -139,7 +141,7 @@ class TreeReader(ModelReader):
         return self._current
 
     def shape(self, shape: type[Shape], node: Node, at: str, *more: Any, **given: Any) -> Any:
-        self._set_kind(Kind.KEYS)
+        self._set_kind(Kind.KEYS).shape = shape
         return super().shape(shape, node, at, *more, **given)
 
     def _list(self, kind: Any, node: Node, at: str) -> tuple[Any, ...]:

@@ -18,7 +18,7 @@ EVERY_COLUMN = 100
 _UNITS = {"mm": MM, "cm": 10 * MM, "in": 72.0, '"': 72.0, "″": 72.0, "pt": 1.0}
 _NUMBER = r"(?:(\d{1,6}) )?(\d{1,6}/[1-9]\d{0,5}|\d{0,6}[.,]?\d{1,6})"
 _UNIT = f"({'|'.join(_UNITS)})"
-_PAPERS = {
+PAPERS = {
     "letter": "8.5x11in",
     "a4": "210x297mm",
     "tabloid": "11x17in",
@@ -108,17 +108,17 @@ class Paper:
     def parse(cls, source: str) -> Self:
         name = source.casefold()
         pattern = f"{_NUMBER} ?{_UNIT}? ?[x×] ?{_NUMBER} ?{_UNIT}"
-        if not (match := re.fullmatch(pattern, _PAPERS.get(name, name))):
-            known = f"use {', '.join(_PAPERS)}, or a size such as 120x80mm"
+        if not (match := re.fullmatch(pattern, PAPERS.get(name, name))):
+            known = f"use {', '.join(PAPERS)}, or a size such as 120x80mm"
             if re.fullmatch(pattern, f"{name}mm"):
                 raise ParseError(f"`{source}` has no unit", f"write {source}in or {source}mm")
-            raise ParseError(f"`{source}` is not a card size", suggest(source, _PAPERS, known))
+            raise ParseError(f"`{source}` is not a card size", suggest(source, PAPERS, known))
         width = _points(match[1], match[2], match[3] or match[6])
         height = _points(match[4], match[5], match[6])
         if min(width, height) < 25 * MM - 0.01:
             raise ParseError(f"a card of {source} is too small", "make each side 25 mm or more")
         _check_length(max(width, height), source)
-        return cls(width, height, name if name in _PAPERS else "")
+        return cls(width, height, name if name in PAPERS else "")
 
     def on(self, paper: str | None) -> "Paper":
         """Return the matching size in the family `paper`: for example, `a4` turns Letter into A4.

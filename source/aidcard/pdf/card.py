@@ -8,7 +8,7 @@ from functools import partial
 from aidcard.document.card import CardDocument
 from aidcard.layout.card.record import CardRecord
 from aidcard.pdf.face import PrintedFace, print_face
-from aidcard.pdf.merge import MergedPdf, merge
+from aidcard.pdf.merge import MergedPdf, merge, sources_of
 from aidcard.pdf.weasy import WeasyBackend
 from aidcard.runtime.workers import WorkerPool
 
@@ -93,4 +93,4 @@ def _merge_faces(card: CardDocument, faces: list[PrintedFace]) -> MergedPdf:
         record = CardRecord((*record.pages, *face.record.pages), (*record.panels, *panels))
     sizes = tuple(size for face in faces for size in face.sizes)
     fullness = tuple(share for face in faces for share in face.fullness)
-    return MergedPdf(data, sizes, problems, record, fullness)
+    return MergedPdf(data, sizes, problems, record, fullness, sources_of(fragments))

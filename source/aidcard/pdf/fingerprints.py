@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
-from urllib.parse import unquote
 
 from pypdf import PdfReader
 from pypdf.generic import IndirectObject, PdfObject, StreamObject, read_object
@@ -18,12 +17,11 @@ _KINDS = {b"Do": "/XObject", b"gs": "/ExtGState", b"sh": "/Shading"}
 
 @dataclass(frozen=True)
 class PageFingerprint:
-    """A page's hash, size and anchors. Lengths are in points, from its top left corner."""
+    """A page's hash, and its size in points."""
 
     print: str
     width: float
     height: float
-    anchors: dict[str, tuple[float, float]]
 
 
 class _Reader(PdfReader):
@@ -45,23 +43,14 @@ def fingerprints_of(pdf: bytes, fonts: bytes) -> list[PageFingerprint]:
     page would change the hash of every page.
     """
     reader = _Reader(io.BytesIO(pdf))
-    fingerprints = {}
+    fingerprints = []
     for page in reader.pages:
         digest = hashlib.sha256(fonts + repr(page.mediabox).encode())
         for part in _contents(page["/Contents"], page["/Resources"]):
             digest.update(part)
-        assert page.indirect_reference
         sides = float(page.mediabox.width), float(page.mediabox.height)
-        fingerprints[page.indirect_reference.idnum] = PageFingerprint(
-            digest.hexdigest()[:20], *sides, {}
-        )
-    catalog: Any = reader.root_object
-    named = "/Names" in catalog and "/Dests" in catalog["/Names"]
-    names = catalog["/Names"]["/Dests"]["/Names"] if named else []
-    for name, (page, _, x, y, _) in zip(names[::2], names[1::2], strict=True):
-        fingerprint = fingerprints[page.idnum]
-        fingerprint.anchors[unquote(str(name))] = float(x), fingerprint.height - float(y)
-    return list(fingerprints.values())
+        fingerprints.append(PageFingerprint(digest.hexdigest()[:20], *sides))
+    return fingerprints
 
 
 def _contents(obj: Any, resources: Any) -> Iterator[bytes]:

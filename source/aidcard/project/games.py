@@ -1,7 +1,7 @@
 """Finds, loads and checks a game."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
@@ -68,13 +68,17 @@ def load_and_check(game: StrPath, root: StrPath | None) -> CheckedGame:
     return result
 
 
-def try_load_and_check(game: StrPath, root: StrPath | None) -> CheckedGame | LoadedGame:
+def try_load_and_check(
+    game: StrPath, root: StrPath | None, unsaved: Mapping[Path, bytes] | None = None
+) -> CheckedGame | LoadedGame:
     """Load and check a game. If it is unreadable or too large, return what the loader got."""
     name, file = find_game(game := os.fspath(game))
     if not (file.suffix or len(file.parts) != 1 or os.path.isfile(file)):  # noqa: PTH113
         return _not_found(name, game)
     folder = Path(root) if root and not file.is_relative_to(GAMES) else None
-    return load_checked(name, file, folder, _check, lambda result: sorted_findings(result.findings))
+    return load_checked(
+        name, file, folder, _check, lambda result: sorted_findings(result.findings), unsaved
+    )
 
 
 def _check(loaded: LoadedGame) -> CheckedGame | LoadedGame:

@@ -22,7 +22,11 @@ def open_for_editing(game: str, root: Path | None) -> EditableGame:
 
 def save(old: EditableGame, new: EditableGame) -> list[Path]:
     """Write the files that differ and return their paths, or raise `GameError`."""
-    changes = new.changes_since(old)
+    return save_changes(new.changes_since(old))
+
+
+def save_changes(changes: dict[Path, tuple[bytes, bytes]]) -> list[Path]:
+    """Like `save`, given the old and the new bytes of each file."""
     for path in changes:
         if path.is_relative_to(GAMES):
             hint = "copy its folder, and work on the copy"

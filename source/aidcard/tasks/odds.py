@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from fractions import Fraction
 
+from aidcard.analysis.index import GameIndex
 from aidcard.analysis.odds.column_keys import read_axis
 from aidcard.analysis.odds.lookup import (
     ResultColumn,
@@ -62,7 +63,11 @@ class TableOdds:
 
 
 def odds(game: StrPath, query: OddsQuery, root: StrPath | None) -> TableOdds:
-    index, name = load_valid(game, root).index, query.table
+    return odds_in(load_valid(game, root).index, query)
+
+
+def odds_in(index: GameIndex, query: OddsQuery) -> TableOdds:
+    name = query.table
     rolls = {table.id: table.roll.source for table in index.game.tables if table.roll}
     rolled = {table.id: TableLookup(table, index) for table in index.game.tables if table.roll}
     rolled = {table_id: lookup for table_id, lookup in rolled.items() if lookup.lanes}

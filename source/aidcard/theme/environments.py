@@ -20,7 +20,7 @@ from markupsafe import Markup
 from aidcard.document.inline import list_hang, plain
 from aidcard.document.pictures import set_beside
 from aidcard.resources import LAYOUTS, PARTS, layout_names
-from aidcard.theme.filters import figure, inline_classes, merge_inlines, type_style
+from aidcard.theme.filters import figure, inline_classes, mark_source, merge_inlines, type_style
 from aidcard.theme.own_colours import colour_class
 from aidcard.theme.pictures import address
 from aidcard.theme.sandbox import Sandbox
@@ -33,6 +33,7 @@ _FILTERS: dict[str, Any] = {
         figure,
         inline_classes,
         list_hang,
+        mark_source,
         merge_inlines,
         plain,
         set_beside,

@@ -1,10 +1,21 @@
 """Define the filters and functions that templates use."""
 
+from collections.abc import Callable
+from contextvars import ContextVar
 from dataclasses import replace
+from typing import Any
 
 from aidcard.document.inline import Inline, Inlines
 from aidcard.text.font_file import Font
 from aidcard.theme.own_colours import colour_class
+
+# Makes the source marks of the HTML that is being made, if it gets any.
+source_marker: ContextVar[Callable[[Any], str] | None] = ContextVar("source_marker", default=None)
+
+
+def mark_source(source: object) -> str:
+    marker = source_marker.get()
+    return marker(source) if marker else ""
 
 
 def figure(number: float) -> str:

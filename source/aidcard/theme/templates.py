@@ -5,6 +5,7 @@ import traceback
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cache, cached_property
+from typing import Any
 
 from jinja2 import Environment, TemplateSyntaxError
 
@@ -15,6 +16,7 @@ from aidcard.model.colours import Colour
 from aidcard.model.phrases import Phrases
 from aidcard.resources import LAYOUTS
 from aidcard.theme import environments
+from aidcard.theme.filters import source_marker
 from aidcard.theme.own_colours import colour_rules, primary_variables
 from aidcard.theme.palette import Palette, shades_of
 from aidcard.theme.pictures import collecting
@@ -57,6 +59,8 @@ class ThemeTemplates:
     outward: bool = False
     # The pages have change bars.
     marked: bool = False
+    # For the editor's printed pages: makes the marks that `layout/sources.py` describes.
+    source_marker: Callable[[Any], str] | None = None
     # The images that the HTML made so far names, by their addresses.
     images: dict[str, Image] = field(
         default_factory=dict, repr=False, compare=False, metadata={"digest": False}
@@ -85,6 +89,7 @@ class ThemeTemplates:
         return inks | dict(zip(names, (*deep, *pale), strict=True))
 
     def fill(self, template: str, **values: object) -> str:
+        source_marker.set(None if self.for_web else self.source_marker)
         with collecting(self.images):
             html = self._fill(template, values)
         rules = "" if self.for_web or self.black_only else "".join(colour_rules(html, shades_of))

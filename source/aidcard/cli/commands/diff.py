@@ -2,11 +2,8 @@
 
 import json
 import sys
-from collections.abc import Iterator
-from dataclasses import asdict, replace
-from itertools import groupby
+from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
@@ -14,9 +11,6 @@ from aidcard.cli.options import format_option, root_option
 from aidcard.cli.report import show_errors, show_findings
 from aidcard.diagnostics import GameError, printable
 from aidcard.diff.change import Change
-
-if TYPE_CHECKING:
-    from aidcard.errata.comparing import RevisionPair
 
 
 @click.command("diff")
@@ -31,6 +25,7 @@ def command(old: str, new: str, form: str, root: Path | None) -> None:
     a git tag or commit, or a name from the game's `revisions` list.
     """
     from aidcard.errata.comparing import compare
+    from aidcard.errata.listing import lines_of
 
     try:
         compared = compare(old, new, root)
@@ -46,7 +41,7 @@ def command(old: str, new: str, form: str, root: Path | None) -> None:
         }
         click.echo(json.dumps(record, indent=2))
         return
-    for line in _lines(compared):
+    for line in lines_of(compared):
         click.echo(printable(line).rstrip())
 
 
@@ -65,27 +60,3 @@ def _as_json(change: Change) -> dict[str, object]:
         "places": [at for at, _, _ in change.places],
     }
     return record | {key: value for key, value in more.items() if value}
-
-
-def _lines(compared: "RevisionPair") -> Iterator[str]:
-    from aidcard.document.inline import plain
-    from aidcard.errata.wording import action_of, effects_of, place_of, renumberings
-    from aidcard.model.phrases import Phrases
-
-    say = Phrases("en", {})
-    if not compared.changes:
-        yield "No changes."
-    for change in (change for change in compared.changes if change.kind != "renumbered"):
-        place = ", ".join(filter(None, (change.site.title, place_of(say, change))))
-        long = max(len(change.old or ""), len(change.new or "")) > 24
-        edits = [f"{h.before}[{h.old} → {h.new}]{h.after}" for h in change.hunks if long]
-        action = "; ".join(edits) or plain(action_of(say, replace(change, pictures=({}, {}))))
-        yield f"{change.kind:<8} {place[:1].upper()}{place[1:]}: {action}"
-        yield from (f"{'':<8} {effect}" for effect in effects_of(say, change))
-    renumbered = (change for change in compared.changes if change.kind == "renumbered")
-    for title, group in groupby(renumbered, lambda change: change.site.title):
-        pairs = ", ".join(renumberings(group))
-        yield from ("", f"Renumbered in {title}: {pairs}")
-    cards = (f"{card.id} ({', '.join(card.faces)})" for card in compared.stale)
-    if compared.changes or compared.stale:
-        yield from ("", f"Print again: {', '.join(cards) or 'no card'}")

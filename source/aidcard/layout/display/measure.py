@@ -55,7 +55,9 @@ def _part(
     def space_text(space: SpaceContent) -> SpaceText:
         (name, first), (note, more) = map(split_counters, (_body(space.name), _body(*space.notes)))
         pictures = Counters(first.pictures + more.pictures)
-        return SpaceText(measure(name), measure(note), space.styles, space.colour, pictures)
+        return SpaceText(
+            measure(name), measure(note), space.styles, space.colour, pictures, at=space.at
+        )
 
     if isinstance(part, MarkMeaning):
         return KeyEntry(part.space, part.style, text(part.text), colour=part.colour)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from aidcard.document.inline import address_field
 from aidcard.layout.display.parts import (
     GAP,
     MIN_SIZE,
@@ -37,6 +38,7 @@ class SpaceText:
     colour: Colour | None = None
     # Printed at the bottom of the space, below its text.
     pictures: Counters = field(default_factory=Counters)
+    at: str = address_field()
 
 
 def size_with_pictures(usual: Size, spaces: tuple[SpaceText, ...]) -> Size:
@@ -123,7 +125,7 @@ class Spaces:
 
     def draw(self, drawing: Drawing, n: int, x: float, y: float, size: float, odd: bool) -> None:
         space, box = self.items[n], Rect(x, y, self.size.width, self.size.height)
-        draw_space(drawing, box, space.styles, odd and self._banded, space.colour)
+        draw_space(drawing, box, space.styles, odd and self._banded, space.colour, space.at)
         if not (space.name.body or space.note.body):
             space.pictures.draw(drawing, box)
             return
@@ -149,12 +151,17 @@ class Spaces:
 
 
 def draw_space(
-    whole: Drawing, box: Rect, styles: frozenset[str], odd: bool, colour: Colour | None
+    whole: Drawing,
+    box: Rect,
+    styles: frozenset[str],
+    odd: bool,
+    colour: Colour | None,
+    at: str = "",
 ) -> None:
     """Draw an empty space. Each style has its own shape, so that it is clear without colour."""
     ground = next((style for style in ("dark", "shaded") if style in styles), None)
     drawing = Drawing(0, 0)
-    drawing.add(ground or ("shaded" if colour else "odd-space" if odd else "space"), box)
+    drawing.add(ground or ("shaded" if colour else "odd-space" if odd else "space"), box, at=at)
     on, side = "-on-dark" if ground == "dark" else "", min(box.width, box.height)
     if ground == "dark":
         # The rim keeps neighbouring dark spaces from merging.

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby, pairwise
 from math import ceil
 
-from aidcard.document.inline import Body, Inlines, plain
+from aidcard.document.inline import Body, Inlines, address_field, plain
 from aidcard.document.panel import SectionEntry
 from aidcard.layout.panel import ContentLayout
 from aidcard.layout.table.columns import ColumnWidths, apply_shares, is_wordy, share_width
@@ -32,6 +32,7 @@ class CellLayout:
     colour: Colour | None = None
     # For text that reads upward: the length of its lines, and their height together, in em.
     turned: tuple[float, float] | None = None
+    at: str = address_field()
 
 
 @dataclass(frozen=True)

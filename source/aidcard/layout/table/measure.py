@@ -59,7 +59,7 @@ def lay_out_grid(grid: GridContent, context: LayoutContext, units: UnitCounter) 
         turned = _turned(cell.words, _TURNED_LENGTH, context) if "turned" in cell.styles else None
         place = cell.across, cell.down, cell.column, shift
         body = cell.body or ((Paragraph(cell.words),) if classes["topic"] else ())
-        return CellLayout(cell.words, names, *place, body, cell.colour, turned)
+        return CellLayout(cell.words, names, *place, body, cell.colour, turned, at=cell.at)
 
     # A panel does not break inside a tall cell, after a heading, or beside its first or last row.
     count = len(grid.rows)

@@ -13,7 +13,7 @@ from aidcard.layout.book.chunk_pages import PageStart, Pagination
 from aidcard.layout.book.chunks import chunks_of, weight_of
 from aidcard.layout.book.format import BookFormat, book_format, indented
 from aidcard.pdf.book.chunk import ChunkContext, PrintedChunk, paginate_passages, print_chunk
-from aidcard.pdf.merge import Bookmark, MergedPdf, merge
+from aidcard.pdf.merge import Bookmark, MergedPdf, merge, sources_of
 from aidcard.pdf.weasy import WeasyBackend
 from aidcard.runtime.progress import Progress
 from aidcard.runtime.workers import RunInParent, WorkerPool
@@ -43,7 +43,9 @@ def print_book(
     page_count = sum(len(fragment.pages) for fragment in fragments)
     unique = {*scheduler.problems, *(problem for chunk in chunks for problem in chunk.problems)}
     problems = sorted(unique, key=lambda problem: (problem.at, problem.message))
-    return MergedPdf(data, (page_format.size,) * page_count, tuple(problems))
+    return MergedPdf(
+        data, (page_format.size,) * page_count, tuple(problems), sources=sources_of(fragments)
+    )
 
 
 @dataclass

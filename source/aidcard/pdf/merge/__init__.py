@@ -9,6 +9,7 @@ import pydyf
 from aidcard.diagnostics import Problem
 from aidcard.layout.card.record import CardRecord
 from aidcard.layout.regions import PagePoint
+from aidcard.layout.sources import PageSources
 from aidcard.pdf.merge.file import serialise
 from aidcard.pdf.merge.outline import add_outline
 from aidcard.pdf.weasy import PdfFragment
@@ -27,6 +28,12 @@ class MergedPdf:
     record: CardRecord = field(default_factory=CardRecord)
     # For each page of a card, the share of its space that the panels need.
     fullness: tuple[float, ...] = ()
+    sources: tuple[PageSources, ...] = ()
+
+
+def sources_of(fragments: list[PdfFragment]) -> tuple[PageSources, ...]:
+    in_order = sorted(fragments, key=lambda fragment: fragment.first_page)
+    return tuple(page for fragment in in_order for page in fragment.sources)
 
 
 @gc_paused()

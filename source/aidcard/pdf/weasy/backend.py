@@ -23,6 +23,7 @@ from aidcard.pdf.weasy.fragment import PdfFragment, make_fragment
 from aidcard.pdf.weasy.postprocess import postprocess
 from aidcard.pdf.weasy.regions import read_regions
 from aidcard.pdf.weasy.slicing import LaidOutText, TextSlice, insert_slices, read_passages
+from aidcard.pdf.weasy.sources import read_sources, take_marks
 from aidcard.runtime.cache import Cache, digest
 from aidcard.runtime.cancel import check_cancelled
 from aidcard.runtime.memory import gc_paused
@@ -94,6 +95,8 @@ class WeasyBackend:
         styles = self._styles
         with capture_log(log):
             source = weasy().HTML(string=html, url_fetcher=self._fetcher)
+            if self.templates.source_marker:
+                take_marks(source.etree_element)
             return source.render(styles.font_config, stylesheets=styles.sheets, cache=images)
 
 
@@ -132,7 +135,11 @@ class LaidOutDocument:
 
         `local_ids` are the ids of the book and the blocks that the larger PDF shows.
         """
-        return make_fragment(self._paint(local_ids), self._document, first_page, anchors)
+        sources = (
+            read_sources(self._document.pages) if self._backend.templates.source_marker else ()
+        )
+        fragment = make_fragment(self._paint(local_ids), self._document, first_page, anchors)
+        return replace(fragment, sources=sources)
 
     def to_pdf(self) -> bytes:
         """Paint the pages as a whole PDF."""

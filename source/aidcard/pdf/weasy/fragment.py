@@ -11,6 +11,7 @@ from typing import Any
 from urllib.parse import quote
 
 from aidcard.layout.regions import PagePoint
+from aidcard.layout.sources import PageSources
 from aidcard.pdf.weasy.package import POINTS_PER_PIXEL
 
 # Separates the objects in a template. They are text, so they cannot contain these bytes.
@@ -41,6 +42,8 @@ class PdfFragment:
     # For each picture, by a name made from its content: the number of its object, and the number
     # after those of its parts.
     pictures: dict[str, tuple[int, int]]
+    # One for each page, if it was printed for the editor.
+    sources: tuple[PageSources, ...] = ()
 
     def objects_from(
         self, base: int, page_tree: int, top_tag: int, stored: dict[str, int]

@@ -25,29 +25,29 @@ def _read(
     if region and (kind == "TextBox" or kind.endswith("ReplacedBox")):
         text = box.text if kind == "TextBox" else ""
         if text.strip() or kind != "TextBox":
-            region.marks.append(TextBox(text, _rect(box), cell or region.rect, bool(cell)))
+            region.marks.append(TextBox(text, rect_of(box), cell or region.rect, bool(cell)))
         return
     attributes = box.element.attrib if box.element is not None else {}
     if not region and ("data-panel" in attributes or "data-frame" in attributes):
-        region = PageRegion(_rect(box), "data-panel" in attributes, *_content(box.element))
+        region = PageRegion(rect_of(box), "data-panel" in attributes, *_content(box.element))
         regions.append(region)
     elif region and kind == "TableCellBox" and attributes.get("class") not in _BESIDE:
-        cell = _rect(box)
+        cell = rect_of(box)
     elif region and "data-unit" in attributes:
         region.units.setdefault(
             int(attributes["data-unit"]), box.position_y * POINTS_PER_PIXEL - region.rect.y
         )
     elif region and "data-repeat" in attributes and kind != "LineBox":
         first, last = map(int, attributes["data-repeat"].split())
-        region.repeat = range(first, last + 1), region.repeat[1] + _rect(box).height
+        region.repeat = range(first, last + 1), region.repeat[1] + rect_of(box).height
     children = getattr(box, "children", ())
     first_new = len(region.marks) if region else 0
     for child in children:
         _read(child, region, cell, regions)
     if region and "data-side-box" in attributes and kind == "BlockBox":
-        region.side_boxes[next(reversed(region.units), -1)] = _rect(box).bottom - region.rect.y
+        region.side_boxes[next(reversed(region.units), -1)] = rect_of(box).bottom - region.rect.y
     if region and "data-turned" in attributes and kind == "BlockBox":
-        turned = (_turned(mark, _rect(box)) for mark in region.marks[first_new:])
+        turned = (_turned(mark, rect_of(box)) for mark in region.marks[first_new:])
         region.marks[first_new:] = turned
     if region and box.element_tag in ("ins", "del", "mark"):
         region.marks[first_new:] = (
@@ -72,7 +72,7 @@ def _turned(mark: TextBox, frame: Rect) -> TextBox:
     return replace(mark, rect=Rect(x + rect.height * 0.15, y, rect.height * 0.7, rect.width))
 
 
-def _rect(box: Any) -> Rect:
+def rect_of(box: Any) -> Rect:
     sides = box.border_box_x(), box.border_box_y(), box.border_width(), box.border_height()
     return Rect(*(side * POINTS_PER_PIXEL for side in sides))
 

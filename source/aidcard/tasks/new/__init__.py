@@ -16,6 +16,8 @@ from aidcard.loader.schema import schema_text
 from aidcard.project.games import try_load_and_check
 
 REQUIREMENTS = ".github/aidcard-requirements.txt"
+# Each is a YAML file in this folder.
+TEMPLATES = ("game", "blank", "rulebook")
 _HERE = Path(__file__).parent
 _MAX_TITLE_LENGTH = 40
 
@@ -31,11 +33,11 @@ def has_game(folder: Path) -> bool:
     return any(os.path.lexists(folder / name) for name in ("game.yaml", "game.yml"))
 
 
-def create_game(folder: Path, *, github: bool) -> NewGameFiles:
+def create_game(folder: Path, *, github: bool, template: str = "game") -> NewGameFiles:
     """Write the starter files that a folder lacks. On `OSError`, leave none of them behind."""
     texts = {}
     if not has_game(folder):
-        texts["game.yaml"] = _game_yaml(folder.resolve().name)
+        texts["game.yaml"] = _game_yaml(template, folder.resolve().name)
         texts["aidcard.schema.json"] = schema_text()
     texts[".gitignore"] = _template("gitignore.txt")
     if github:
@@ -67,9 +69,9 @@ def _template(name: str) -> str:
     return (_HERE / name).read_text("utf-8")
 
 
-def _game_yaml(name: str) -> str:
+def _game_yaml(template: str, name: str) -> str:
     """Return the starter game, with the folder's name as its title if that title can print."""
-    plain = _template("game.yaml")
+    plain = _template(f"{template}.yaml")
     # An ASCII locale leaves the bytes of an accent undecoded.
     name = name.encode(errors="surrogateescape").decode(errors="replace")
     words = re.findall(r"[^\W_]+(?:['’][^\W_]+)?", unicodedata.normalize("NFC", name))

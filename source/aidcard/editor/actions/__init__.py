@@ -1,0 +1,34 @@
+"""What a user can do to a game. An action is one step of undo, and may make several edits.
+
+The browser sends an action as JSON, in which `do` names its class.
+"""
+
+from typing import TypeAlias
+
+from aidcard.editor.actions.base import Action, Done
+from aidcard.editor.actions.blocks import AddBlock, AddBook, AddCard, PlaceBlock
+from aidcard.editor.actions.charts import AddNode, Connect
+from aidcard.editor.actions.grids import AddLine, ColourCells, Merge, MoveLine, Paste, RemoveLines
+from aidcard.editor.actions.items import AddItem, Delete, Duplicate, MoveItem, SetValue
+
+__all__ = ["Action", "AnyAction", "Done"]
+
+AnyAction: TypeAlias = (
+    SetValue
+    | AddItem
+    | Delete
+    | MoveItem
+    | Duplicate
+    | AddBlock
+    | AddCard
+    | AddBook
+    | PlaceBlock
+    | AddLine
+    | RemoveLines
+    | MoveLine
+    | Paste
+    | Merge
+    | ColourCells
+    | AddNode
+    | Connect
+)

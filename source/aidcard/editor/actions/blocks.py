@@ -1,0 +1,146 @@
+"""Actions that add blocks, cards and books, and put blocks on cards."""
+
+from typing import Any, Literal
+
+from aidcard.editing import EditableGame, EditError, Insert, Move, Remove, Set
+from aidcard.editing.writer import OneLine
+from aidcard.editor.actions.base import Action, Done, model_of, new_id, node_at
+from aidcard.editor.actions.items import with_emptied_parents
+from aidcard.loader.source_tree import TreeNode
+
+BlockKind = Literal["dice", "table", "sequence", "note", "flow", "display", "set-up", "call-outs"]
+_COUNTER = OneLine(image="icon:cavalry", values="4-6", hex="0101")
+# For each kind of new block: its section, and its content.
+_STARTS: dict[str, tuple[str, dict[str, Any]]] = {
+    "dice": (
+        "tables",
+        {"roll": "d6", "grid": "Roll | Result\n1-3  | Miss\n4-5  | Hit\n6    | Critical hit"},
+    ),
+    "table": ("tables", {"grid": "Name   | Value | Notes\nFirst  | 1     |\nSecond | 2     |"}),
+    "sequence": (
+        "sequences",
+        {
+            "steps": [
+                {"title": f"{n} phase", "steps": ["What happens."]} for n in ("First", "Second")
+            ]
+        },
+    ),
+    "note": ("notes", {"text": "Click here, and type."}),
+    "flow": (
+        "flows",
+        {
+            "nodes": {
+                "start": OneLine(text="Start here.", next="finish"),
+                "finish": OneLine(text="Stop here.", end="true"),
+            }
+        },
+    ),
+    "display": ("displays", {"rows": [{"parts": [OneLine(track="1-8")]}]}),
+    "set-up": ("diagrams", {"boxes": [{"title": "First army", "pictures": [_COUNTER]}]}),
+    "call-outs": (
+        "diagrams",
+        {
+            "pictures": [
+                {"image": "icon:cavalry", "values": "4-6", "callouts": {"centre": "Kind of unit"}}
+            ]
+        },
+    ),
+}
+
+
+class AddBlock(Action, kw_only=True):
+    """Add a block, and print it at `at`: a card's face, a card with `blocks`, a rule, or ""."""
+
+    kind: BlockKind
+    title: str
+
+    def apply(self, game: EditableGame) -> Done:
+        (section, content), name = _STARTS[self.kind], new_id(game, self.title)
+        game = game.edited(Insert(section, {"title": self.title, **content}, name))
+        if self.at:
+            game = PlaceBlock(at=self.at, block=name).apply(game).game
+        return Done(game, f"{section}/{name}")
+
+
+class AddCard(Action, kw_only=True):
+    title: str
+
+    def apply(self, game: EditableGame) -> Done:
+        model = model_of(game)
+        size = next((card.size.name for card in model.cards if card.size.name), "letter")
+        # A game with no cards has an implied one, which the first card would replace.
+        if not model.cards and model.blocks:
+            implied = {"blocks": tuple(block.id for block in model.blocks)}
+            game = game.edited(Insert("cards", implied, new_id(game, "card")))
+        game, note = AddBlock(at="", kind="note", title="Notes").apply(game)
+        card = {"title": self.title, "size": size, "front": (note.partition("/")[2],)}
+        name = new_id(game, self.title)
+        return Done(game.edited(Insert("cards", card, name)), f"cards/{name}")
+
+
+class AddBook(Action, kw_only=True):
+    title: str
+
+    def apply(self, game: EditableGame) -> Done:
+        name, rule = (
+            new_id(game, self.title),
+            {"title": "First rule", "text": "Click here, and type."},
+        )
+        book = {"title": self.title, "rules": [{"title": "Introduction", "rules": [rule]}]}
+        # The numbers of two books would be confused.
+        if any(not book.prefix for book in model_of(game).books):
+            book = {"prefix": name[:2].upper(), **book}
+        return Done(game.edited(Insert("books", book, name)), f"books/{name}")
+
+
+class PlaceBlock(Action, kw_only=True):
+    """Put a block on the face, the card or the rule `at`. A face is made if it is missing."""
+
+    block: str
+    # The address of the place that it leaves, if any.
+    source: str | None = None
+    # The ids of the blocks there, in the order in which they must print. It may leave some out.
+    order: list[str] = []  # noqa: RUF012
+    column: int | None = None
+
+    def apply(self, game: EditableGame) -> Done:
+        into = f"{self.at}/{'show' if self.at.startswith('books/') else 'blocks'}"
+        source = node_at(game, self.source) if self.source else None
+        if not source or not source.parent or source.parent.at != into:
+            game = self._moved(game, source, into)
+        for n, name in enumerate(self.order):
+            places = node_at(game, into).children
+            wanted = next((place for place in places[n:] if _block_of(place) == name), None)
+            if wanted and wanted is not places[n]:
+                game = game.edited(Move(wanted.at, into, places[n].at))
+        if self.order and not self.at.startswith("books/"):
+            game = game.edited(Set(f"{self.at}/order", "fixed"))
+            place = next(p for p in node_at(game, into).children if _block_of(p) == self.block)
+            if self.column:
+                game = game.edited(Set(f"{place.at}/column", str(self.column)))
+            elif f"{place.at}/column" in game.tree.nodes:
+                game = game.edited(Remove(f"{place.at}/column"))
+        blocks = (block.at for block in model_of(game).blocks if block.id == self.block)
+        return Done(game, next(blocks, self.at))
+
+    def _moved(self, game: EditableGame, source: TreeNode | None, into: str) -> EditableGame:
+        places = node.children if (node := game.tree.nodes.get(into)) else []
+        if any(_block_of(place) == self.block for place in places):
+            raise EditError("this block is there already", "choose another place")
+        # Its column and its breaks were chosen for the old face.
+        kept = (
+            {c.name: c.value for c in source.children if c.name not in ("column", "break")}
+            if source
+            else {}
+        )
+        value = OneLine(kept) if len(kept) > 1 and into.startswith("cards/") else self.block
+        is_new_face = self.at not in game.tree.nodes
+        edit = Set(self.at, (value,)) if is_new_face else Insert(into, value)
+        removed = with_emptied_parents([source]) if source else []
+        return game.edited(edit, *(Remove(node.at) for node in removed))
+
+
+def _block_of(place: TreeNode) -> str:
+    return str(
+        next((child.value for child in place.children if child.name == "block"), place.value)
+    )

@@ -1,0 +1,188 @@
+"""Makes the files that the editor offers to download, and marks revisions as released.
+
+Each job runs in a worker, and writes only to a temporary folder.
+"""
+
+import io
+import shutil
+import tempfile
+import zipfile
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated, Literal, TypeAlias
+
+import msgspec
+
+from aidcard import api
+from aidcard.diagnostics import GameError
+from aidcard.editing import EditableGame, EditError, Insert
+from aidcard.editor.actions import Action, Done
+from aidcard.editor.actions.base import model_of, unique
+from aidcard.editor.uploads import safe_name
+from aidcard.errata.comparing import compare
+from aidcard.errata.listing import lines_of
+from aidcard.layout.card.record import RECORD_FILE
+from aidcard.project.games import load_valid
+from aidcard.project.named_files import named_by
+from aidcard.syntax import files
+from aidcard.tasks.errata import ErrataOptions, errata
+from aidcard.tasks.export import ExportOptions, export
+from aidcard.tasks.impose import CannotImpose, ImposeOptions, impose
+
+_RELEASES = "releases"
+
+
+@dataclass(frozen=True)
+class Made:
+    files: dict[str, bytes] = field(default_factory=dict, repr=False)
+    remarks: tuple[str, ...] = ()
+    # Why nothing was made.
+    errors: tuple[str, ...] = ()
+
+
+class Job(msgspec.Struct, tag=True, tag_field="make", kw_only=True, forbid_unknown_fields=True):
+    def run(self, game: Path, root: Path | None) -> Iterator[Made]:
+        with tempfile.TemporaryDirectory() as out:
+            try:
+                yield self._make(game, root, Path(out))
+            except GameError as error:
+                errors = (f for f in error.findings if f.severity == "error")
+                yield Made(errors=tuple(f"{f.message}; {f.hint}" for f in errors))
+            except (CannotImpose, ValueError) as error:
+                yield Made(errors=(str(error),))
+
+    def _make(self, game: Path, root: Path | None, out: Path) -> Made:
+        raise NotImplementedError
+
+
+class Pdfs(Job, kw_only=True):
+    paper: Literal["letter", "a4"] | None = None
+    bleed: str | None = None
+    ink_saver: bool = False
+
+    def _make(self, game: Path, root: Path | None, out: Path) -> Made:
+        theme: Literal["ink-saver"] | None = "ink-saver" if self.ink_saver else None
+        built = api.build(
+            game, out, paper=self.paper, bleed=self.bleed, theme=theme, only="pdf", root=root
+        )
+        pdfs = [output.path for output in built.outputs if output.path.suffix == ".pdf"]
+        return Made(_contents(pdfs), built.remarks)
+
+
+class Website(Job, kw_only=True):
+    single_file: bool = False
+
+    def _make(self, game: Path, root: Path | None, out: Path) -> Made:
+        built = api.build(game, out, public=True, single_file=self.single_file, root=root)
+        paths = [output.path for output in built.outputs if output.path.name != RECORD_FILE]
+        return Made(_zipped(paths, f"{paths[0].parent.name}-web"), built.remarks)
+
+
+class Sheets(Job, kw_only=True):
+    card: str | None = None
+    layout: Literal["grid", "fold", "booklet", "poster"] = "grid"
+    paper: Literal["letter", "a4", "tabloid", "a3"] | None = None
+    copies: Annotated[int, msgspec.Meta(ge=1, le=100)] = 1
+
+    def _make(self, game: Path, root: Path | None, out: Path) -> Made:
+        options = ImposeOptions(layout=self.layout, paper=self.paper, copies=self.copies)
+        made = impose(game, self.card, options, out, root)
+        sides = f"on both sides, flipped on the {made.flip} edge" if made.flip else "on one side"
+        advice = f"print at 100% on {made.paper.capitalize()} paper, {sides}"
+        return Made(_contents([made.path]), (advice, *made.remarks))
+
+
+class Export(Job, kw_only=True):
+    to: Literal["json", "csv", "markdown", "mermaid", "png", "foundry", "vassal", "tts"]
+    base_url: str = ""
+
+    def _make(self, game: Path, root: Path | None, out: Path) -> Made:
+        url = self.base_url and self.base_url.removesuffix("/") + "/"
+        made = export(game, ExportOptions(to=self.to, base_url=url or None), out, root)
+        if not made.paths:
+            return Made(errors=("the game has nothing that this format can hold",))
+        # The other remarks are about the command's options and the temporary folder.
+        remarks = tuple(f"left out: {line}" for line in made.left_out)
+        return Made(_zipped(list(made.paths), f"{made.paths[0].parts[-3]}-{self.to}"), remarks)
+
+
+class Changes(Job, kw_only=True):
+    since: str
+
+    def _make(self, game: Path, root: Path | None, out: Path) -> Made:
+        return Made(remarks=tuple(filter(None, lines_of(compare(self.since, str(game), root)))))
+
+
+class Errata(Job, kw_only=True):
+    since: str
+    strike: bool = False
+
+    def _make(self, game: Path, root: Path | None, out: Path) -> Made:
+        made = errata(game, self.since, out, ErrataOptions(strike=self.strike), root)
+        return Made(_contents([output.path for output in made.outputs]), made.remarks)
+
+
+class ReleaseCopy(Job):
+    """Copy the game's files, with the record of its panels that errata patches need."""
+
+    def _make(self, game: Path, root: Path | None, out: Path) -> Made:
+        folder, loaded = game.parent.resolve(), load_valid(game, root).loaded
+        paths = {
+            path.resolve() for path in named_by(game, root or folder, loaded) if path.is_file()
+        }
+        if not all(path.is_relative_to(folder) for path in paths):
+            return Made(
+                errors=("the game uses files outside its folder; release it with a git tag",)
+            )
+        built = api.build(game, out, only="pdf", root=root)
+        record = [output.path for output in built.outputs if output.path.name == RECORD_FILE]
+        return Made(
+            {p.relative_to(folder).as_posix(): p.read_bytes() for p in paths} | _contents(record)
+        )
+
+
+AnyJob: TypeAlias = Pdfs | Website | Sheets | Export | Changes | Errata
+
+
+class _ListRevision(Action, kw_only=True):
+    name: str
+    source: str
+
+    def apply(self, game: EditableGame) -> Done:
+        if any(release.name.source == self.name for release in model_of(game).revisions):
+            raise EditError(f"“{self.name}” is released already", "give this revision a new name")
+        return Done(game.edited(Insert("revisions", self.source, self.name)), "")
+
+
+def store_release(game: Path, name: str, copy: Made) -> tuple[Path, Action]:
+    """Write a copy of the game. Return its folder, and the action that lists it as a revision."""
+    releases = files.inside(game.parent, game.parent, _RELEASES)
+    releases.mkdir(exist_ok=True)
+    folder = releases / unique(
+        safe_name(name, "release"), {p.name for p in releases.iterdir()}, "-"
+    )
+    folder.mkdir()
+    try:
+        for path, data in copy.files.items():
+            (folder / path).parent.mkdir(parents=True, exist_ok=True)
+            (folder / path).write_bytes(data)
+    except OSError:
+        shutil.rmtree(folder, ignore_errors=True)
+        raise
+    source = f"{_RELEASES}/{folder.name}/{game.name}"
+    return folder, _ListRevision(at="revisions", name=name, source=source)
+
+
+def _contents(paths: list[Path]) -> dict[str, bytes]:
+    return {path.name: path.read_bytes() for path in paths}
+
+
+def _zipped(paths: list[Path], name: str) -> dict[str, bytes]:
+    """Return one file as it is, and several as a ZIP file."""
+    if len(paths) == 1:
+        return _contents(paths)
+    with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for path in paths:
+            archive.write(path, f"{name}/{path.name}")
+    return {f"{name}.zip": data.getvalue()}

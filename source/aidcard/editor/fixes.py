@@ -1,0 +1,127 @@
+"""Finds the part of a game that a finding is about, and the fixes that one click can make."""
+
+import re
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+
+import msgspec
+
+from aidcard.diagnostics import CODES, Finding
+from aidcard.editing import EditableGame
+from aidcard.editor.actions import Action
+from aidcard.editor.actions.base import model_of
+from aidcard.editor.actions.blocks import PlaceBlock
+from aidcard.editor.actions.items import AddItem, Delete, SetValue
+from aidcard.loader.source_tree import TreeNode
+from aidcard.model.base import Element, block_of, heading
+from aidcard.model.card import Card, Face
+from aidcard.web.rich import JsonObject
+
+_NEXT_SIZE = {
+    "poker": "tarot",
+    "tarot": "half-letter",
+    "half-letter": "letter",
+    "a5": "a4",
+    "letter": "tabloid",
+    "a4": "a3",
+}
+_SMALLEST_TYPE = 6
+_REMOVED_BY = {
+    "unsure": "I am sure now",
+    "unused-waiver": "Remove it",
+    "unused-footnote": "Remove it",
+}
+
+
+class Fixer:
+    def __init__(self, game: EditableGame | None) -> None:
+        self._game = game
+
+    @cached_property
+    def _starts(self) -> dict[str, list[tuple[tuple[int, int], TreeNode]]]:
+        """For each file, its nodes by where they start. A node comes before those inside it."""
+        starts = defaultdict(list)
+        for node in self._game.tree.nodes.values() if self._game else ():
+            span = node.key_span or node.span
+            starts[span.source.name].append(((span.line + 1, span.column + 1), node))
+        return {name: sorted(nodes, key=lambda pair: pair[0]) for name, nodes in starts.items()}
+
+    def node_of(self, finding: Finding) -> TreeNode | None:
+        nodes = self._starts.get(finding.file, [])
+        n = bisect_right(nodes, (finding.line, finding.column), key=lambda pair: pair[0])
+        return nodes[n - 1][1] if n and finding._excerpt else None
+
+    def fixes(self, finding: Finding) -> Iterator[JsonObject]:
+        """Yield fixes. Each has a label, and either an action or a new text for the line."""
+        yield from _retypings(finding)
+        if self._game and (node := self.node_of(finding)):
+            for label, action in _actions(self._game, finding, node):
+                yield {"label": label, "action": msgspec.to_builtins(action)}
+
+
+def _retypings(finding: Finding) -> Iterator[JsonObject]:
+    line, start = finding._excerpt, finding.column - 1
+    if meant := re.match(r"did you mean `([^`]+)`", finding.hint):
+        for wrong in re.findall(r"`([^`]+)`", finding.message):
+            if found := re.compile(rf"(?<![\w-]){re.escape(wrong)}(?![\w-])").search(line, start):
+                text = line[: found.start()] + meant[1] + line[found.end() :]
+                yield {"label": f"Change to “{meant[1]}”", "was": line, "line": text}
+                break
+    elif (quoted := re.search(r"in quotes: ([\"'])(.+)\1$", finding.hint)) and quoted[2] in line:
+        text = line.replace(quoted[2], f"{quoted[1]}{quoted[2]}{quoted[1]}", 1)
+        yield {"label": "Put it in quotes", "was": line, "line": text}
+
+
+def _actions(game: EditableGame, finding: Finding, node: TreeNode) -> Iterator[tuple[str, Action]]:
+    code, block = finding.code, block_of(node.at)
+    around = [node, *node.ancestors()]
+    owner = next((n for n in around if n.shape and issubclass(n.shape, Element)), None)
+    if "/grid/" in node.at and (key := re.search(r"write (.+?) here", finding.hint)):
+        yield f"Change to “{key[1]}”", SetValue(at=node.at, value=key[1].strip("`"))
+    if code == "overflow":
+        yield from _more_room(game, block)
+    elif code == "unplaced":
+        for card in model_of(game).cards[:3]:
+            for name, face in card.faces.items():
+                title = heading(card).source + (f" ({name})" if name else "")
+                at = f"{card.at}/{name}" if name else face.at
+                yield f"Put it on {title}", PlaceBlock(at=at, block=block.partition("/")[2])
+    elif code == "dead-end" and owner:
+        yield "End the chart here", SetValue(at=f"{owner.at}/end", value="true")
+    elif code == "unknown-code" and (named := re.search("`([^`]+)`", finding.message)):
+        entry = AddItem(at=f"{block}/legend", name=named[1], value="What it means")
+        yield f"Add {named[1]} to the legend", entry
+    elif code in _REMOVED_BY:
+        yield _REMOVED_BY[code], Delete(at=node.at)
+    if CODES[code].waivable and code not in _REMOVED_BY and owner:
+        # A finding about a grid, a list or a whole game is allowed on what contains it.
+        at = f"{owner.at}/allow".lstrip("/")
+        yield "This is intended", AddItem(at=at, name=code, value="This is intended.")
+
+
+def _more_room(game: EditableGame, block: str) -> Iterator[tuple[str, Action]]:
+    name = block.partition("/")[2]
+    for card in model_of(game).cards:
+        for key, face in card.faces.items():
+            if card.at == block or any(place.block.name == name for place in face.blocks):
+                yield from _remedies(card, key, face, name)
+                break
+
+
+def _remedies(card: Card, key: str, face: Face, block: str) -> Iterator[tuple[str, Action]]:
+    place = next((place for place in face.blocks if place.block.name == block), None)
+    if place and key and len(face.blocks) > 1:
+        other = "front" if key == "back" else "back"
+        move = PlaceBlock(at=f"{card.at}/{other}", block=block, source=place.at)
+        yield f"Move it to the {other}", move
+    if card.pages:
+        yield "Add a page", SetValue(at=f"{card.at}/pages", value=str(card.pages + 1))
+    if face.min_type and face.min_type.points > _SMALLEST_TYPE:
+        yield "Allow smaller text", SetValue(at=f"{face.at}/min-type", value=str(_SMALLEST_TYPE))
+    if not card.inside:
+        turned = str(not face.landscape).lower()
+        yield "Turn the page", SetValue(at=f"{face.at}/landscape", value=turned)
+    if size := _NEXT_SIZE.get(card.size.name):
+        yield f"Use {size.capitalize()} size", SetValue(at=f"{card.at}/size", value=size)

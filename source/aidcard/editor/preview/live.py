@@ -1,0 +1,156 @@
+"""Keeps the preview's state up to date with a game's files."""
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from threading import Event, Thread
+
+from aidcard.builder.options import BuildOptions
+from aidcard.editor.preview import printing, reading
+from aidcard.editor.preview.jobs import Job, JobRunner
+from aidcard.editor.preview.results import INDEX, Named, PreviewFile, Read, Version
+from aidcard.editor.preview.state import PreviewState
+from aidcard.editor.preview.watcher import Watcher
+from aidcard.project.games import finding_without_line
+from aidcard.syntax.files import plain_file
+
+# The printers get a lower CPU priority than the reader, so that findings appear first.
+_NICENESS = {"front": 2, "back": 10}
+
+
+class PreviewUpdater:
+    def __init__(
+        self, file: Path, root: Path | None, options: BuildOptions, shows_errors: bool = False
+    ) -> None:
+        """Watch the game in `file`.
+
+        `file` and `root` must be absolute, since the working folder may be deleted and created
+        again.
+        """
+        self.file, self._root, self._options = file, root, options
+        self.state = PreviewState(shows_errors)
+        self._saves = 0
+        self._trial: dict[Path, tuple[bytes, bytes]] = {}
+        self._reader, self._watcher, self._stop = JobRunner(), Watcher([file]), Event()
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """Update the state in the background until the `with` block ends."""
+        with ExitStack() as stack:
+            stack.callback(self._reader.close)
+            Thread(target=self._read_loop, daemon=True).start()
+            for printer, niceness in _NICENESS.items():
+                runner = JobRunner(niceness)
+                stack.callback(runner.close)
+                Thread(target=self._print_loop, args=(runner, printer), daemon=True).start()
+            stack.callback(self._close)
+            yield
+
+    def refresh(self, trial: dict[Path, tuple[bytes, bytes]] | None = None) -> int:
+        """Read the game again, and return the number that this save will have.
+
+        `trial` has the old and new bytes of files, for an edit that is shown but not saved yet.
+        """
+        with self.state.condition:
+            self._trial, self._watcher.touched = trial or {}, True
+            return self._saves + 1
+
+    def web_page(self, name: str) -> PreviewFile | None:
+        """Return a web page. The reference is made after each save, and other pages on request."""
+        state = self.state
+        with state.condition:
+            # The reference may be ready before the reader has finished.
+            state.condition.wait_for(lambda: name == INDEX or not state.reading)
+            version, save = state.version, state.last_good_save
+            outdated = name != INDEX and not state.is_current(name)
+        if version and name in version.pages and outdated:
+            job = partial(reading.write, version, name, self._root)
+            self._make_file(self._reader, job, name, save, lambda: state.last_good_save != save)
+        with state.condition:
+            return state.files[name].shown if name in state.files else None
+
+    def _close(self) -> None:
+        self._stop.set()
+        with self.state.changing():
+            self.state.closed = True
+
+    def _read_loop(self) -> None:
+        while self._watcher.wait_for_change(self._stop):
+            with self.state.condition:
+                self._watcher.reset()
+                self._saves, trial = self._saves + 1, self._trial
+            # A trial must not hide what another program has saved since.
+            unsaved = {path: new for path, (old, new) in trial.items() if plain_file(path) == old}
+            self._read_game(self._saves, unsaved)
+
+    def _read_game(self, save: int, unsaved: dict[Path, bytes]) -> None:
+        state = self.state
+        with state.changing():
+            state.reading = True
+            # Until the game has loaded without errors, a draft is better than nothing.
+            draft = state.shows_errors or not state.version or state.version.options.draft
+            options = replace(self._options, draft=draft)
+            web_first = state.viewed.endswith(".html")
+        job = partial(reading.read, self.file, self._root, options, web_first, unsaved)
+        problem = self._reader.run(job, partial(self._store, save), self._watcher.has_changed)
+        with state.changing():
+            if problem:
+                earlier = state.found if state.last_checked_save == save else ()
+                self._store(save, Read((*earlier, finding_without_line(problem, str(self.file)))))
+            state.reading = False
+
+    def _store(self, save: int, result: Read | Version | PreviewFile | Named) -> None:
+        if isinstance(result, Named):
+            self._watcher.watch(result.paths)
+            return
+        state = self.state
+        with state.changing():
+            if isinstance(result, Read):
+                state.last_checked_save, state.found = save, result.findings
+            elif isinstance(result, Version):
+                state.set_version(result, save)
+            else:
+                state.set_file(INDEX, result, save)
+
+    def _print_loop(self, runner: JobRunner, printer: str) -> None:
+        state = self.state
+        while True:
+            with state.condition:
+                state.printing.pop(printer, None)
+                state.condition.wait_for(lambda: state.closed or state.next_to_print(printer))
+                if state.closed or not (name := state.next_to_print(printer)) or not state.version:
+                    return
+                save = state.last_good_save
+                job = partial(
+                    printing.preview_pdf, state.version, name, stay_ready=printer == "front"
+                )
+                state.printing[printer] = name, save
+            self._make_file(runner, job, name, save, partial(self._is_superseded, printer, save))
+
+    def _is_superseded(self, printer: str, save: int) -> bool:
+        """Return whether a PDF job for `save` should stop because there is a newer save.
+
+        A job of the `front` printer also stops if the document on view now needs printing.
+        """
+        state = self.state
+        with state.condition:
+            urgent = printer == "front" and bool(state.next_to_print(printer))
+            return urgent or save != state.last_good_save
+
+    def _make_file(
+        self,
+        runner: JobRunner,
+        job: Job[PreviewFile],
+        name: str,
+        save: int,
+        is_stale: Callable[[], bool],
+    ) -> None:
+        def store(file: PreviewFile) -> None:
+            with self.state.changing():
+                if self.state.last_good_save == save:
+                    self.state.set_file(name, file, save)
+
+        if problem := runner.run(job, store, is_stale):
+            store(PreviewFile(findings=(finding_without_line(problem, str(self.file)),)))

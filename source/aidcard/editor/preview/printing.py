@@ -1,0 +1,55 @@
+"""The preview's jobs that make PDFs. They run in worker processes."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import msgspec
+
+from aidcard.builder.documents import Documents
+from aidcard.builder.pdfs import PdfBuilder
+from aidcard.diagnostics import GameError
+from aidcard.editor.preview.results import Page, PreviewFile, Version
+from aidcard.pdf.card import get_ready
+from aidcard.pdf.fingerprints import fingerprints_of
+from aidcard.pdf.merge import MergedPdf
+from aidcard.runtime.cache import digest
+
+
+def preview_pdf(version: Version, name: str, stay_ready: bool = False) -> Iterator[PreviewFile]:
+    """Yield the PDF of the card or book with the id `name`."""
+    checked = version.checked(name)
+    # One core: this process has WeasyPrint loaded already, and loading the game needs the other.
+    documents = Documents(checked, replace(version.options, cores=1), for_editor=True)
+    builder = PdfBuilder(documents)
+    try:
+        pdf = builder.build_one(name)
+    except GameError as error:
+        yield PreviewFile(findings=error.findings)
+        return
+    pages = tuple(_pages(pdf, documents)) if pdf.data else ()
+    yield PreviewFile(pdf.data, checked.with_problems(pdf.problems), pages)
+    # If everything came from the cache, the first edit would have to wait for WeasyPrint to load.
+    if stay_ready:
+        get_ready(builder.backend)
+
+
+def _is_item(at: str) -> bool:
+    return at.count("/") == 1 or at.startswith("books/")
+
+
+def _pages(pdf: MergedPdf, documents: Documents) -> Iterator[Page]:
+    for n, page in enumerate(fingerprints_of(pdf.data, digest(documents.fonts).encode())):
+        sources = msgspec.json.encode(pdf.sources[n])
+        yield Page(
+            fingerprint=page.print,
+            name=pdf.record.pages[n].name if pdf.record.pages else "",
+            width=page.width,
+            height=page.height,
+            font_size=pdf.sizes[n],
+            fullness=pdf.fullness[n] if pdf.fullness else None,
+            sources=sources,
+            sources_digest=digest(sources)[:20],
+            items=tuple(
+                dict.fromkeys(filter(_is_item, (area.at for area in pdf.sources[n].areas)))
+            ),
+        )

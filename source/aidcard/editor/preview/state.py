@@ -1,0 +1,119 @@
+"""What the preview shows, and which files it still has to make."""
+
+import hashlib
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from threading import Condition
+
+from aidcard.diagnostics import Finding
+from aidcard.editor.preview.results import INDEX, PreviewFile, Version
+from aidcard.project.games import has_errors, sorted_findings
+
+
+@dataclass
+class FileState:
+    """The state of a card, a book or a web page."""
+
+    # The last result without errors or, if there has been none, the last result.
+    shown: PreviewFile
+    # The result shown before that, since a browser may still ask for its pictures.
+    previous: PreviewFile
+    # The save number and the findings of the latest attempt to make the file.
+    save: int = 0
+    findings: tuple[Finding, ...] = ()
+    # The digest of the data that is shown, and whether a later attempt has failed.
+    digest: str = ""
+    outdated: bool = False
+
+
+class PreviewState:
+    """Shared by many threads: hold its condition's lock to read, and use `changing` to write."""
+
+    def __init__(self, shows_errors: bool = False) -> None:
+        """With `shows_errors`, pages with errors replace the last good ones."""
+        self.shows_errors = shows_errors
+        self.condition = Condition()
+        # Saves are numbered from 1. A good save is one that can be shown.
+        self.last_checked_save = self.last_good_save = 0
+        self.reading = self.closed = False
+        # The findings from loading and checking the game.
+        self.found: tuple[Finding, ...] = ()
+        self.version: Version | None = None
+        # The key is the id of a card or book, or the name of a web page.
+        self.files: dict[str, FileState] = {}
+        # The key of the file that the browser shows.
+        self.viewed = ""
+        # The document and the save that each printer is working on.
+        self.printing: dict[str, tuple[str, int]] = {}
+        self._run_id, self._change_count = secrets.token_hex(4), 0
+
+    @contextmanager
+    def changing(self) -> Iterator[None]:
+        """Hold the lock, and afterwards wake the threads that wait for a change."""
+        with self.condition:
+            yield
+            self._change_count += 1
+            self.condition.notify_all()
+
+    @property
+    def stamp(self) -> str:
+        """A string that differs after every change, and after the server is restarted."""
+        return f"{self._run_id}.{self._change_count}"
+
+    @property
+    def document_ids(self) -> list[str]:
+        return [document.id for document in self.version.documents] if self.version else []
+
+    @property
+    def findings(self) -> tuple[Finding, ...]:
+        """All findings, except for layout findings that are about an older save."""
+        findings = list(self.found)
+        if self.last_good_save == self.last_checked_save or not has_errors(self.found):
+            findings += (finding for file in self.files.values() for finding in file.findings)
+        return sorted_findings(findings)
+
+    @property
+    def busy(self) -> bool:
+        all_printed = all(map(self.is_current, self.document_ids))
+        return self.reading or not self.last_checked_save or not all_printed
+
+    def is_current(self, name: str) -> bool:
+        return name in self.files and self.files[name].save >= self.last_good_save
+
+    def set_version(self, version: Version, save: int) -> None:
+        self.version, self.last_good_save = version, save
+        names = {*self.document_ids, *version.pages}
+        self.files = {name: file for name, file in self.files.items() if name in names}
+        # Other web pages are not made again after a save, so their findings would never go away.
+        for name in (self.files.keys() & version.pages) - {INDEX}:
+            self.files[name].findings = ()
+
+    def set_file(self, name: str, result: PreviewFile, save: int) -> None:
+        file = self.files.setdefault(name, FileState(PreviewFile(), PreviewFile()))
+        if save < file.save:
+            return
+        file.save, file.findings = save, result.findings
+        shown_is_good = bool(file.shown.data) and not has_errors(file.shown.findings)
+        file.outdated = not result.data or (
+            shown_is_good and has_errors(result.findings) and not self.shows_errors
+        )
+        if not file.outdated:
+            file.previous, file.shown = file.shown, result
+            file.digest = hashlib.sha256(result.data).hexdigest()[:20]
+
+    def next_to_print(self, printer: str) -> str | None:
+        """Return the id of the document that the `front` or `back` printer should make now.
+
+        The front printer makes only the viewed document, so that it is free for the next save.
+        """
+        ids = self.document_ids
+        started = {name for name, save in self.printing.values() if save == self.last_good_save}
+        waiting = [name for name in ids if not self.is_current(name) and name not in started]
+        viewed = self.viewed if self.viewed in ids else None
+        first = viewed or next(iter(ids), None)
+        if printer == "front":
+            # On a computer with few cores, printing would delay a web page that is being viewed.
+            return first if first in waiting and (viewed or not self.reading) else None
+        return next(iter(waiting), None) if first and self.is_current(first) else None

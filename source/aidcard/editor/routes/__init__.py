@@ -1,0 +1,13 @@
+"""The server's routes. They are not a public API.
+
+| Module | Routes |
+|---|---|
+| `viewing` | The application, the state, pages, and the game's source |
+| `changing` | Edits, undo, uploads and releases |
+| `opening` | The start screen, imports, and files to download |
+"""
+
+from aidcard.editor.routes import changing, opening, viewing  # noqa: F401
+from aidcard.editor.routes.base import blueprint, http_error
+
+__all__ = ["blueprint", "http_error"]

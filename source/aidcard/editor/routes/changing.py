@@ -1,0 +1,130 @@
+"""Routes that change the open game. Each answers with the game's new source."""
+
+import shutil
+from pathlib import Path
+
+import msgspec
+from flask import Response, abort, request
+
+from aidcard.editing import EditError
+from aidcard.editor.actions import AnyAction
+from aidcard.editor.actions.items import SetValue
+from aidcard.editor.finishing import ReleaseCopy, store_release
+from aidcard.editor.routes.base import as_json, blueprint, body, open_game, refusal, workspace
+from aidcard.editor.routes.viewing import described_source
+from aidcard.editor.uploads import store
+from aidcard.editor.workspace import OpenGame
+from aidcard.resources import LAYOUTS, font_families
+from aidcard.tasks.link import link
+
+
+class _Edit(msgspec.Struct):
+    version: str
+    action: AnyAction | None
+
+
+class _FileText(msgspec.Struct):
+    path: str
+    text: str
+    was: str
+
+
+class _Named(msgspec.Struct):
+    name: str
+
+
+def _editable() -> OpenGame:
+    game = open_game()
+    return game if game.mode == "edit" else abort(403)
+
+
+def _changed(game: OpenGame, select: str | None = None) -> Response:
+    game.trial = None
+    save = game.updater.refresh()
+    return as_json({"save": save, "select": select, "source": described_source(game)})
+
+
+@blueprint.post("/edit")
+def _edit() -> Response:
+    game, edit = _editable(), body(_Edit)
+    return _changed(game, game.session.apply(edit.action or abort(400), edit.version))
+
+
+@blueprint.post("/try")
+def _try() -> Response:
+    """Show the pages as they would be after an edit, without saving it; or stop showing one."""
+    game, edit = _editable(), body(_Edit)
+    done, changes = game.session.tried(edit.action, edit.version) if edit.action else (None, {})
+    game.trial = done.game if done else None
+    return as_json({"save": game.updater.refresh(changes)})
+
+
+@blueprint.post("/undo")
+def _undo() -> Response:
+    (game := _editable()).session.undo()
+    return _changed(game)
+
+
+@blueprint.post("/redo")
+def _redo() -> Response:
+    (game := _editable()).session.redo()
+    return _changed(game)
+
+
+@blueprint.post("/file")
+def _file() -> Response:
+    game, file = _editable(), body(_FileText)
+    game.session.write(Path(file.path), file.text, file.was)
+    return _changed(game)
+
+
+@blueprint.post("/link-numbers")
+def _link_numbers() -> Response:
+    session = (game := _editable()).session
+    with session.recording():
+        link(str(session.file), root=session.root)
+    return _changed(game)
+
+
+def _folders(at: str) -> tuple[Path, Path]:
+    """Return the game's root, and the folder of the YAML file in which an address is typed."""
+    session = _editable().session
+    game = session.current().game
+    file = Path(game.loaded.places.span(at).source.name) if game else session.file
+    return session.root or session.file.parent, file.parent
+
+
+@blueprint.post("/upload")
+def _upload() -> Response:
+    folders = _folders(request.args.get("at", ""))
+    return as_json({"name": store(*folders, request.args.get("name", ""), request.get_data())})
+
+
+@blueprint.post("/copy-font")
+def _copy_font() -> Response:
+    """Copy one of aidcard's font families into the game's folder, with its licence."""
+    (root, folder), family = _folders("theme"), body(_Named).name
+    fonts = font_families().get(family) or abort(404)
+    names = [store(root, folder, font.name, font.read_bytes()) for font in fonts]
+    licence = (folder / names[0]).with_name(f"{family}-OFL.txt")
+    if not licence.is_symlink() and not licence.exists():
+        shutil.copyfile(LAYOUTS / "fonts" / licence.name, licence)
+    return as_json({"names": names})
+
+
+@blueprint.post("/release")
+def _release() -> Response:
+    """Name the current revision, keep a copy of it, and list it under `revisions`."""
+    session, name = (game := _editable()).session, body(_Named).name.strip()
+    if not name:
+        raise EditError("the revision needs a name", "type one, such as First edition")
+    session.apply(SetValue(at="revision", value=name), session.current().version)
+    if (copy := workspace().make(session, ReleaseCopy())).errors:
+        return refusal("the game has an error, so it cannot be released", copy.errors[0])
+    folder, action = store_release(session.file, name, copy)
+    try:
+        session.apply(action, session.current().version)
+    except BaseException:
+        shutil.rmtree(folder, ignore_errors=True)
+        raise
+    return _changed(game)

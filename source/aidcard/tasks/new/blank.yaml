@@ -1,0 +1,15 @@
+# yaml-language-server: $schema=aidcard.schema.json
+
+title: My Game
+revision: First draft
+
+notes:
+  reminders:
+    title: Reminders
+    text: Click here, and type.
+
+cards:
+  aid:
+    title: Player Aid
+    size: letter
+    front: [reminders]

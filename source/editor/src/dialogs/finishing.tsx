@@ -1,0 +1,208 @@
+// The Finish dialog: PDFs, sheets, the web reference, exports, releases and errata.
+
+import { Download, Printer } from "lucide-preact";
+import type { ComponentChildren, JSX } from "preact";
+import { useState } from "preact/hooks";
+import { keepTyping } from "../game/selection";
+import { childrenAt, textAt } from "../game/tree";
+import { Message } from "../panels/controls";
+import { change, saveValue } from "../server/edits";
+import { orTell, post } from "../server/requests";
+import { editable, game } from "../server/state";
+import type { Made } from "../server/types";
+import { ask, submitting } from "./Dialog";
+
+type Fields = Record<string, string>;
+
+const TABS = { PDFs: Pdfs, "Home printer": Sheets, Web: Website, Export, Revisions };
+
+export function finish(): void {
+  keepTyping.current();
+  ask("Finish", () => {
+    const [shown, setShown] = useState<keyof typeof TABS>("PDFs");
+    const Tab = TABS[shown];
+    return (
+      <div class="finish">
+        <nav class="tabs" aria-label="What to make">
+          {(Object.keys(TABS) as (keyof typeof TABS)[]).map((name) => (
+            <button key={name} type="button" aria-pressed={name === shown} onClick={() => setShown(name)}>{name}</button>
+          ))}
+        </nav>
+        <Tab />
+      </div>
+    );
+  });
+}
+
+function Job(props: { button: string; job: (fields: Fields) => object; children?: ComponentChildren }): JSX.Element {
+  const [made, setMade] = useState<Made | "working" | null>(null);
+  const run = async (fields: Fields) => {
+    setMade("working");
+    setMade(await orTell(post<Made>("make", { job: props.job(fields) })));
+  };
+  return (
+    <form onSubmit={submitting(run)}>
+      {props.children}
+      <button type="submit" class="primary" disabled={made === "working"}>{props.button}</button>
+      <div role="status">
+        {made === "working" ? <p class="working">Working…</p> : made && <Results made={made} />}
+      </div>
+    </form>
+  );
+}
+
+function Results({ made }: { made: Made }): JSX.Element {
+  return (
+    <div class="results">
+      {made.errors.map((error) => <p key={error} class="error"><Message text={error} /></p>)}
+      {made.files.map(({ name, size }) => {
+        const href = `download/${made.key}/${encodeURIComponent(name)}`;
+        return (
+          <p key={name} class="row">
+            <b>{name}</b>
+            <small>{Math.ceil(size / 1000).toLocaleString("en")} kB</small>
+            {name.endsWith(".pdf") && (
+              <a class="button" href={href} target="_blank" rel="noopener"><Printer size={16} /> Open to print</a>
+            )}
+            <a class="button" href={href} download={name}><Download size={16} /> Download</a>
+          </p>
+        );
+      })}
+      {made.remarks.map((remark) => <p key={remark} class="remark"><Message text={remark} /></p>)}
+    </div>
+  );
+}
+
+function Choice({ label, name, options }: { label: string; name: string; options: [string, string][] }): JSX.Element {
+  return (
+    <label class="field">
+      {label}
+      <select name={name}>
+        {options.map(([value, words]) => <option key={value} value={value}>{words}</option>)}
+      </select>
+    </label>
+  );
+}
+
+function Tick({ label, name }: { label: string; name: string }): JSX.Element {
+  return <label class="inline"><input type="checkbox" name={name} /> {label}</label>;
+}
+
+const PAPERS: [string, string][] = [["", "As in the game"], ["letter", "Letter"], ["a4", "A4"]];
+
+function Pdfs(): JSX.Element {
+  const job = ({ paper, bleed, ink }: Fields) => ({ make: "Pdfs", paper: paper || null, bleed: bleed || null, ink_saver: Boolean(ink) });
+  return (
+    <Job button="Make the PDFs" job={job}>
+      <p>One PDF for each card and book.</p>
+      <Choice label="Paper" name="paper" options={PAPERS} />
+      <Choice label="Bleed, for a print shop" name="bleed" options={[["", "None"], ["3mm", "3 mm"], ["1/8in", "⅛ inch"]]} />
+      <Tick label="Save ink: black lines on white" name="ink" />
+    </Job>
+  );
+}
+
+function Sheets(): JSX.Element {
+  const documents = (game.value?.documents ?? []).filter(({ kind }) => ["card", "book"].includes(kind));
+  const job = ({ card, layout, paper, copies }: Fields) => ({ make: "Sheets", card: card || null, layout, paper: paper || null, copies: Number(copies) });
+  return (
+    <Job button="Make the sheets" job={job}>
+      <Choice label="Print" name="card" options={[["", "All cards"], ...documents.map(({ id, title }): [string, string] => [id, title])]} />
+      <Choice
+        label="As"
+        name="layout"
+        options={[
+          ["grid", "Cards to cut out, printed on both sides"],
+          ["fold", "Front and back side by side, to fold"],
+          ["booklet", "A booklet to fold and staple"],
+          ["poster", "A large page on several sheets"],
+        ]}
+      />
+      <Choice label="Paper in your printer" name="paper" options={[...PAPERS, ["tabloid", "Tabloid"], ["a3", "A3"]]} />
+      <label class="field">
+        Copies <input type="number" name="copies" min={1} max={100} defaultValue="1" required />
+      </label>
+    </Job>
+  );
+}
+
+function Website(): JSX.Element {
+  return (
+    <Job button="Make the web reference" job={({ form }) => ({ make: "Website", single_file: form === "file" })}>
+      <p>The rules and cards for a phone, with search and dice. Nothing private is in it.</p>
+      <Choice label="As" name="form" options={[["file", "One file, to send to players"], ["site", "A folder, to put on a web site"]]} />
+    </Job>
+  );
+}
+
+function Export(): JSX.Element {
+  return (
+    <Job button="Export" job={({ to, url }) => ({ make: "Export", to, base_url: to === "tts" ? url : "" })}>
+      <Choice
+        label="For"
+        name="to"
+        options={[
+          ["png", "Pictures (PNG)"],
+          ["csv", "A spreadsheet (CSV)"],
+          ["markdown", "A wiki (Markdown)"],
+          ["vassal", "VASSAL"],
+          ["tts", "Tabletop Simulator"],
+          ["foundry", "Foundry VTT"],
+          ["mermaid", "Mermaid charts"],
+          ["json", "Other programs (JSON)"],
+        ]}
+      />
+      <label class="field">
+        For Tabletop Simulator: the web folder where you will put the pictures
+        <input type="url" name="url" placeholder="https://example.org/my-game/" />
+      </label>
+    </Job>
+  );
+}
+
+function Revisions(): JSX.Element {
+  const released = childrenAt("revisions").map(({ name }) => name).reverse();
+  const current = textAt("revision") ?? "";
+  const [since, setSince] = useState("");
+  const [working, setWorking] = useState(false);
+  const old = released.includes(since) ? since : (released[0] ?? "");
+  const release = async ({ name }: Fields) => {
+    setWorking(true);
+    await orTell(change("release", () => ({ name })));
+    setWorking(false);
+  };
+  const isReleased = released.includes(current);
+  const rename = ({ name }: Fields) => saveValue(() => "revision", name);
+  return (
+    <>
+      {editable.value && (
+        <form key={current + isReleased} onSubmit={submitting(isReleased ? rename : release)}>
+          <p>
+            {isReleased
+              ? `“${current}” is released. Before you publish changes, give the next revision a name.`
+              : "When you publish a revision, release it here. aidcard keeps a copy, and can later tell players what has changed."}
+          </p>
+          <div class="row">
+            <input name="name" aria-label="Name of the revision" defaultValue={isReleased ? "" : current} placeholder={isReleased ? "Second edition" : "First edition"} required />
+            <button type="submit" disabled={working}>{isReleased ? "Start this revision" : "Release"}</button>
+          </div>
+          {working && <p class="working">Working…</p>}
+        </form>
+      )}
+      {old && (
+        <section key={old}>
+          <label class="field">
+            Compare with
+            <select value={old} onChange={(event) => setSince(event.currentTarget.value)}>
+              {released.map((name) => <option key={name}>{name}</option>)}
+            </select>
+          </label>
+          <Job button="Show what has changed" job={() => ({ make: "Changes", since: old })} />
+          <Job button="Make the errata" job={({ strike }) => ({ make: "Errata", since: old, strike: Boolean(strike) })}>
+            <Tick label="Also print the old words, crossed out" name="strike" />
+          </Job>
+        </section>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,117 @@
+// What is selected, and which text is being typed on the page.
+
+import { batch, computed, effect, signal } from "@preact/signals";
+import { restructure, withVersion } from "../server/edits";
+import { game, view } from "../server/state";
+import type { Action, Span } from "../server/types";
+import {
+  addressOf,
+  around,
+  blockOf,
+  type Cell,
+  cellAt,
+  isBlock,
+  itemsAround,
+  join,
+  nodeAt,
+  placesOf,
+  shapeNamed,
+  textAt,
+} from "./tree";
+
+const chosen = signal("");
+/** Cells are selected by position, since a new key gives a whole row new addresses. */
+export const cursor = signal<{ cell: Cell; to: Cell } | null>(null);
+export const selected = computed(() => (cursor.value && addressOf(cursor.value.cell)) ?? chosen.value);
+/** An address that the pages should scroll to, as soon as they have it. */
+export const revealing = signal<string | null>(null);
+
+export interface Typing {
+  at: string;
+  cell?: Cell;
+  /** Where the caret starts: after some printed words, or with everything selected. */
+  caret: { before: string; after: string } | "all";
+  /** A letter that replaces the text. */
+  typed?: string;
+  page?: number;
+  y?: number;
+}
+
+export const typing = signal<Typing | null>(null);
+/** Set by the page's editor, to keep what has been typed. */
+export const keepTyping = { current: () => {} };
+
+/** While this is set, the next click on the page is given to it. */
+export const pointing = signal<{
+  prompt: string;
+  use: (at: string, across: number, down: number) => void;
+} | null>(null);
+
+export function select(at: string): void {
+  const cell = cellAt(at);
+  batch(() => {
+    chosen.value = at;
+    cursor.value = cell ? { cell, to: cell } : null;
+  });
+}
+
+export function selectedSpans(): { rows: Span; columns: Span } {
+  const { cell, to } = cursor.value ?? { cell: { row: 0, column: 0 }, to: { row: 0, column: 0 } };
+  const span = (a: number, b: number): Span => [Math.min(a, b), Math.max(a, b)];
+  return { rows: span(cell.row, to.row), columns: span(cell.column, to.column) };
+}
+
+/** Return the address of the text to type for an address, if it has one. */
+export function textOf(at: string): string | undefined {
+  if (textAt(at) !== undefined) return at.endsWith("/id") ? undefined : at;
+  const shape = shapeNamed(nodeAt(at)?.shape ?? "");
+  const keys = ["title", "ask", "text", "label", "box"].map((key) => join(at, key));
+  const hasTitle = shape?.keys.some((key) => key.name === "title");
+  const isTop = at === blockOf(at) && hasTitle;
+  return isTop ? join(at, "title") : shape && keys.find((key) => textAt(key) !== undefined);
+}
+
+export function startTyping(at: string, how: Partial<Typing> = {}): void {
+  keepTyping.current();
+  batch(() => {
+    select(at);
+    typing.value = { at, cell: cellAt(at), caret: "all", ...how };
+  });
+}
+
+/** Select something, and show the card or book that prints it. */
+export function reveal(at: string): void {
+  keepTyping.current();
+  select(at);
+  revealing.value = at;
+}
+
+effect(() => {
+  const top = revealing.value === null ? undefined : nodeAt(blockOf(revealing.value));
+  const state = game.value;
+  if (!top || !state) return;
+  const homes = (isBlock(top) ? placesOf(top) : [top]).map((node) => around(node.at, "Card", "Book"));
+  // A card for several sides is printed once for each, with the side after its id.
+  const ids = state.documents.map(({ id }) => id);
+  const exact = homes.flatMap((home) => ids.filter((id) => id === home?.name));
+  const bySide = homes.flatMap((home) => ids.filter((id) => id.startsWith(`${home?.name}-`)));
+  const spare = state.documents.find(({ kind }) => kind === "unplaced");
+  const isUnplaced = spare && !homes.length && state.unplaced.includes(top.name);
+  const wanted = isUnplaced ? [spare.id] : exact.length ? exact : bySide;
+  if (wanted[0] && !wanted.includes(state.viewed.id)) view(wanted[0]);
+});
+
+/** Do an action, and select its result. With `thenType`, start typing that result's text. */
+export async function act(action: Action | (() => Action), thenType = false): Promise<boolean> {
+  keepTyping.current();
+  const changed = await restructure("edit", () =>
+    withVersion(typeof action === "function" ? action() : action),
+  );
+  if (changed?.select == null) return false;
+  const text = thenType ? textOf(changed.select) : undefined;
+  reveal(changed.select);
+  if (text) startTyping(text);
+  return true;
+}
+
+export const selectedItem = computed(() => itemsAround(selected.value)[0]);

@@ -1,0 +1,77 @@
+// Sends changes to the server, one at a time and in order.
+
+import { batch, signal } from "@preact/signals";
+import { orTell, post, Refusal, tell } from "./requests";
+import { source } from "./state";
+import type { Action, Source } from "./types";
+
+export interface Changed {
+  /** The number of the save from which the pages show the change. */
+  save: number;
+  select: string | null;
+  source: Source;
+}
+
+/** How many changes are on their way. */
+export const saving = signal(0);
+/** Pages from before this save have addresses that may now mean something else. */
+export const reorderedAt = signal(0);
+
+let queue: Promise<unknown> = Promise.resolve();
+
+function inTurn<T>(send: () => Promise<T>): Promise<T> {
+  const result = queue.then(send);
+  queue = result.catch(() => null);
+  return result;
+}
+
+/** `data` is called when the earlier changes are done, since they may change addresses. */
+export function change(path: string, data: () => object = () => ({})): Promise<Changed> {
+  saving.value++;
+  return inTurn(async () => {
+    try {
+      const changed = await post<Changed>(path, data());
+      source.value = changed.source;
+      return changed;
+    } finally {
+      saving.value--;
+    }
+  });
+}
+
+export function withVersion(action: Action | null): object {
+  return { version: source.value?.version, action };
+}
+
+/** Make a change that may add, remove or move things. If it is refused, tell the user. */
+export async function restructure(path: string, data?: () => object): Promise<Changed | null> {
+  const changed = await orTell(change(path, data));
+  if (changed) reorderedAt.value = changed.save;
+  return changed;
+}
+
+/** Save a value, given the text that the user saw there. Typed text is never dropped. */
+export async function saveValue(
+  at: () => string,
+  value: unknown,
+  was?: string,
+): Promise<Changed | null> {
+  try {
+    return await change("edit", () => withVersion({ do: "SetValue", at: at(), value, was }));
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    const retry = () => saveValue(at, value, error.conflict ? undefined : was);
+    const unsaved = typeof value === "string" && value ? { text: value, retry } : undefined;
+    batch(() => {
+      tell({ message: error.message, hint: error.hint, unsaved });
+      tryOut(() => null);
+    });
+    return null;
+  }
+}
+
+/** Show the pages as they would be after an action, or as they are saved if there is none. */
+export function tryOut(action: () => Action | null): void {
+  // A half-typed text may well be refused, and that is not worth a notice.
+  inTurn(() => post("try", withVersion(action()))).catch(() => null);
+}
