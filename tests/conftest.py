@@ -1,4 +1,6 @@
 import os
+import shutil
+from functools import cache
 
 import pytest
 
@@ -9,6 +11,28 @@ def no_cache():
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("AIDCARD_CACHE", "off")
         yield
+
+
+@pytest.fixture(scope="session")
+def launch():
+    """Starts Chromium or Firefox, once: the system's if there is one, or else Playwright's."""
+    from playwright.sync_api import Error, sync_playwright
+
+    @cache
+    def launched(name):
+        programs = ("firefox-esr",) if name == "firefox" else ("chromium", "google-chrome")
+        found = next(filter(None, map(shutil.which, programs)), None)
+        quiet = ["--disable-background-networking", "--disable-component-update", "--disable-gpu"]
+        options = {"args": quiet} if name == "chromium" else {"channel": found and "moz-firefox"}
+        try:
+            return getattr(playwright, name).launch(executable_path=found, **options)
+        except Error:
+            if found:
+                raise
+            pytest.skip(f"{name} was not found; install it, or run `playwright install {name}`")
+
+    with sync_playwright() as playwright:
+        yield launched
 
 
 def pytest_configure(config):

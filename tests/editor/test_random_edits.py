@@ -102,7 +102,8 @@ def test_random_edits(name, tmp_path):
             old, new = (b"".join(s.contents.values()).decode().split("\n") for s in (before, after))
             changed = sum(line[0] == "-" for line in difflib.ndiff(old, new))
             typed = texts_of(before.game)[action.at]
-            assert changed <= 4 + typed.count("\n") + len(typed) // 50, action
+            repeats = len(before.game.tree.columns.get(action.at, ()))
+            assert changed <= 4 + repeats + typed.count("\n") + len(typed) // 50, action
     print(*refused, sep="\n")
     assert len(refused) < STEPS / 3
     for contents in reversed(history[:-1]):

@@ -1,6 +1,5 @@
 """One Chromium for all these tests. Any error, or request to another host, fails the test."""
 
-import shutil
 from contextlib import ExitStack
 from functools import cache, partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -12,24 +11,10 @@ import pytest
 import aidcard
 from helpers import built
 
-NO_BROWSER = "no Chromium was found; install it, or run `playwright install chromium`"
-
 
 @pytest.fixture(scope="session")
-def browser():
-    from playwright.sync_api import Error, sync_playwright
-
-    found = next(filter(None, map(shutil.which, ("chromium", "google-chrome"))), None)
-    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-gpu"]
-    with sync_playwright() as playwright:
-        try:
-            own = playwright.chromium.launch(executable_path=found, args=quiet)
-        except Error as error:
-            if found:
-                raise error
-            pytest.skip(NO_BROWSER)
-        yield own
-        own.close()
+def browser(launch):
+    return launch("chromium")
 
 
 @pytest.fixture(scope="session")

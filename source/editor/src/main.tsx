@@ -20,9 +20,16 @@ function App(): JSX.Element {
   return (
     <>
       {offline.value && (
-        <p id="offline" role="alert">aidcard has stopped. Every saved change is in your game's folder. Start aidcard again to go on.</p>
+        <p id="offline" role="alert">
+          aidcard has stopped. Every saved change is in your game's folder. Start aidcard again to
+          go on.
+        </p>
       )}
-      {now?.mode === "start" ? <Start /> : now && <Workbench key={`${now.file} ${now.mode}`} state={now} />}
+      {now?.mode === "start" ? (
+        <Start />
+      ) : (
+        now && <Workbench key={`${now.file} ${now.mode}`} state={now} />
+      )}
       <Dialogs />
       {!dialogs.value.length && <Notices />}
     </>
@@ -33,24 +40,30 @@ addEventListener("keydown", (event) => {
   // A text that is being typed has its own undo.
   const isTyping = (event.target as Element).closest("input, textarea, .cm-editor, dialog");
   const key = event.key.toLowerCase();
-  if (isTyping || !editable.value || !(event.ctrlKey || event.metaKey) || !"zy".includes(key)) return;
+  if (isTyping || !editable.value || !(event.ctrlKey || event.metaKey) || !"zy".includes(key))
+    return;
   event.preventDefault();
   stepBack(key === "z" && !event.shiftKey ? "undo" : "redo");
 });
 
 // Without this, a browser leaves the editor to show a file that is dropped on it.
-addEventListener("dragover", (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault());
+addEventListener(
+  "dragover",
+  (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault(),
+);
 addEventListener("drop", (event) => {
   event.preventDefault();
   const files = [...(event.dataTransfer?.files ?? [])];
   if (state.value?.mode === "serve") return;
-  if (files.some(isPicture)) tell({ message: "a picture cannot go here", hint: "drop it on the page" });
+  if (files.some(isPicture))
+    tell({ message: "a picture cannot go here", hint: "drop it on the page" });
   else importFiles(files);
 });
 
 addEventListener("beforeunload", (event) => {
   // The request that is on its way still arrives, but those that wait behind it would not.
-  const isUnsaved = saving.value > 1 || yamlChanged.value || notices.value.some((notice) => notice.unsaved);
+  const isUnsaved =
+    saving.value > 1 || yamlChanged.value || notices.value.some((notice) => notice.unsaved);
   if (isUnsaved) event.preventDefault();
 });
 

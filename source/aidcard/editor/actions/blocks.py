@@ -41,7 +41,7 @@ _STARTS: dict[str, tuple[str, dict[str, Any]]] = {
         "diagrams",
         {
             "pictures": [
-                {"image": "icon:cavalry", "values": "4-6", "callouts": {"centre": "Kind of unit"}}
+                {"image": "icon:cavalry", "height": "25mm", "callouts": {"centre": "Kind of unit"}}
             ]
         },
     ),

@@ -37,7 +37,13 @@ export function ask<T>(title: string, Content: FunctionComponent<Asking<T>>): Pr
 }
 
 export function Dialogs(): JSX.Element {
-  return <>{dialogs.value.map((open) => <Dialog key={open.key} open={open} />)}</>;
+  return (
+    <>
+      {dialogs.value.map((open) => (
+        <Dialog key={open.key} open={open} />
+      ))}
+    </>
+  );
 }
 
 function Dialog({ open }: { open: Open }): JSX.Element {
@@ -77,7 +83,9 @@ export function askTitle(heading: string, usual: string): Promise<string | null>
         <input name="title" defaultValue={usual} required data-first />
       </label>
       <footer>
-        <button type="submit" class="primary">Add</button>
+        <button type="submit" class="primary">
+          Add
+        </button>
       </footer>
     </form>
   ));

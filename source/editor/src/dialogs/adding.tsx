@@ -21,7 +21,9 @@ const KINDS: [kind: string, name: string, about: string, icon: icons.LucideIcon]
 function usualPlace(): string {
   const viewed = game.value?.viewed.id ?? "";
   const cards = childrenAt("cards");
-  const card = cards.find(({ name }) => name === viewed) ?? cards.find(({ name }) => viewed.startsWith(`${name}-`));
+  const card =
+    cards.find(({ name }) => name === viewed) ??
+    cards.find(({ name }) => viewed.startsWith(`${name}-`));
   const rule = around(selected.value, "Rule") ?? childrenAt(`books/${viewed}/rules`).at(-1);
   if (!card) return nodeAt(`books/${viewed}`) ? (rule?.at ?? "") : "";
   const block = nodeAt(blockOf(selected.value));
@@ -36,7 +38,13 @@ export async function addBlock(at = usualPlace()): Promise<void> {
       {KINDS.map((entry, n) => {
         const [kind, name, about, Icon] = entry;
         return (
-          <button key={kind} type="button" class="tile" data-first={n === 0 || undefined} onClick={() => answer(entry)}>
+          <button
+            key={kind}
+            type="button"
+            class="tile"
+            data-first={n === 0 || undefined}
+            onClick={() => answer(entry)}
+          >
             <Icon size={26} />
             <b>{name}</b>
             <small>{about}</small>

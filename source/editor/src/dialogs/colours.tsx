@@ -29,12 +29,22 @@ export function pickColour(named = true): Promise<string | null> {
           <fieldset key={heading} class="swatches">
             <legend>{heading}</legend>
             {names.map((name) => (
-              <button key={name} type="button" class="swatch" title={name} aria-label={name} style={{ background: colourOf(name) }} onClick={() => answer(name)} />
+              <button
+                key={name}
+                type="button"
+                class="swatch"
+                title={name}
+                aria-label={name}
+                style={{ background: colourOf(name) }}
+                onClick={() => answer(name)}
+              />
             ))}
           </fieldset>
         ))}
       <footer>
-        <button type="button" onClick={() => answer("")}>No colour</button>
+        <button type="button" onClick={() => answer("")}>
+          No colour
+        </button>
         <label class="inline">
           Another <input type="color" name="other" defaultValue="#2563a8" />
         </label>

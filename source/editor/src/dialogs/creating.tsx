@@ -27,10 +27,14 @@ export async function createGame(start: string | null, usualTitle: string): Prom
         </label>
         <p class="quiet">
           It gets a folder of its own in <b>{folder}</b>.{" "}
-          <button type="button" class="plain" onClick={choose}>Change</button>
+          <button type="button" class="plain" onClick={choose}>
+            Change
+          </button>
         </p>
         <footer>
-          <button type="submit" class="primary">Create</button>
+          <button type="submit" class="primary">
+            Create
+          </button>
         </footer>
       </form>
     );

@@ -25,7 +25,14 @@ export function finish(): void {
       <div class="finish">
         <nav class="tabs" aria-label="What to make">
           {(Object.keys(TABS) as (keyof typeof TABS)[]).map((name) => (
-            <button key={name} type="button" aria-pressed={name === shown} onClick={() => setShown(name)}>{name}</button>
+            <button
+              key={name}
+              type="button"
+              aria-pressed={name === shown}
+              onClick={() => setShown(name)}
+            >
+              {name}
+            </button>
           ))}
         </nav>
         <Tab />
@@ -34,7 +41,11 @@ export function finish(): void {
   });
 }
 
-function Job(props: { button: string; job: (fields: Fields) => object; children?: ComponentChildren }): JSX.Element {
+function Job(props: {
+  button: string;
+  job: (fields: Fields) => object;
+  children?: ComponentChildren;
+}): JSX.Element {
   const [made, setMade] = useState<Made | "working" | null>(null);
   const run = async (fields: Fields) => {
     setMade("working");
@@ -43,7 +54,9 @@ function Job(props: { button: string; job: (fields: Fields) => object; children?
   return (
     <form onSubmit={submitting(run)}>
       {props.children}
-      <button type="submit" class="primary" disabled={made === "working"}>{props.button}</button>
+      <button type="submit" class="primary" disabled={made === "working"}>
+        {props.button}
+      </button>
       <div role="status">
         {made === "working" ? <p class="working">Working…</p> : made && <Results made={made} />}
       </div>
@@ -54,7 +67,11 @@ function Job(props: { button: string; job: (fields: Fields) => object; children?
 function Results({ made }: { made: Made }): JSX.Element {
   return (
     <div class="results">
-      {made.errors.map((error) => <p key={error} class="error"><Message text={error} /></p>)}
+      {made.errors.map((error) => (
+        <p key={error} class="error">
+          <Message text={error} />
+        </p>
+      ))}
       {made.files.map(({ name, size }) => {
         const href = `download/${made.key}/${encodeURIComponent(name)}`;
         return (
@@ -62,52 +79,108 @@ function Results({ made }: { made: Made }): JSX.Element {
             <b>{name}</b>
             <small>{Math.ceil(size / 1000).toLocaleString("en")} kB</small>
             {name.endsWith(".pdf") && (
-              <a class="button" href={href} target="_blank" rel="noopener"><Printer size={16} /> Open to print</a>
+              <a class="button" href={href} target="_blank" rel="noopener">
+                <Printer size={16} /> Open to print
+              </a>
             )}
-            <a class="button" href={href} download={name}><Download size={16} /> Download</a>
+            <a class="button" href={href} download={name}>
+              <Download size={16} /> Download
+            </a>
           </p>
         );
       })}
-      {made.remarks.map((remark) => <p key={remark} class="remark"><Message text={remark} /></p>)}
+      {made.remarks.map((remark) => (
+        <p key={remark} class="remark">
+          <Message text={remark} />
+        </p>
+      ))}
     </div>
   );
 }
 
-function Choice({ label, name, options }: { label: string; name: string; options: [string, string][] }): JSX.Element {
+function Choice({
+  label,
+  name,
+  options,
+}: {
+  label: string;
+  name: string;
+  options: [string, string][];
+}): JSX.Element {
   return (
     <label class="field">
       {label}
       <select name={name}>
-        {options.map(([value, words]) => <option key={value} value={value}>{words}</option>)}
+        {options.map(([value, words]) => (
+          <option key={value} value={value}>
+            {words}
+          </option>
+        ))}
       </select>
     </label>
   );
 }
 
 function Tick({ label, name }: { label: string; name: string }): JSX.Element {
-  return <label class="inline"><input type="checkbox" name={name} /> {label}</label>;
+  return (
+    <label class="inline">
+      <input type="checkbox" name={name} /> {label}
+    </label>
+  );
 }
 
-const PAPERS: [string, string][] = [["", "As in the game"], ["letter", "Letter"], ["a4", "A4"]];
+const PAPERS: [string, string][] = [
+  ["", "As in the game"],
+  ["letter", "Letter"],
+  ["a4", "A4"],
+];
 
 function Pdfs(): JSX.Element {
-  const job = ({ paper, bleed, ink }: Fields) => ({ make: "Pdfs", paper: paper || null, bleed: bleed || null, ink_saver: Boolean(ink) });
+  const job = ({ paper, bleed, ink }: Fields) => ({
+    make: "Pdfs",
+    paper: paper || null,
+    bleed: bleed || null,
+    ink_saver: Boolean(ink),
+  });
   return (
     <Job button="Make the PDFs" job={job}>
       <p>One PDF for each card and book.</p>
       <Choice label="Paper" name="paper" options={PAPERS} />
-      <Choice label="Bleed, for a print shop" name="bleed" options={[["", "None"], ["3mm", "3 mm"], ["1/8in", "⅛ inch"]]} />
+      <Choice
+        label="Bleed, for a print shop"
+        name="bleed"
+        options={[
+          ["", "None"],
+          ["3mm", "3 mm"],
+          ["1/8in", "⅛ inch"],
+        ]}
+      />
       <Tick label="Save ink: black lines on white" name="ink" />
     </Job>
   );
 }
 
 function Sheets(): JSX.Element {
-  const documents = (game.value?.documents ?? []).filter(({ kind }) => ["card", "book"].includes(kind));
-  const job = ({ card, layout, paper, copies }: Fields) => ({ make: "Sheets", card: card || null, layout, paper: paper || null, copies: Number(copies) });
+  const documents = (game.value?.documents ?? []).filter(({ kind }) =>
+    ["card", "book"].includes(kind),
+  );
+  const job = ({ card, layout, paper, copies }: Fields) => ({
+    make: "Sheets",
+    card: card || null,
+    layout,
+    paper: paper || null,
+    copies: Number(copies),
+  });
   return (
     <Job button="Make the sheets" job={job}>
-      <Choice label="Print" name="card" options={[["", "All cards"], ...documents.map(({ id, title }): [string, string] => [id, title])]} />
+      <Choice
+        label="Print"
+        name="card"
+        options={[
+          ["", "All cards"],
+          ...documents.map(({ id, title }): [string, string] => [id, title]),
+        ]}
+      />
       <Choice
         label="As"
         name="layout"
@@ -118,7 +191,11 @@ function Sheets(): JSX.Element {
           ["poster", "A large page on several sheets"],
         ]}
       />
-      <Choice label="Paper in your printer" name="paper" options={[...PAPERS, ["tabloid", "Tabloid"], ["a3", "A3"]]} />
+      <Choice
+        label="Paper in your printer"
+        name="paper"
+        options={[...PAPERS, ["tabloid", "Tabloid"], ["a3", "A3"]]}
+      />
       <label class="field">
         Copies <input type="number" name="copies" min={1} max={100} defaultValue="1" required />
       </label>
@@ -128,16 +205,29 @@ function Sheets(): JSX.Element {
 
 function Website(): JSX.Element {
   return (
-    <Job button="Make the web reference" job={({ form }) => ({ make: "Website", single_file: form === "file" })}>
+    <Job
+      button="Make the web reference"
+      job={({ form }) => ({ make: "Website", single_file: form === "file" })}
+    >
       <p>The rules and cards for a phone, with search and dice. Nothing private is in it.</p>
-      <Choice label="As" name="form" options={[["file", "One file, to send to players"], ["site", "A folder, to put on a web site"]]} />
+      <Choice
+        label="As"
+        name="form"
+        options={[
+          ["file", "One file, to send to players"],
+          ["site", "A folder, to put on a web site"],
+        ]}
+      />
     </Job>
   );
 }
 
 function Export(): JSX.Element {
   return (
-    <Job button="Export" job={({ to, url }) => ({ make: "Export", to, base_url: to === "tts" ? url : "" })}>
+    <Job
+      button="Export"
+      job={({ to, url }) => ({ make: "Export", to, base_url: to === "tts" ? url : "" })}
+    >
       <Choice
         label="For"
         name="to"
@@ -161,7 +251,9 @@ function Export(): JSX.Element {
 }
 
 function Revisions(): JSX.Element {
-  const released = childrenAt("revisions").map(({ name }) => name).reverse();
+  const released = childrenAt("revisions")
+    .map(({ name }) => name)
+    .reverse();
   const current = textAt("revision") ?? "";
   const [since, setSince] = useState("");
   const [working, setWorking] = useState(false);
@@ -183,8 +275,16 @@ function Revisions(): JSX.Element {
               : "When you publish a revision, release it here. aidcard keeps a copy, and can later tell players what has changed."}
           </p>
           <div class="row">
-            <input name="name" aria-label="Name of the revision" defaultValue={isReleased ? "" : current} placeholder={isReleased ? "Second edition" : "First edition"} required />
-            <button type="submit" disabled={working}>{isReleased ? "Start this revision" : "Release"}</button>
+            <input
+              name="name"
+              aria-label="Name of the revision"
+              defaultValue={isReleased ? "" : current}
+              placeholder={isReleased ? "Second edition" : "First edition"}
+              required
+            />
+            <button type="submit" disabled={working}>
+              {isReleased ? "Start this revision" : "Release"}
+            </button>
           </div>
           {working && <p class="working">Working…</p>}
         </form>
@@ -194,11 +294,16 @@ function Revisions(): JSX.Element {
           <label class="field">
             Compare with
             <select value={old} onChange={(event) => setSince(event.currentTarget.value)}>
-              {released.map((name) => <option key={name}>{name}</option>)}
+              {released.map((name) => (
+                <option key={name}>{name}</option>
+              ))}
             </select>
           </label>
           <Job button="Show what has changed" job={() => ({ make: "Changes", since: old })} />
-          <Job button="Make the errata" job={({ strike }) => ({ make: "Errata", since: old, strike: Boolean(strike) })}>
+          <Job
+            button="Make the errata"
+            job={({ strike }) => ({ make: "Errata", since: old, strike: Boolean(strike) })}
+          >
             <Tick label="Also print the old words, crossed out" name="strike" />
           </Job>
         </section>

@@ -38,7 +38,9 @@ export function pickFolder(start: string, opens: boolean): Promise<string | null
             return (
               <li key={path}>
                 <button type="button" onClick={() => (isGame ? answer(path) : go(path))}>
-                  <span><Icon size={16} /> {name}</span>
+                  <span>
+                    <Icon size={16} /> {name}
+                  </span>
                   {isGame && <small>open</small>}
                 </button>
               </li>
@@ -47,9 +49,16 @@ export function pickFolder(start: string, opens: boolean): Promise<string | null
         </ul>
         <footer>
           {[...new Set(listing.places)].map((path) => (
-            <button key={path} type="button" class="plain" onClick={() => go(path)}>{nameOf(path)}</button>
+            <button key={path} type="button" class="plain" onClick={() => go(path)}>
+              {nameOf(path)}
+            </button>
           ))}
-          <button type="button" class="primary" disabled={opens && !listing.game} onClick={() => answer(listing.path)}>
+          <button
+            type="button"
+            class="primary"
+            disabled={opens && !listing.game}
+            onClick={() => answer(listing.path)}
+          >
             {opens ? "Open this folder" : "Use this folder"}
           </button>
         </footer>

@@ -10,7 +10,9 @@ const loaded = new Set<string>();
 /** Return the CSS family of one of aidcard's fonts, which is loaded when it is first wanted. */
 export function sampleFont(name: string): string {
   if (!loaded.has(name)) {
-    document.fonts.add(new FontFace(`sample-${name}`, `url(app/fonts/${format.value?.fonts[name]})`));
+    document.fonts.add(
+      new FontFace(`sample-${name}`, `url(app/fonts/${format.value?.fonts[name]})`),
+    );
     loaded.add(name);
   }
   return `sample-${name}`;
@@ -26,20 +28,25 @@ export async function pickFont(forTitles: boolean): Promise<string[] | null> {
         {offered.map(([name]) => (
           <li key={name}>
             <button type="button" onClick={() => answer(name)}>
-              <span class="sample" style={{ fontFamily: sampleFont(name) }}>Sequence of Play 2d6</span>
+              <span class="sample" style={{ fontFamily: sampleFont(name) }}>
+                Sequence of Play 2d6
+              </span>
               <small>{name.replace(/(?<=[a-z])(?=[A-Z])|(?<=X)(?=T)/g, " ")}</small>
             </button>
           </li>
         ))}
       </ul>
       <footer>
-        <button type="button" onClick={() => answer("")}>Use font files of my own…</button>
+        <button type="button" onClick={() => answer("")}>
+          Use font files of my own…
+        </button>
       </footer>
     </>
   ));
   if (name === null) return null;
   const names: string[] = [];
-  if (name) names.push(...((await orTell(post<{ names: string[] }>("copy-font", { name })))?.names ?? []));
+  if (name)
+    names.push(...((await orTell(post<{ names: string[] }>("copy-font", { name })))?.names ?? []));
   for (const file of name ? [] : await chooseFiles(FONTS, !forTitles)) {
     names.push((await upload(file, "theme")) ?? "");
   }

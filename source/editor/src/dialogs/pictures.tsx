@@ -19,7 +19,13 @@ export function pickIcon(): Promise<string | null> {
     }, [words]);
     return (
       <>
-        <input type="search" aria-label="Search" placeholder="Search 4,000 icons, in English" data-first onInput={(event) => setWords(event.currentTarget.value)} />
+        <input
+          type="search"
+          aria-label="Search"
+          placeholder="Search 4,000 icons, in English"
+          data-first
+          onInput={(event) => setWords(event.currentTarget.value)}
+        />
         <div class="icons">
           {icons.map(({ name, svg }) => (
             <button key={name} type="button" title={name} onClick={() => answer(`icon:${name}`)}>
@@ -31,7 +37,14 @@ export function pickIcon(): Promise<string | null> {
         <footer class="dice">
           Or a die:
           {[..."⚀⚁⚂⚃⚄⚅"].map((face, n) => (
-            <button key={face} type="button" aria-label={`Die showing ${n + 1}`} onClick={() => answer(`d6:${n + 1}`)}>{face}</button>
+            <button
+              key={face}
+              type="button"
+              aria-label={`Die showing ${n + 1}`}
+              onClick={() => answer(`d6:${n + 1}`)}
+            >
+              {face}
+            </button>
           ))}
         </footer>
       </>
@@ -43,7 +56,10 @@ export function pickIcon(): Promise<string | null> {
 export function adjustPicture(settings: string): Promise<string | null> {
   const SIZE = /(height|width)\s*=\s*([^\s}]+)/;
   const [, measure = "height", length = ""] = settings.match(SIZE) ?? [];
-  const rest = settings.replace(SIZE, "").replace(/[{}]|\b(left|right)\b/g, "").trim();
+  const rest = settings
+    .replace(SIZE, "")
+    .replace(/[{}]|\b(left|right)\b/g, "")
+    .trim();
   return ask<string>("Size of the picture", ({ answer }) => {
     const use = ({ size = "", side }: Record<string, string>) => {
       const typed = size.replaceAll(" ", "").replace(/^[\d.,]+$/, "$&mm");
@@ -54,7 +70,14 @@ export function adjustPicture(settings: string): Promise<string | null> {
       <form onSubmit={submitting(use)}>
         <label class="field">
           {measure === "height" ? "Printed height" : "Printed width"}
-          <input name="size" defaultValue={length} placeholder="As tall as the line" pattern="[\d.,]+ ?(mm|cm|in|pt|em)?" title="Such as 16 mm or 0.5 in" data-first />
+          <input
+            name="size"
+            defaultValue={length}
+            placeholder="As tall as the line"
+            pattern="[\d.,]+ ?(mm|cm|in|pt|em)?"
+            title="Such as 16 mm or 0.5 in"
+            data-first
+          />
         </label>
         <label class="field">
           Place
@@ -65,7 +88,9 @@ export function adjustPicture(settings: string): Promise<string | null> {
           </select>
         </label>
         <footer>
-          <button type="submit" class="primary">OK</button>
+          <button type="submit" class="primary">
+            OK
+          </button>
         </footer>
       </form>
     );

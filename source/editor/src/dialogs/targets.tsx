@@ -16,12 +16,20 @@ export function pickTarget(kinds?: (kind: string) => boolean): Promise<string | 
     const found = [...new Set([...best, ...others])].slice(0, MAX_SHOWN);
     return (
       <form onSubmit={submitting(() => found[0] && answer(found[0].link))}>
-        <input type="search" aria-label="Search" placeholder="Search by title or number" data-first onInput={(event) => setTyped(event.currentTarget.value)} />
+        <input
+          type="search"
+          aria-label="Search"
+          placeholder="Search by title or number"
+          data-first
+          onInput={(event) => setTyped(event.currentTarget.value)}
+        />
         <ul class="choices">
           {found.map(({ at, link, number, title, kind, home }) => (
             <li key={at}>
               <button type="button" onClick={() => answer(link)}>
-                <span><b>{number}</b> {title}</span>
+                <span>
+                  <b>{number}</b> {title}
+                </span>
                 <small>{home ? `${kind} in ${home}` : kind}</small>
               </button>
             </li>

@@ -27,20 +27,43 @@ const USUAL: Record<string, string[]> = {
 // The outline and the page are better places to edit these.
 const ELSEWHERE: Record<string, string[]> = {
   "": ["grid", "steps", "rules", "id"],
-  Game: ["format", "include", "theme", "books", "sequences", "tables", "notes", "flows", "displays", "diagrams", "cards"],
+  Game: [
+    "format",
+    "include",
+    "theme",
+    "books",
+    "sequences",
+    "tables",
+    "notes",
+    "flows",
+    "displays",
+    "diagrams",
+    "cards",
+  ],
   Card: ["front", "inside", "back"],
 };
 
 export function Form({ at, shape }: { at: string; shape: string }): JSX.Element {
   const keys = shapeNamed(shape)?.keys ?? [];
-  const listed = (table: Record<string, string[]>, name: string) => [...(table[""] ?? []), ...(table[shape] ?? [])].includes(name);
+  const listed = (table: Record<string, string[]>, name: string) =>
+    [...(table[""] ?? []), ...(table[shape] ?? [])].includes(name);
   const isSet = (name: string) => nodeAt(join(at, name)) || textAt(join(at, name)) !== undefined;
-  const isShown = ({ name, required }: Key) => !listed(ELSEWHERE, name) && (required || isSet(name) || listed(USUAL, name));
+  const isShown = ({ name, required }: Key) =>
+    !listed(ELSEWHERE, name) && (required || isSet(name) || listed(USUAL, name));
   const isSmall = keys.length < 8;
   // A key that the user fills in under "More settings" must not jump away.
-  const [first] = useState(() => new Set(keys.filter((key) => isShown(key) || (isSmall && !["unsure", "allow", "id"].includes(key.name)))));
-  const rank = ({ name }: Key) => ["title", "text", ...(USUAL[shape] ?? []), name].indexOf(name);
-  const fields = (wanted: Key[]) => wanted.map((key) => <Field key={key.name} at={join(at, key.name)} of={key} />);
+  const [first] = useState(
+    () =>
+      new Set(
+        keys.filter(
+          (key) => isShown(key) || (isSmall && !["unsure", "allow", "id"].includes(key.name)),
+        ),
+      ),
+  );
+  const rank = ({ name, required }: Key) =>
+    required ? -1 : ["title", "text", ...(USUAL[shape] ?? []), name].indexOf(name);
+  const fields = (wanted: Key[]) =>
+    wanted.map((key) => <Field key={key.name} at={join(at, key.name)} of={key} />);
   const rest = keys.filter((key) => !first.has(key));
   return (
     <>
@@ -51,7 +74,12 @@ export function Form({ at, shape }: { at: string; shape: string }): JSX.Element 
 }
 
 /** Content that is made only once it is opened, since forms can contain each other without end. */
-function Folded(props: { label: string; about?: string; open?: boolean; children: () => JSX.Element | JSX.Element[] }): JSX.Element {
+function Folded(props: {
+  label: string;
+  about?: string;
+  open?: boolean;
+  children: () => JSX.Element | JSX.Element[];
+}): JSX.Element {
   const [isOpen, setOpen] = useState(props.open ?? false);
   return (
     <details open={isOpen} onToggle={(event) => setOpen(event.currentTarget.open)}>
@@ -65,7 +93,13 @@ function Folded(props: { label: string; about?: string; open?: boolean; children
 function typesOf(type: FieldType, at: string): FieldType[] {
   if (type.field !== "either") return [type];
   const node = nodeAt(at);
-  const kind = gridAt(at) ? "grid" : node?.shape ? "shape" : childrenAt(at)[0]?.shape ? "list" : "series";
+  const kind = gridAt(at)
+    ? "grid"
+    : node?.shape
+      ? "shape"
+      : childrenAt(at)[0]?.shape
+        ? "list"
+        : "series";
   return node ? type.options.filter(({ field }) => field === kind) : type.options;
 }
 
@@ -73,15 +107,27 @@ function Field({ at, of: key }: { at: string; of: Key }): JSX.Element {
   const label = labelOf(key.name);
   const control = (type: FieldType) => {
     if (type.field === "shape") {
-      return <Folded label={label} about={key.about}>{() => <Form at={at} shape={type.shape} />}</Folded>;
+      return (
+        <Folded label={label} about={key.about}>
+          {() => <Form at={at} shape={type.shape} />}
+        </Folded>
+      );
     }
     if (type.field === "grid") return <Folded label="Cells">{() => <GridField at={at} />}</Folded>;
     const isFont = ["font", "title-font"].includes(key.name);
     return (
-      <fieldset class={`field ${type.field}`}>
+      <fieldset class={`field of-${type.field}`}>
         <legend>{label}</legend>
-        {isFont ? <FontField at={at} label={label} /> : type.field === "list" ? <ListField at={at} of={key} type={type} /> : <ValueField at={at} of={{ ...key, type }} label={label} />}
-        <small class="about"><Message text={key.about} /></small>
+        {isFont ? (
+          <FontField at={at} label={label} />
+        ) : type.field === "list" ? (
+          <ListField at={at} of={key} type={type} />
+        ) : (
+          <ValueField at={at} of={{ ...key, type }} label={label} />
+        )}
+        <small class="about">
+          <Message text={key.about} />
+        </small>
       </fieldset>
     );
   };

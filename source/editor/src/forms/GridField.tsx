@@ -4,11 +4,19 @@ import type { JSX } from "preact";
 import { gridAt, textAt } from "../game/tree";
 import { save, useTyping } from "./values";
 
-const EMPTY_GRID = [["Name", "Value"], ["First", "1"]];
+const EMPTY_GRID = [
+  ["Name", "Value"],
+  ["First", "1"],
+];
 
 export function GridField({ at }: { at: string }): JSX.Element {
   const grid = gridAt(at);
-  if (!grid) return <button type="button" onClick={() => save(at, EMPTY_GRID)}>Add cells</button>;
+  if (!grid)
+    return (
+      <button type="button" onClick={() => save(at, EMPTY_GRID)}>
+        Add cells
+      </button>
+    );
   return (
     <div class="cells">
       <table>

@@ -2,9 +2,10 @@
 
 import { Prec } from "@codemirror/state";
 import { type EditorView, keymap } from "@codemirror/view";
+import { useSignal } from "@preact/signals";
 import { Search, X } from "lucide-preact";
 import type { JSX } from "preact";
-import { useEffect, useId, useRef, useState } from "preact/hooks";
+import { useEffect, useId, useRef } from "preact/hooks";
 import { colourOf, pickColour } from "../dialogs/colours";
 import { pickFont, sampleFont } from "../dialogs/looks";
 import { pickIcon } from "../dialogs/pictures";
@@ -29,7 +30,9 @@ interface Props {
 
 export async function save(at: string, value: unknown, was?: string): Promise<void> {
   const changed = await saveValue(() => at, value, was);
-  const [owner, renamed] = [at, changed?.select ?? at].map((address) => address.replace(/\/?[^/]*$/, ""));
+  const [owner, renamed] = [at, changed?.select ?? at].map((address) =>
+    address.replace(/\/?[^/]*$/, ""),
+  );
   if (!changed || (value !== "" && owner === renamed)) return;
   // A new id or name gives the item another address.
   reorderedAt.value = changed.save;
@@ -44,9 +47,19 @@ export function ValueField(props: Props): JSX.Element {
     case "prose":
       return <RichField key={at} at={at} label={label} isProse={key.type.field === "prose"} />;
     case "bool":
-      return <Choices {...props} choices={["true", "false"]} words={(word) => (word === "true" ? "Yes" : "No")} />;
+      return (
+        <Choices
+          {...props}
+          choices={["true", "false"]}
+          words={(word) => (word === "true" ? "Yes" : "No")}
+        />
+      );
     case "choice":
-      return key.name === "base" ? <Themes at={at} /> : <Choices {...props} choices={key.type.choices} words={sentence} />;
+      return key.name === "base" ? (
+        <Themes at={at} />
+      ) : (
+        <Choices {...props} choices={key.type.choices} words={sentence} />
+      );
     case "paper":
       return <Papers {...props} />;
     case "series":
@@ -57,7 +70,12 @@ export function ValueField(props: Props): JSX.Element {
         if (colour !== null) save(at, colour);
       };
       return (
-        <button type="button" class="colour" aria-label={`${label}: ${value || "none"}`} onClick={choose}>
+        <button
+          type="button"
+          class="colour"
+          aria-label={`${label}: ${value || "none"}`}
+          onClick={choose}
+        >
           <span class="swatch" style={{ background: colourOf(value) }} /> {value || "Choose…"}
         </button>
       );
@@ -76,7 +94,10 @@ export function ValueField(props: Props): JSX.Element {
   }
 }
 
-const BLOCK = (kind: string) => !["rule", "step", "node", "figure", "book", "card", "value", "icon", "side", "clock"].includes(kind);
+const BLOCK = (kind: string) =>
+  !["rule", "step", "node", "figure", "book", "card", "value", "icon", "side", "clock"].includes(
+    kind,
+  );
 const only = (wanted: string) => (kind: string) => kind === wanted;
 // What each key can refer to.
 const KINDS: Record<string, (kind: string) => boolean> = {
@@ -90,7 +111,15 @@ const KINDS: Record<string, (kind: string) => boolean> = {
 };
 
 /** Buttons that choose a file, an icon or a target, for the keys that take one. */
-export function Pickers({ at, of: key, use }: { at: string; of: Key; use: (value: string) => void }): JSX.Element {
+export function Pickers({
+  at,
+  of: key,
+  use,
+}: {
+  at: string;
+  of: Key;
+  use: (value: string) => void;
+}): JSX.Element {
   const { field } = key.type;
   const pick = (ask: () => Promise<string | null | undefined>) => async () => {
     const value = await ask();
@@ -104,9 +133,23 @@ export function Pickers({ at, of: key, use }: { at: string; of: Key; use: (value
   const isFile = ["file", "picture"].includes(field) && !["include", "layouts"].includes(key.name);
   return (
     <>
-      {isFile && <button type="button" onClick={pick(file)}>File…</button>}
-      {field === "picture" && <button type="button" onClick={pick(pickIcon)}>Icon…</button>}
-      {field === "ref" && kinds && <IconButton label={`Search for ${labelOf(key.name).toLowerCase()}`} icon={Search} run={pick(() => pickTarget(kinds))} />}
+      {isFile && (
+        <button type="button" onClick={pick(file)}>
+          File…
+        </button>
+      )}
+      {field === "picture" && (
+        <button type="button" onClick={pick(pickIcon)}>
+          Icon…
+        </button>
+      )}
+      {field === "ref" && kinds && (
+        <IconButton
+          label={`Search for ${labelOf(key.name).toLowerCase()}`}
+          icon={Search}
+          run={pick(() => pickTarget(kinds))}
+        />
+      )}
     </>
   );
 }
@@ -120,55 +163,124 @@ export function PlainField({ at, of: key, label }: Props): JSX.Element {
   const isLink = key.type.field === "ref" && value && linkLabel(value) !== value;
   return (
     <>
-      <input aria-label={label} title={isLink ? linkLabel(value) : undefined} placeholder={key.usual} list={examples.length ? list : undefined} inputMode={key.type.field === "number" ? "numeric" : undefined} {...typing} />
-      {examples.length > 0 && <datalist id={list}>{examples.map((example) => <option key={example} value={example} />)}</datalist>}
+      <input
+        aria-label={label}
+        title={isLink ? linkLabel(value) : undefined}
+        placeholder={key.usual}
+        list={examples.length ? list : undefined}
+        inputMode={key.type.field === "number" ? "numeric" : undefined}
+        {...typing}
+      />
+      {examples.length > 0 && (
+        <datalist id={list}>
+          {examples.map((example) => (
+            <option key={example} value={example} />
+          ))}
+        </datalist>
+      )}
     </>
   );
 }
 
 /** Return the attributes of an input that keeps what is typed while the game changes around it. */
 export function useTyping(value: string, keep: (text: string, was: string) => Promise<unknown>) {
-  const [draft, setDraft] = useState<{ text: string; was: string } | null>(null);
+  const draft = useSignal<{ text: string; was: string; isSent?: boolean } | null>(null);
+  const setDraft = (next: typeof draft.value) => {
+    draft.value = next;
+  };
+  const finish = async () => {
+    const typed = draft.value;
+    if (!typed || typed.isSent) return;
+    typed.isSent = true;
+    await keep(typed.text, typed.was);
+    if (draft.value === typed) setDraft(null);
+  };
   type Typed = JSX.TargetedEvent<HTMLInputElement | HTMLTextAreaElement>;
   return {
-    value: draft?.text ?? value,
-    onInput: (event: Typed) => setDraft({ text: event.currentTarget.value, was: draft?.was ?? value }),
-    onChange: async (event: Typed) => {
-      await keep(event.currentTarget.value, draft?.was ?? value);
-      setDraft(null);
+    value: draft.value?.text ?? value,
+    onInput: (event: Typed) =>
+      setDraft({
+        text: event.currentTarget.value,
+        was: draft.value?.isSent ? draft.value.text.trim() : (draft.value?.was ?? value),
+      }),
+    onChange: finish,
+    onBlur: finish,
+    onKeyDown: (event: KeyboardEvent) => {
+      if (event.key === "Escape") setDraft(null);
+      if (event.key === "Enter" && event.target instanceof HTMLInputElement) finish();
     },
-    onKeyDown: (event: KeyboardEvent) => event.key === "Escape" && setDraft(null),
   };
 }
 
 function SeriesField({ at, label }: Props): JSX.Element {
-  const value = nodeAt(at)?.range ?? childrenAt(at).map((child) => textAt(child.at)).join("\n");
+  const value =
+    nodeAt(at)?.range ??
+    childrenAt(at)
+      .map((child) => textAt(child.at))
+      .join("\n");
   const typing = useTyping(value, (text) => {
-    const values = text.split("\n").map((line) => line.trim()).filter(Boolean);
+    const values = text
+      .split("\n")
+      .map((line) => line.trim())
+      .filter(Boolean);
     return save(at, values.length > 1 ? values : (values[0] ?? ""));
   });
-  return <textarea aria-label={label} rows={Math.min(typing.value.split("\n").length + 1, 8)} placeholder="A range such as 1-10, or one on each line" {...typing} />;
+  return (
+    <textarea
+      aria-label={label}
+      rows={Math.min(typing.value.split("\n").length + 1, 8)}
+      placeholder="A range such as 1-10, or one on each line"
+      {...typing}
+    />
+  );
 }
 
-function Choices({ at, of: key, label, choices, words }: Props & { choices: string[]; words: (word: string) => string }): JSX.Element {
+function Choices({
+  at,
+  of: key,
+  label,
+  choices,
+  words,
+}: Props & { choices: string[]; words: (word: string) => string }): JSX.Element {
   const typed = (textAt(at) ?? "").toLowerCase();
-  const value = { yes: "true", on: "true", no: "false", off: "false", gray: "grey" }[typed] ?? typed;
+  const value =
+    { yes: "true", on: "true", no: "false", off: "false", gray: "grey" }[typed] ?? typed;
   return (
-    <select aria-label={label} value={value === key.usual ? "" : value} onChange={(event) => save(at, event.currentTarget.value)}>
+    <select
+      aria-label={label}
+      value={value === key.usual ? "" : value}
+      onChange={(event) => save(at, event.currentTarget.value)}
+    >
       <option value="">{key.usual ? words(key.usual) : "Automatic"}</option>
-      {choices.filter((choice) => choice !== key.usual).map((choice) => <option key={choice} value={choice}>{words(choice)}</option>)}
+      {choices
+        .filter((choice) => choice !== key.usual)
+        .map((choice) => (
+          <option key={choice} value={choice}>
+            {words(choice)}
+          </option>
+        ))}
     </select>
   );
 }
 
-export function RichField({ at, label, isProse }: { at: string; label: string; isProse: boolean }): JSX.Element {
+export function RichField({
+  at,
+  label,
+  isProse,
+}: {
+  at: string;
+  label: string;
+  isProse: boolean;
+}): JSX.Element {
   const [host, editor] = [useRef<HTMLDivElement>(null), useRef<EditorView>()];
   const value = textAt(at) ?? "";
   // The saved text from which the user started.
   const was = useRef(value);
   const show = (text: string) => {
     was.current = text;
-    editor.current?.dispatch({ changes: { from: 0, to: editor.current.state.doc.length, insert: text } });
+    editor.current?.dispatch({
+      changes: { from: 0, to: editor.current.state.doc.length, insert: text },
+    });
     return true;
   };
   useEffect(() => {
@@ -186,10 +298,22 @@ export function RichField({ at, label, isProse }: { at: string; label: string; i
     };
     const onUnload = () => {
       const [value, was] = take() ?? [];
-      if (was !== undefined) post("edit", withVersion({ do: "SetValue", at, value, was })).catch(() => null);
+      if (was !== undefined)
+        post("edit", withVersion({ do: "SetValue", at, value, was })).catch(() => null);
     };
-    const keys = [{ key: "Enter", run: keep }, { key: "Escape", run: () => show(textAt(at) ?? "") }];
-    const view = createEditor({ parent: host.current, text: was.current, at: () => at, label, isProse, onLeave: keep, extensions: Prec.high(keymap.of(keys)) });
+    const keys = [
+      { key: "Enter", run: keep },
+      { key: "Escape", run: () => show(textAt(at) ?? "") },
+    ];
+    const view = createEditor({
+      parent: host.current,
+      text: was.current,
+      at: () => at,
+      label,
+      isProse,
+      onLeave: keep,
+      extensions: Prec.high(keymap.of(keys)),
+    });
     editor.current = view;
     addEventListener("pagehide", onUnload);
     return () => {
@@ -209,14 +333,35 @@ function Themes({ at }: { at: string }): JSX.Element {
   const chosen = textAt(at) ?? "modern";
   return (
     <div class="samples">
-      {Object.entries(format.value?.themes ?? {}).map(([name, { primary, accent, paper, tint, font }]) => (
-        <button key={name} type="button" aria-pressed={name === chosen} onClick={() => save(at, name)}>
-          <span class={`theme ${name}`} aria-hidden style={{ "--primary": primary, "--second": accent, "--paper": paper, "--tint": tint, fontFamily: sampleFont(font) }}>
-            <b>Aid</b><i /><i /><i /><i />
-          </span>
-          {labelOf(name)}
-        </button>
-      ))}
+      {Object.entries(format.value?.themes ?? {}).map(
+        ([name, { primary, accent, paper, tint, font }]) => (
+          <button
+            key={name}
+            type="button"
+            aria-pressed={name === chosen}
+            onClick={() => save(at, name)}
+          >
+            <span
+              class={`theme ${name}`}
+              aria-hidden
+              style={{
+                "--primary": primary,
+                "--second": accent,
+                "--paper": paper,
+                "--tint": tint,
+                fontFamily: sampleFont(font),
+              }}
+            >
+              <b>Aid</b>
+              <i />
+              <i />
+              <i />
+              <i />
+            </span>
+            {labelOf(name)}
+          </button>
+        ),
+      )}
     </div>
   );
 }
@@ -227,7 +372,13 @@ function Papers(props: Props): JSX.Element {
     <>
       <div class="samples">
         {Object.entries(format.value?.papers ?? {}).map(([name, [width, height]]) => (
-          <button key={name} type="button" aria-pressed={name === chosen} title={`${Math.round(width / 2.835)} × ${Math.round(height / 2.835)} mm`} onClick={() => save(props.at, name)}>
+          <button
+            key={name}
+            type="button"
+            aria-pressed={name === chosen}
+            title={`${Math.round(width / 2.835)} × ${Math.round(height / 2.835)} mm`}
+            onClick={() => save(props.at, name)}
+          >
             <span class="size" style={{ width: width / 28, height: height / 28 }} />
             {labelOf(name)}
           </button>
@@ -247,10 +398,21 @@ export function FontField({ at, label }: { at: string; label: string }): JSX.Ele
   };
   return (
     <div class="row">
-      <button type="button" class="colour" aria-label={`Choose the ${label.toLowerCase()}`} onClick={choose}>
+      <button
+        type="button"
+        class="colour"
+        aria-label={`Choose the ${label.toLowerCase()}`}
+        onClick={choose}
+      >
         {file?.replace(/^.*\/|[-.][^/]*$/g, "") ?? "The theme's font…"}
       </button>
-      {file && <IconButton label={`Use the theme's ${label.toLowerCase()}`} icon={X} run={() => save(at, "")} />}
+      {file && (
+        <IconButton
+          label={`Use the theme's ${label.toLowerCase()}`}
+          icon={X}
+          run={() => save(at, "")}
+        />
+      )}
     </div>
   );
 }

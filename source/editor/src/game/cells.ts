@@ -29,7 +29,8 @@ export function selectedCells(): string[][] {
 }
 
 export function copiedCells(): string {
-  const quoted = (text: string) => (/["\t\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text);
+  const quoted = (text: string) =>
+    /["\t\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
   const rows = selectedCells().map((row) => row.map((at) => quoted(textAt(at) ?? "")).join("\t"));
   return rows.join("\n");
 }
@@ -42,5 +43,9 @@ export function pasteCells(text: string): void {
 }
 
 export function clearCells(): void {
-  pasteCells(`${selectedCells().map((row) => "\t".repeat(row.length - 1)).join("\n")}\n`);
+  pasteCells(
+    `${selectedCells()
+      .map((row) => "\t".repeat(row.length - 1))
+      .join("\n")}\n`,
+  );
 }

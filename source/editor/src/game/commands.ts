@@ -5,7 +5,15 @@ import { pickColour } from "../dialogs/colours";
 import type { Action, Axis, TreeNode } from "../server/types";
 import { chooseFiles, dropPictures, PICTURES } from "./files";
 import * as outline from "./outline";
-import { act, cursor, keepTyping, pointing, selected, selectedSpans, startTyping } from "./selection";
+import {
+  act,
+  cursor,
+  keepTyping,
+  pointing,
+  selected,
+  selectedSpans,
+  startTyping,
+} from "./selection";
 import {
   around,
   childrenAt,
@@ -80,7 +88,11 @@ function cellCommands(at: string): Command[][] {
       { label: "Move column right", icon: icons.ArrowRight },
     ]),
     [
-      { label: "Merge or split cells", icon: icons.TableCellsMerge, run: isInside ? merge : undefined },
+      {
+        label: "Merge or split cells",
+        icon: icons.TableCellsMerge,
+        run: isInside ? merge : undefined,
+      },
       { label: "Colour cells", icon: icons.PaintBucket, run: isInside ? colour : undefined },
     ],
   ];
@@ -88,7 +100,13 @@ function cellCommands(at: string): Command[][] {
 
 function listCommands(item: TreeNode): Command[] {
   const [parent, noun] = [parentOf(item), nounOf(item.shape)];
-  if (!parent || parent.shape || isBlock(item) || ["Node", "Card", "Book", "Callout"].includes(item.shape)) return [];
+  if (
+    !parent ||
+    parent.shape ||
+    isBlock(item) ||
+    ["Node", "Card", "Book", "Callout"].includes(item.shape)
+  )
+    return [];
   const mover = (to: ReturnType<typeof outline.beside>) => to && (() => outline.moveTo(item, to));
   const commands: Command[] = [];
   if (["Step", "Rule", "Modifier", "Remark"].includes(item.shape)) {
@@ -99,7 +117,11 @@ function listCommands(item: TreeNode): Command[] {
   if (item.shape in outline.NESTING) {
     const [indent, outdent] = [outline.indented(item), outline.outdented(item)].map(mover);
     commands.push(
-      { label: `Add ${noun} inside`, icon: icons.CornerDownRight, run: () => outline.addInside(item) },
+      {
+        label: `Add ${noun} inside`,
+        icon: icons.CornerDownRight,
+        run: () => outline.addInside(item),
+      },
       { label: "Outdent", icon: icons.Outdent, run: outdent, keys: "Shift+Tab" },
       { label: "Indent", icon: icons.Indent, run: indent, keys: "Tab" },
     );
@@ -107,14 +129,27 @@ function listCommands(item: TreeNode): Command[] {
   return [
     ...commands,
     { label: "Move up", icon: icons.ArrowUp, run: mover(outline.shifted(item, -1)), keys: "Alt+↑" },
-    { label: "Move down", icon: icons.ArrowDown, run: mover(outline.shifted(item, 1)), keys: "Alt+↓" },
+    {
+      label: "Move down",
+      icon: icons.ArrowDown,
+      run: mover(outline.shifted(item, 1)),
+      keys: "Alt+↓",
+    },
   ];
 }
 
 function itemCommands(item: TreeNode): Command[] {
   const [at, noun] = [item.at, nounOf(item.shape)];
-  const copy = { label: `Duplicate ${noun}`, icon: icons.Copy, run: () => act({ do: "Duplicate", at }) };
-  const remove = { label: `Delete ${noun}`, icon: icons.Trash2, run: () => act({ do: "Delete", at }) };
+  const copy = {
+    label: `Duplicate ${noun}`,
+    icon: icons.Copy,
+    run: () => act({ do: "Duplicate", at }),
+  };
+  const remove = {
+    label: `Delete ${noun}`,
+    icon: icons.Trash2,
+    run: () => act({ do: "Delete", at }),
+  };
   if (item.shape === "Theme") return [];
   return parentOf(item)?.shape || item.shape === "Callout" ? [remove] : [copy, remove];
 }
@@ -153,7 +188,12 @@ function chartCommands(selectedAt: string): Command[] {
   const label = arrow ? "Lead this arrow to another box" : "Draw an arrow to another box";
   return [
     { label: "Add a box after this", words: "Box", icon: icons.SquarePlus, run: add(false) },
-    { label: "Add a question after this", words: "Question", icon: icons.DiamondPlus, run: add(true) },
+    {
+      label: "Add a question after this",
+      words: "Question",
+      icon: icons.DiamondPlus,
+      run: add(true),
+    },
     { label, words: "Arrow", icon: icons.Spline, run: connect },
   ];
 }
@@ -172,7 +212,8 @@ function spaceCommands(at: string): Command[] {
     const [value, mark] = [await pickColour(), childrenAt(`${part.at}/marks`).find(isHere)];
     if (mark && value === "") act({ do: "Delete", at: mark.at });
     else if (mark && value) act({ do: "SetValue", at: `${mark.at}/colour`, value });
-    else if (value) act({ do: "AddItem", at: `${part.at}/marks`, value: { ...where, colour: value } });
+    else if (value)
+      act({ do: "AddItem", at: `${part.at}/marks`, value: { ...where, colour: value } });
   };
   const write = () => {
     const note = childrenAt(`${part.at}/notes`).find((child) => child.name === name);
@@ -180,7 +221,12 @@ function spaceCommands(at: string): Command[] {
     else act({ do: "AddItem", at: `${part.at}/notes`, name, value: "Note" }, true);
   };
   return [
-    { label: "Write in this space", words: "Note", icon: icons.Pencil, run: column ? undefined : write },
+    {
+      label: "Write in this space",
+      words: "Note",
+      icon: icons.Pencil,
+      run: column ? undefined : write,
+    },
     { label: "Colour this space", icon: icons.PaintBucket, run: colour },
   ];
 }
@@ -194,7 +240,9 @@ function pictureCommands(at: string): Command[] {
   const label = byPointing(
     "Click the part of the picture that the label names.",
     (clicked, name) =>
-      isOn(clicked) ? { do: "AddItem", at: `${picture?.at}/callouts`, name, value: "Label" } : undefined,
+      isOn(clicked)
+        ? { do: "AddItem", at: `${picture?.at}/callouts`, name, value: "Label" }
+        : undefined,
     true,
   );
   const move = byPointing("Click where the arrow should end.", (clicked, value) =>
@@ -202,7 +250,11 @@ function pictureCommands(at: string): Command[] {
   );
   return [
     { label: "Add pictures", words: "Pictures", icon: icons.ImagePlus, run: add },
-    ...(picture ? [{ label: "Add a call-out", words: "Call-out", icon: icons.Tag, run: label }] : []),
-    ...(callout ? [{ label: "Move its arrow", words: "Arrow", icon: icons.Crosshair, run: move }] : []),
+    ...(picture
+      ? [{ label: "Add a call-out", words: "Call-out", icon: icons.Tag, run: label }]
+      : []),
+    ...(callout
+      ? [{ label: "Move its arrow", words: "Arrow", icon: icons.Crosshair, run: move }]
+      : []),
   ];
 }

@@ -22,7 +22,9 @@ import {
 const chosen = signal("");
 /** Cells are selected by position, since a new key gives a whole row new addresses. */
 export const cursor = signal<{ cell: Cell; to: Cell } | null>(null);
-export const selected = computed(() => (cursor.value && addressOf(cursor.value.cell)) ?? chosen.value);
+export const selected = computed(
+  () => (cursor.value && addressOf(cursor.value.cell)) ?? chosen.value,
+);
 /** An address that the pages should scroll to, as soon as they have it. */
 export const revealing = signal<string | null>(null);
 
@@ -31,7 +33,7 @@ export interface Typing {
   cell?: Cell;
   /** Where the caret starts: after some printed words, or with everything selected. */
   caret: { before: string; after: string } | "all";
-  /** A letter that replaces the text. */
+  /** Letters that replace the text. */
   typed?: string;
   page?: number;
   y?: number;
@@ -90,7 +92,9 @@ effect(() => {
   const top = revealing.value === null ? undefined : nodeAt(blockOf(revealing.value));
   const state = game.value;
   if (!top || !state) return;
-  const homes = (isBlock(top) ? placesOf(top) : [top]).map((node) => around(node.at, "Card", "Book"));
+  const homes = (isBlock(top) ? placesOf(top) : [top]).map((node) =>
+    around(node.at, "Card", "Book"),
+  );
   // A card for several sides is printed once for each, with the side after its id.
   const ids = state.documents.map(({ id }) => id);
   const exact = homes.flatMap((home) => ids.filter((id) => id === home?.name));
@@ -101,16 +105,36 @@ effect(() => {
   if (wanted[0] && !wanted.includes(state.viewed.id)) view(wanted[0]);
 });
 
+/** Collect the letters that are typed until the returned function is called, which returns them. */
+function typeAhead(): () => string {
+  let letters = "";
+  const collect = (event: KeyboardEvent) => {
+    if (event.ctrlKey || event.metaKey) return;
+    if (event.key.length === 1) letters += event.key;
+    if (event.key === "Backspace") letters = letters.slice(0, -1);
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  addEventListener("keydown", collect, true);
+  return () => {
+    removeEventListener("keydown", collect, true);
+    return letters;
+  };
+}
+
 /** Do an action, and select its result. With `thenType`, start typing that result's text. */
-export async function act(action: Action | (() => Action), thenType = false): Promise<boolean> {
+export async function act(action: Action, thenType = false): Promise<boolean> {
   keepTyping.current();
-  const changed = await restructure("edit", () =>
-    withVersion(typeof action === "function" ? action() : action),
-  );
+  const takeLetters = thenType ? typeAhead() : () => "";
+  const changed = await restructure("edit", () => withVersion(action));
+  const typed = takeLetters();
   if (changed?.select == null) return false;
   const text = thenType ? textOf(changed.select) : undefined;
   reveal(changed.select);
-  if (text) startTyping(text);
+  // A text that was only moved keeps its words, and typing goes on at its end.
+  const isMoved = action.do === "MoveItem";
+  const caret = isMoved ? { before: "", after: "" } : "all";
+  if (text) startTyping(text, { caret, typed: typed && (isMoved ? textAt(text) + typed : typed) });
   return true;
 }
 

@@ -77,7 +77,9 @@ export function around(at: string, ...shapes: string[]): TreeNode | undefined {
 
 export function isBlock(node: TreeNode): boolean {
   const keys = shapeNamed(node.shape)?.keys ?? [];
-  return node.at === blockOf(node.at) && keys.some((key) => key.name === "publish") && !isSide(node);
+  return (
+    node.at === blockOf(node.at) && keys.some((key) => key.name === "publish") && !isSide(node)
+  );
 }
 
 const isSide = (node: TreeNode): boolean => ["Side", "Term"].includes(node.shape);

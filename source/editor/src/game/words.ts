@@ -47,7 +47,9 @@ export function nounOf(shape: string): string {
 export function linkLabel(name: string): string {
   const target = targets().find(({ link, id }) => link === name || id === name);
   if (!target) return name.replace(/^icon:/, "");
-  return target.kind === "value" ? (textAt(`${target.at}/text`) ?? name) : target.number || target.title;
+  return target.kind === "value"
+    ? (textAt(`${target.at}/text`) ?? name)
+    : target.number || target.title;
 }
 
 export function withoutMarkup(text: string): string {

@@ -7,8 +7,23 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { neighbour, pasteCells, STEPS } from "../game/cells";
 import * as outline from "../game/outline";
-import { keepTyping, select, selectedItem, startTyping, type Typing, typing } from "../game/selection";
-import { addressOf, cellAt, itemsAround, lastPart, shapeNamed, targetAt, textAt } from "../game/tree";
+import {
+  keepTyping,
+  select,
+  selectedItem,
+  startTyping,
+  type Typing,
+  typing,
+} from "../game/selection";
+import {
+  addressOf,
+  cellAt,
+  itemsAround,
+  lastPart,
+  shapeNamed,
+  targetAt,
+  textAt,
+} from "../game/tree";
 import { labelOf, withoutMarkup } from "../game/words";
 import { reorderedAt, saveValue, tryOut, withVersion } from "../server/edits";
 import { post } from "../server/requests";
@@ -40,7 +55,9 @@ function styleOf(frame: Frame): Record<string, string> {
 
 export function TypingLayer(): JSX.Element {
   useSignalEffect(() => {
-    const waiting = kept.value.filter(({ frame, save }) => (loadedPages.value.get(frame.page)?.save ?? save) < save);
+    const waiting = kept.value.filter(
+      ({ frame, save }) => (loadedPages.value.get(frame.page)?.save ?? save) < save,
+    );
     if (waiting.length < kept.value.length) kept.value = waiting;
   });
   return (
@@ -58,7 +75,14 @@ export function TypingLayer(): JSX.Element {
 /** Until the page has a new text, it is typed just below the last one, or in the middle. */
 function standIn(): Frame {
   const [page] = loadedPages.value.values();
-  const font = { align: "left", style: "normal 400", family: "aidcard-text", colour: "#16181c", size: 11, leading: 14 };
+  const font = {
+    align: "left",
+    style: "normal 400",
+    family: "aidcard-text",
+    colour: "#16181c",
+    size: 11,
+    leading: 14,
+  };
   const look = { indent: 0, isBox: false, font, background: "#fff" };
   const last = lastFrame && loadedPages.value.has(lastFrame.page) ? lastFrame : null;
   const [x, y] = last ? [last.rect.x, last.rect.y + last.rect.height] : [40, 80];
@@ -77,7 +101,11 @@ function PageEditor({ wanted }: { wanted: Typing }): JSX.Element {
   const near = last?.isExact ? { page: last.frame.page, y: last.frame.rect.y } : wanted;
   const exact = frameOf(current, [at(), printedAs], near);
   const frame = exact ?? last?.frame ?? standIn();
-  shown.current = { frame, isExact: Boolean(exact ?? last?.isExact), top: last?.isExact ? last.top : undefined };
+  shown.current = {
+    frame,
+    isExact: Boolean(exact ?? last?.isExact),
+    top: last?.isExact ? last.top : undefined,
+  };
   lastFrame = frame;
 
   // If fitting moves the text, the view moves with it, so that the caret stays where it is.
@@ -94,13 +122,26 @@ function PageEditor({ wanted }: { wanted: Typing }): JSX.Element {
 }
 
 /** Start an editor in `parent`, and return a function that removes it. */
-function edit(parent: HTMLElement, wanted: Typing, at: () => string, frame: () => Frame): () => void {
+function edit(
+  parent: HTMLElement,
+  wanted: Typing,
+  at: () => string,
+  frame: () => Frame,
+): () => void {
   const isUnsaved = (text: Kept) => text.at === wanted.at && text.save === Number.POSITIVE_INFINITY;
   const was = kept.peek().find(isUnsaved)?.text ?? textAt(wanted.at) ?? "";
-  const start = was || (wanted.at.endsWith("/title") && targetAt(wanted.at.slice(0, -6))?.title) || "";
-  const key = shapeNamed(itemsAround(wanted.at)[0]?.shape ?? "")?.keys.find(({ name }) => name === lastPart(wanted.at));
+  const start =
+    was || (wanted.at.endsWith("/title") && targetAt(wanted.at.slice(0, -6))?.title) || "";
+  const key = shapeNamed(itemsAround(wanted.at)[0]?.shape ?? "")?.keys.find(
+    ({ name }) => name === lastPart(wanted.at),
+  );
   let [isOpen, hasTried, timer] = [true, false, 0];
-  const action = () => ({ do: "SetValue" as const, at: at(), value: tidied(view.state.doc.toString()), was });
+  const action = () => ({
+    do: "SetValue" as const,
+    at: at(),
+    value: tidied(view.state.doc.toString()),
+    was,
+  });
   const isChanged = () => view.state.doc.toString() !== start;
 
   const close = (keeps: boolean): boolean => {
@@ -126,7 +167,7 @@ function edit(parent: HTMLElement, wanted: Typing, at: () => string, frame: () =
   };
   const view = createEditor({
     parent,
-    text: wanted.typed ?? start,
+    text: wanted.typed || start,
     at,
     label: wanted.cell ? "Cell" : labelOf(lastPart(wanted.at)),
     isProse: Boolean(wanted.cell) || key?.type.field === "prose",
@@ -157,7 +198,9 @@ async function keep(at: () => string, text: string, was: string, frame: Frame): 
   const changed = await saveValue(at, text, was);
   // An emptied text is removed, so what follows it gets other addresses.
   if (changed && !text && !cellAt(at())) reorderedAt.value = changed.save;
-  kept.value = kept.value.map((other) => (other === entry ? { ...entry, save: changed?.save ?? 0 } : other));
+  kept.value = kept.value.map((other) =>
+    other === entry ? { ...entry, save: changed?.save ?? 0 } : other,
+  );
 }
 
 type Close = (keeps: boolean) => boolean;
@@ -177,9 +220,13 @@ function keysFor({ cell }: Typing, close: Close) {
       key,
       run: (view: EditorView) => isAtEdge(view, down, across) && go(down, across),
     }));
-    const below = () => close(true) && Boolean(select(addressOf(neighbour(cell, 1, 0) ?? cell) ?? "") ?? true);
+    const below = () =>
+      close(true) && Boolean(select(addressOf(neighbour(cell, 1, 0) ?? cell) ?? "") ?? true);
     const tab = { key: "Tab", run: () => go(0, 1, true), shift: () => go(0, -1, true) };
-    return [{ key: "Enter", run: below }, tab, ...arrows, ...usual].map((key) => ({ ...key, stopPropagation: true }));
+    return [{ key: "Enter", run: below }, tab, ...arrows, ...usual].map((key) => ({
+      ...key,
+      stopPropagation: true,
+    }));
   }
   const move = (where: typeof outline.indented) => () => {
     const entry = outline.selectedEntry();
@@ -196,7 +243,11 @@ function keysFor({ cell }: Typing, close: Close) {
     { key: "Mod-Enter", run: addNext, stopPropagation: true },
     { key: "Tab", run: move(outline.indented), shift: move(outline.outdented) },
     { key: "Alt-ArrowUp", run: move((entry) => outline.shifted(entry, -1)), stopPropagation: true },
-    { key: "Alt-ArrowDown", run: move((entry) => outline.shifted(entry, 1)), stopPropagation: true },
+    {
+      key: "Alt-ArrowDown",
+      run: move((entry) => outline.shifted(entry, 1)),
+      stopPropagation: true,
+    },
   ];
 }
 

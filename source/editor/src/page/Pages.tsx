@@ -32,7 +32,8 @@ const paperOf = (number: number): HTMLElement | null => document.getElementById(
 
 function scrollTo(place: number): void {
   const paper = paperOf(Math.max(Math.floor(place), 0));
-  const top = paper && paper.offsetTop + paper.offsetHeight * (place - Math.max(Math.floor(place), 0));
+  const top =
+    paper && paper.offsetTop + paper.offsetHeight * (place - Math.max(Math.floor(place), 0));
   document.getElementById("pages")?.scrollTo({ top: top ?? 0 });
 }
 
@@ -57,13 +58,22 @@ export function Pages({ viewed }: { viewed: GameState["viewed"] }): JSX.Element 
   }, [isReady, scale.value]);
   const onScroll = () => {
     const top = box.current?.scrollTop ?? 0;
-    const pageAt = (y: number) => Math.max(viewed.pages.findLastIndex((_, n) => (paperOf(n)?.offsetTop ?? 0) <= y), 0);
+    const pageAt = (y: number) =>
+      Math.max(
+        viewed.pages.findLastIndex((_, n) => (paperOf(n)?.offsetTop ?? 0) <= y),
+        0,
+      );
     const paper = paperOf(pageAt(top));
     pageNumber.value = pageAt(top + (box.current?.clientHeight ?? 0) / 3);
-    if (paper && isReady) sessionStorage.setItem(placeKey, String(pageAt(top) + (top - paper.offsetTop) / paper.offsetHeight));
+    if (paper && isReady)
+      sessionStorage.setItem(
+        placeKey,
+        String(pageAt(top) + (top - paper.offsetTop) / paper.offsetHeight),
+      );
   };
   useSignalEffect(scrollToRevealed);
-  const isOwn = (event: Event) => !typing.value && !(event.target as Element).closest("button, .typed");
+  const isOwn = (event: Event) =>
+    !typing.value && !(event.target as Element).closest("button, .typed");
   const clipboard = (use: (data: DataTransfer) => void) => (event: ClipboardEvent) => {
     const isFree = box.current === document.activeElement && cursor.value && event.clipboardData;
     if (!isFree) return;
@@ -73,7 +83,10 @@ export function Pages({ viewed }: { viewed: GameState["viewed"] }): JSX.Element 
   useLayoutEffect(() => {
     // Without a text selection, browsers send these to the document and not to the focused element.
     const copy = clipboard((data) => data.setData("text/plain", copiedCells()));
-    const paste = clipboard((data) => editable.value && data.getData("text/plain") && pasteCells(data.getData("text/plain")));
+    const paste = clipboard(
+      (data) =>
+        editable.value && data.getData("text/plain") && pasteCells(data.getData("text/plain")),
+    );
     document.addEventListener("copy", copy);
     document.addEventListener("paste", paste);
     return () => {
@@ -94,10 +107,13 @@ export function Pages({ viewed }: { viewed: GameState["viewed"] }): JSX.Element 
       onKeyDown={(event) => isOwn(event) && onKey(event) && event.preventDefault()}
     >
       {viewed.pages.map((page, number) => (
-        // biome-ignore lint/suspicious/noArrayIndexKey: A page is known by its number.
         <Sheet key={number} document={viewed.id} page={page} number={number} save={viewed.save} />
       ))}
-      {!viewed.pages.length && <p class={viewed.current ? "empty" : "empty working"}>{viewed.current ? "Nothing is printed here yet." : "Making the pages…"}</p>}
+      {!viewed.pages.length && (
+        <p class={viewed.current ? "empty" : "empty working"}>
+          {viewed.current ? "Nothing is printed here yet." : "Making the pages…"}
+        </p>
+      )}
       <TypingLayer />
     </section>
   );
@@ -108,10 +124,16 @@ function scrollToRevealed(): void {
   if (at === null || !viewed || viewed.save < reorderedAt.value) return;
   const items = itemsAround(at).map((item) => item.at);
   const numbers = items.map((item) => viewed.pages.findIndex((page) => page.items.includes(item)));
-  const onScreen = [...loadedPages.value.values()].find((page) => page.save >= viewed.save && rectsNear(page, at).length);
+  const onScreen = [...loadedPages.value.values()].find(
+    (page) => page.save >= viewed.save && rectsNear(page, at).length,
+  );
   const number = onScreen?.number ?? numbers.find((n) => n >= 0);
   if (number === undefined) return;
-  const [page, box, paper] = [loadedPages.value.get(number), document.getElementById("pages"), paperOf(number)];
+  const [page, box, paper] = [
+    loadedPages.value.get(number),
+    document.getElementById("pages"),
+    paperOf(number),
+  ];
   if (!page) scrollTo(number);
   if (!page || page.save < viewed.save || !box || !paper) return;
   revealing.value = null;
@@ -119,7 +141,8 @@ function scrollToRevealed(): void {
   if (!rect || typing.peek()) return;
   const top = paper.offsetTop + rect.y * scale.peek();
   const bottom = top + Math.min(rect.height * scale.peek(), box.clientHeight / 2);
-  if (top < box.scrollTop || bottom > box.scrollTop + box.clientHeight) box.scrollTo({ top: top - box.clientHeight / 4 });
+  if (top < box.scrollTop || bottom > box.scrollTop + box.clientHeight)
+    box.scrollTo({ top: top - box.clientHeight / 4 });
 }
 
 export function ViewControls({ count }: { count: number }): JSX.Element {
@@ -130,7 +153,14 @@ export function ViewControls({ count }: { count: number }): JSX.Element {
     <div class="row">
       <label class="inline">
         Page
-        <input type="number" min={1} max={count} value={Math.min(pageNumber.value + 1, count)} onChange={go} />
+        <input
+          type="number"
+          min={1}
+          max={count}
+          value={Math.min(pageNumber.value + 1, count)}
+          onChange={go}
+          onKeyDown={(event) => event.key === "Enter" && go(event)}
+        />
         of {count}
       </label>
       <IconButton label="Zoom out" icon={ZoomOut} run={() => setZoom(scale.value / ZOOM_STEP)} />

@@ -6,7 +6,15 @@ import type { JSX } from "preact";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { selectedCells } from "../game/cells";
 import { dropPictures, isPicture } from "../game/files";
-import { cursor, keepTyping, pointing, select, selected, startTyping, typing } from "../game/selection";
+import {
+  cursor,
+  keepTyping,
+  pointing,
+  select,
+  selected,
+  startTyping,
+  typing,
+} from "../game/selection";
 import { blockOf, cellAt, lastPart } from "../game/tree";
 import { sentence } from "../game/words";
 import { findingsOpen } from "../panels/Findings";
@@ -14,7 +22,17 @@ import { reorderedAt } from "../server/edits";
 import { editable, game } from "../server/state";
 import type { Page, PageSources, Rect, SourceText } from "../server/types";
 import { isOurs, landingAt, placeOnView, startDrag } from "./dragging";
-import { hitAt, isPanel, type LoadedPage, loadedPages, placed, rectsNear, rectsOf, scale, setLoaded } from "./loaded";
+import {
+  hitAt,
+  isPanel,
+  type LoadedPage,
+  loadedPages,
+  placed,
+  rectsNear,
+  rectsOf,
+  scale,
+  setLoaded,
+} from "./loaded";
 
 // Pictures come in steps of this many pixels, so that a small zoom needs no new one.
 const WIDTH_STEP = 400;
@@ -27,12 +45,20 @@ interface Props {
 }
 
 /** Load a page while it is near the screen. Its picture and its texts change together. */
-function useLoaded({ document, page, number, save }: Props, paper: { current: HTMLElement | null }): void {
+function useLoaded(
+  { document, page, number, save }: Props,
+  paper: { current: HTMLElement | null },
+): void {
   const [isNear, setNear] = useState(false);
-  const width = Math.ceil((page.width * scale.value * Math.max(devicePixelRatio, 1.5)) / WIDTH_STEP) * WIDTH_STEP;
+  const width =
+    Math.ceil((page.width * scale.value * Math.max(devicePixelRatio, 1.5)) / WIDTH_STEP) *
+    WIDTH_STEP;
   useEffect(() => {
     const options = { root: paper.current?.closest("#pages"), rootMargin: "100%" };
-    const observer = new IntersectionObserver((seen) => setNear(seen.at(-1)?.isIntersecting ?? false), options);
+    const observer = new IntersectionObserver(
+      (seen) => setNear(seen.at(-1)?.isIntersecting ?? false),
+      options,
+    );
     if (paper.current) observer.observe(paper.current);
     return () => {
       observer.disconnect();
@@ -43,10 +69,15 @@ function useLoaded({ document, page, number, save }: Props, paper: { current: HT
     if (!isNear) return setLoaded(number, null);
     let isWanted = true;
     const id = encodeURIComponent(document);
-    const picture = Object.assign(new Image(), { src: `picture/${id}/${page.fingerprint}?width=${width}` });
-    const sources = fetch(`sources/${id}/${page.sources}`).then((response): Promise<PageSources> => response.json());
+    const picture = Object.assign(new Image(), {
+      src: `picture/${id}/${page.fingerprint}?width=${width}`,
+    });
+    const sources = fetch(`sources/${id}/${page.sources}`).then(
+      (response): Promise<PageSources> => response.json(),
+    );
     Promise.all([sources, picture.decode()]).then(
-      ([texts]) => isWanted && setLoaded(number, { ...texts, number, picture, save, width: page.width }),
+      ([texts]) =>
+        isWanted && setLoaded(number, { ...texts, number, picture, save, width: page.width }),
       // The server has a newer page already, which the next state will bring.
       () => null,
     );
@@ -85,7 +116,8 @@ export function Sheet(props: Props): JSX.Element {
   return (
     <figure>
       <figcaption>
-        <b>{page.name || `Page ${number + 1}`}</b> {page.fontSize > 0 && `${+page.fontSize.toFixed(1)} pt text${fullness}`}
+        <b>{page.name || `Page ${number + 1}`}</b>{" "}
+        {page.fontSize > 0 && `${+page.fontSize.toFixed(1)} pt text${fullness}`}
       </figcaption>
       {/* biome-ignore lint/a11y/noStaticElementInteractions: `Pages` handles the keyboard. */}
       <div
@@ -107,14 +139,26 @@ export function Sheet(props: Props): JSX.Element {
   );
 }
 
-function press(event: MouseEvent, page: LoadedPage, pointOf: (event: MouseEvent) => [number, number]): void {
+function press(
+  event: MouseEvent,
+  page: LoadedPage,
+  pointOf: (event: MouseEvent) => [number, number],
+): void {
   if (event.button || (event.target as Element).closest("button, .grip")) return;
   const [x, y] = pointOf(event);
   const hit = hitAt(page, x, y);
   if (pointing.value) {
-    const rect = page.areas.findLast(({ rect }) => x >= rect.x && x <= rect.x + rect.width && y >= rect.y && y <= rect.y + rect.height);
+    const rect = page.areas.findLast(
+      ({ rect }) =>
+        x >= rect.x && x <= rect.x + rect.width && y >= rect.y && y <= rect.y + rect.height,
+    );
     const at = rect?.at.includes("/pictures/") ? rect.at : hit?.at;
-    if (at && rect) pointing.value.use(at, (x - rect.rect.x) / rect.rect.width, (y - rect.rect.y) / rect.rect.height);
+    if (at && rect)
+      pointing.value.use(
+        at,
+        (x - rect.rect.x) / rect.rect.width,
+        (y - rect.rect.y) / rect.rect.height,
+      );
     return;
   }
   if (!hit?.isText || !editable.value) {
@@ -144,14 +188,19 @@ function extendTo(at: string): void {
   cursor.value = { cell: from, to };
 }
 
-function caretAt(words: SourceText | undefined, x: number): { before: string; after: string } | "all" {
+function caretAt(
+  words: SourceText | undefined,
+  x: number,
+): { before: string; after: string } | "all" {
   const context = new OffscreenCanvas(1, 1).getContext("2d");
   // A click beside a cell's words selects them all, as in a spreadsheet.
   if (!words || !context) return "all";
   context.font = `${words.style} 100px ${words.family}`;
   const { text, rect } = words;
   const wanted = ((x - rect.x) / rect.width) * context.measureText(text).width;
-  const errors = Array.from({ length: text.length + 1 }, (_, n) => Math.abs(context.measureText(text.slice(0, n)).width - wanted));
+  const errors = Array.from({ length: text.length + 1 }, (_, n) =>
+    Math.abs(context.measureText(text.slice(0, n)).width - wanted),
+  );
   const n = errors.indexOf(Math.min(...errors));
   return { before: text.slice(0, n), after: text.slice(n) };
 }
@@ -161,8 +210,11 @@ function Words({ page }: { page: LoadedPage }): JSX.Element {
     () => (
       <div class="words">
         {page.texts.map(({ at, text, rect, style, size, family }, n) => (
-          // biome-ignore lint/suspicious/noArrayIndexKey: The words have no identity of their own.
-          <span key={n} data-at={at} style={{ ...placed(rect), font: `${style} calc(var(--point) * ${size})/1.2 ${family}` }}>
+          <span
+            key={n}
+            data-at={at}
+            style={{ ...placed(rect), font: `${style} calc(var(--point) * ${size})/1.2 ${family}` }}
+          >
             {text}
           </span>
         ))}
@@ -174,21 +226,41 @@ function Words({ page }: { page: LoadedPage }): JSX.Element {
 
 function Marks({ page }: { page: LoadedPage }): JSX.Element {
   const at = selected.value;
-  const chosen = cursor.value ? selectedCells().flat().flatMap((cell) => rectsOf(page, cell)) : rectsNear(page, at);
+  const chosen = cursor.value
+    ? selectedCells()
+        .flat()
+        .flatMap((cell) => rectsOf(page, cell))
+    : rectsNear(page, at);
   const findings = (game.value?.findings ?? []).filter(({ severity }) => severity !== "note");
   return (
     <>
       {page.areas.filter(isPanel).map((panel) => (
-        <div key={`${panel.at} ${panel.rect.x}`} class={`panel ${blockOf(at) === panel.at ? "chosen" : ""}`} style={placed(panel.rect)}>
+        <div
+          key={`${panel.at} ${panel.rect.x}`}
+          class={`panel ${blockOf(at) === panel.at ? "chosen" : ""}`}
+          style={placed(panel.rect)}
+        >
           {editable.value && placeOnView(panel.at) && (
             // biome-ignore lint/a11y/noStaticElementInteractions: The block's form does the same by keyboard.
-            <div class="grip" title="Drag to move this block" draggable data-block={lastPart(panel.at)} onMouseDown={() => select(panel.at)} onDragStart={(event) => startDrag(event, { block: lastPart(panel.at), source: placeOnView(panel.at) })}>
+            <div
+              class="grip"
+              title="Drag to move this block"
+              draggable
+              data-block={lastPart(panel.at)}
+              onMouseDown={() => select(panel.at)}
+              onDragStart={(event) =>
+                startDrag(event, { block: lastPart(panel.at), source: placeOnView(panel.at) })
+              }
+            >
               <GripHorizontal size={16} />
             </div>
           )}
         </div>
       ))}
-      {!typing.value && chosen.map((rect) => <div key={`${rect.x} ${rect.y}`} class="selection" style={placed(rect)} />)}
+      {!typing.value &&
+        chosen.map((rect) => (
+          <div key={`${rect.x} ${rect.y}`} class="selection" style={placed(rect)} />
+        ))}
       {findings.map(({ at, severity, message, line }) => {
         const [rect] = at ? rectsNear(page, at) : [];
         const show = () => {
@@ -200,7 +272,9 @@ function Marks({ page }: { page: LoadedPage }): JSX.Element {
         return (
           rect && (
             <div key={`${line} ${message}`} class={`flagged ${severity}`} style={placed(rect)}>
-              <button type="button" title={words} aria-label={words} onClick={show}>!</button>
+              <button type="button" title={words} aria-label={words} onClick={show}>
+                !
+              </button>
             </div>
           )
         );

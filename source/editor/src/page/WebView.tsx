@@ -13,7 +13,11 @@ export function WebView({ name, version }: { name: string; version: string }): J
   useEffect(() => {
     if (!version) return;
     const src = `web/${encodeURIComponent(name)}`;
-    const next = Object.assign(document.createElement("iframe"), { src, title: "Web reference", className: "loading" });
+    const next = Object.assign(document.createElement("iframe"), {
+      src,
+      title: "Web reference",
+      className: "loading",
+    });
     const swap = async () => {
       await next.contentDocument?.fonts.ready;
       const old = stage.current?.querySelector<HTMLIFrameElement>("iframe:not(.loading)");
@@ -44,7 +48,9 @@ function onClick(event: MouseEvent, frame: HTMLIFrameElement): void {
     let first = target.closest(".panel, .passage");
     while (first?.matches(".passage") && !first.id) first = first.previousElementSibling;
     const [home, ...rest] = (first?.id ?? "").split(".");
-    const isRule = (t: { at: string; id: string; number: string }) => t.at.startsWith(`books/${home}/`) && (t.id === rest.join(".") || t.number.replace(/^\D+ ?/, "") === rest.join("."));
+    const isRule = (t: { at: string; id: string; number: string }) =>
+      t.at.startsWith(`books/${home}/`) &&
+      (t.id === rest.join(".") || t.number.replace(/^\D+ ?/, "") === rest.join("."));
     const found = rest.length ? targets().find(isRule) : blockNamed(home);
     if (found) select(found.at);
   }
@@ -60,11 +66,15 @@ function copyScroll(old: HTMLIFrameElement, next: HTMLIFrameElement): void {
   }
   const scrolled = old.contentWindow?.scrollY ?? 0;
   const anchor = [...from.querySelectorAll("main :is(.panel, .passage, li)[id]")]
-    .map((element) => ({ same: to.getElementById(element.id), box: element.getBoundingClientRect() }))
+    .map((element) => ({
+      same: to.getElementById(element.id),
+      box: element.getBoundingClientRect(),
+    }))
     .filter(({ box }) => box.bottom > 0 && box.height)
     .sort((a, b) => Math.abs(a.box.top) - Math.abs(b.box.top))
     .slice(0, MAX_ANCHORS)
     .find(({ same }) => same);
-  const top = anchor?.same && scrolled ? anchor.same.getBoundingClientRect().top - anchor.box.top : scrolled;
+  const top =
+    anchor?.same && scrolled ? anchor.same.getBoundingClientRect().top - anchor.box.top : scrolled;
   next.contentWindow?.scrollTo(0, top);
 }

@@ -21,7 +21,9 @@ export const isOurs = (event: DragEvent): boolean =>
 
 function viewedCard(): TreeNode | undefined {
   const [id = "", cards] = [game.value?.viewed.id, childrenAt("cards")];
-  return cards.find(({ name }) => name === id) ?? cards.find(({ name }) => id.startsWith(`${name}-`));
+  return (
+    cards.find(({ name }) => name === id) ?? cards.find(({ name }) => id.startsWith(`${name}-`))
+  );
 }
 
 /** Return a block's place on the card that is on view. */
@@ -42,16 +44,26 @@ export function landingAt(page: LoadedPage, x: number, y: number): Landing | nul
   const panels = page.areas.filter(isPanel);
   const others = panels.filter(({ at }) => lastPart(at) !== block);
   const away = ({ rect }: { rect: Rect }) =>
-    Math.max(rect.x - x, x - rect.x - rect.width, 0) * 10 + Math.max(rect.y - y, y - rect.y - rect.height, 0);
+    Math.max(rect.x - x, x - rect.x - rect.width, 0) * 10 +
+    Math.max(rect.y - y, y - rect.y - rect.height, 0);
   const [target] = others.toSorted((a, b) => away(a) - away(b));
-  const face = card && target && facesOf(card).find((at) => blocksOn(at).includes(lastPart(target.at)));
+  const face =
+    card && target && facesOf(card).find((at) => blocksOn(at).includes(lastPart(target.at)));
   if (!block || !face) return null;
   const isBelow = y > target.rect.y + target.rect.height / 2;
   // A face with several pages keeps its order. One page is reordered as it looks now.
-  const shown = [...new Set(panels.map(({ at }) => lastPart(at)))].filter((id) => blocksOn(face).includes(id));
-  const order = (shown.length === blocksOn(face).length ? shown : blocksOn(face)).filter((id) => id !== block);
+  const shown = [...new Set(panels.map(({ at }) => lastPart(at)))].filter((id) =>
+    blocksOn(face).includes(id),
+  );
+  const order = (shown.length === blocksOn(face).length ? shown : blocksOn(face)).filter(
+    (id) => id !== block,
+  );
   order.splice(order.indexOf(lastPart(target.at)) + Number(isBelow), 0, block);
-  const lefts = [...new Set(panels.filter(({ at }) => shown.includes(lastPart(at))).map(({ rect }) => Math.round(rect.x)))].sort((a, b) => a - b);
+  const lefts = [
+    ...new Set(
+      panels.filter(({ at }) => shown.includes(lastPart(at))).map(({ rect }) => Math.round(rect.x)),
+    ),
+  ].sort((a, b) => a - b);
   const isInColumn = lefts.length > 1 && target.rect.width < (page.width / lefts.length) * 1.3;
   const column = isInColumn ? lefts.indexOf(Math.round(target.rect.x)) + 1 : undefined;
   return {

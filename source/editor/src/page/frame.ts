@@ -15,21 +15,43 @@ export interface Frame {
   background: string;
 }
 
-const PLAIN: Frame["font"] = { align: "center", style: "normal 400", family: "aidcard-text", colour: "", size: 10, leading: 12 };
+const PLAIN: Frame["font"] = {
+  align: "center",
+  style: "normal 400",
+  family: "aidcard-text",
+  colour: "",
+  size: 10,
+  leading: 12,
+};
 
 /** Return the frame of the printing of a text that is nearest to where the user clicked. */
-export function frameOf(pages: LoadedPage[], addresses: string[], near: Pick<Typing, "page" | "y">): Frame | null {
+export function frameOf(
+  pages: LoadedPage[],
+  addresses: string[],
+  near: Pick<Typing, "page" | "y">,
+): Frame | null {
   const frames = pages.flatMap((page) => {
     const texts = page.texts.filter((text) => addresses.includes(text.at));
     const cells = page.areas.filter(({ at }) => addresses.includes(at) && at.includes("/grid/"));
-    const cell = cells.reduce((a, b) => (b.rect.height > a.rect.height ? b : a), cells[0] ?? { at: "", rect: union([]) });
-    if (!cell.at) return byColumn(texts).map((group) => ({ page, texts: group, cell: undefined as Rect | undefined }));
+    const cell = cells.reduce(
+      (a, b) => (b.rect.height > a.rect.height ? b : a),
+      cells[0] ?? { at: "", rect: union([]) },
+    );
+    if (!cell.at)
+      return byColumn(texts).map((group) => ({
+        page,
+        texts: group,
+        cell: undefined as Rect | undefined,
+      }));
     return [{ page, texts, cell: cell.rect }];
   });
   const away = ({ page, texts, cell }: (typeof frames)[number]) => {
     const rect = cell ?? union(texts.map((text) => text.rect));
     const y = near.y ?? rect.y;
-    return Math.abs(page.number - (near.page ?? page.number)) * 1e4 + Math.max(rect.y - y, y - rect.y - rect.height, 0);
+    return (
+      Math.abs(page.number - (near.page ?? page.number)) * 1e4 +
+      Math.max(rect.y - y, y - rect.y - rect.height, 0)
+    );
   };
   const [best] = frames.sort((a, b) => away(a) - away(b));
   return best ? fitted(best.page, best.texts, best.cell) : null;
@@ -39,8 +61,13 @@ function fitted(page: LoadedPage, texts: SourceText[], cell?: Rect): Frame {
   const words = cell ?? union(texts.map(({ rect }) => rect));
   const [red, green, blue] = backgroundOf(page, words);
   const byLength = texts.toSorted((a, b) => b.text.length - a.text.length);
-  const neighbour = cell && page.texts.find(({ rect }) => rect.y >= cell.y && rect.y < cell.y + cell.height);
-  const usual = byLength[0] ?? { ...PLAIN, size: neighbour?.size ?? 10, leading: neighbour?.leading ?? 12 };
+  const neighbour =
+    cell && page.texts.find(({ rect }) => rect.y >= cell.y && rect.y < cell.y + cell.height);
+  const usual = byLength[0] ?? {
+    ...PLAIN,
+    size: neighbour?.size ?? 10,
+    leading: neighbour?.leading ?? 12,
+  };
   const ink = red * 0.3 + green * 0.6 + blue * 0.1 > 130 ? "#16181c" : "#fff";
   const { align, style, family, size, leading } = usual;
   const font = { align, style, family, size, leading, colour: usual.colour || ink };
@@ -50,13 +77,28 @@ function fitted(page: LoadedPage, texts: SourceText[], cell?: Rect): Frame {
   const left = Math.min(words.x, ...texts.map(({ column }) => column[0]));
   const right = Math.max(words.x + words.width, ...texts.map(({ column }) => column[1]));
   const above = (leading - first.rect.height) / 2;
-  const rect = { x: left, y: words.y - above, width: right - left, height: words.height + 2 * above };
+  const rect = {
+    x: left,
+    y: words.y - above,
+    width: right - left,
+    height: words.height + 2 * above,
+  };
   const isFlush = ["left", "start", "justify"].includes(align);
-  return { ...look, rect, indent: isFlush ? first.rect.x - left : 0, isBox: right - left < size * 6 };
+  return {
+    ...look,
+    rect,
+    indent: isFlush ? first.rect.x - left : 0,
+    isBox: right - left < size * 6,
+  };
 }
 
 /** Return the CSS of an element that covers a frame. `top` and `left` are its page's position. */
-export function frameStyle(frame: Frame, point: number, left: number, top: number): Record<string, string> {
+export function frameStyle(
+  frame: Frame,
+  point: number,
+  left: number,
+  top: number,
+): Record<string, string> {
   const { rect, font } = frame;
   const px = (points: number) => `${points * point}px`;
   const isNarrow = frame.isBox && rect.width < font.size * 12;
@@ -76,8 +118,16 @@ export function frameStyle(frame: Frame, point: number, left: number, top: numbe
 }
 
 /** Find the place in a text as typed that matches some printed words around the caret. */
-export function caretIn(source: string, { before, after }: { before: string; after: string }): number {
-  const plain = (text: string) => text.replace(/[‘’′]/g, "'").replace(/[“”„″]/g, '"').replace(/[−–]/g, "-").replace(/\s/g, " ");
+export function caretIn(
+  source: string,
+  { before, after }: { before: string; after: string },
+): number {
+  const plain = (text: string) =>
+    text
+      .replace(/[‘’′]/g, "'")
+      .replace(/[“”„″]/g, '"')
+      .replace(/[−–]/g, "-")
+      .replace(/\s/g, " ");
   const [text, left, right] = [plain(source), plain(before), plain(after)];
   for (const length of [40, 12, 5, 2]) {
     const [head, tail] = [left.slice(-length), right.slice(0, length)];

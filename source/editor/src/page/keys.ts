@@ -2,7 +2,17 @@
 
 import { clearCells, neighbour, STEPS } from "../game/cells";
 import * as outline from "../game/outline";
-import { act, cursor, pointing, reveal, select, selected, selectedItem, startTyping, textOf } from "../game/selection";
+import {
+  act,
+  cursor,
+  pointing,
+  reveal,
+  select,
+  selected,
+  selectedItem,
+  startTyping,
+  textOf,
+} from "../game/selection";
 import { addressOf, itemsAround, textAt } from "../game/tree";
 import { editable } from "../server/state";
 import { loadedPages } from "./loaded";
@@ -25,7 +35,8 @@ export function onKey(event: KeyboardEvent): boolean {
   if (!editable.value || !at) return false;
   const text = textOf(at);
   if (key === "Enter" && pointing.value) pointing.value.use(at, 0.5, 0.5);
-  else if (key === "Enter" && (event.ctrlKey || event.metaKey) && outline.selectedEntry() && item) outline.addAfter(item);
+  else if (key === "Enter" && (event.ctrlKey || event.metaKey) && outline.selectedEntry() && item)
+    outline.addAfter(item);
   else if (["Enter", "F2"].includes(key) && text) startTyping(text);
   else if (["Delete", "Backspace"].includes(key) && cursor.value) clearCells();
   else if (key === "Delete" && item?.at === at) act({ do: "Delete", at });
@@ -35,7 +46,8 @@ export function onKey(event: KeyboardEvent): boolean {
 }
 
 // On Windows, AltGr arrives as Ctrl and Alt together.
-const isShortcut = (event: KeyboardEvent): boolean => event.metaKey || (event.ctrlKey && !event.altKey);
+const isShortcut = (event: KeyboardEvent): boolean =>
+  event.metaKey || (event.ctrlKey && !event.altKey);
 
 function moveCursor(event: KeyboardEvent, step?: [number, number]): boolean {
   if (!cursor.value) return false;
@@ -55,8 +67,12 @@ function selectNextText(direction: number, skipped = "\0"): boolean {
   const pages = [...loadedPages.value.values()].sort((a, b) => a.number - b.number);
   const all = [...new Set(pages.flatMap(({ texts }) => texts.map(({ at }) => at)))];
   const order = direction > 0 ? all : all.reverse();
-  const here = order.findIndex((at) => at === selected.value || at.startsWith(`${selected.value}/`) || at.startsWith(skipped));
-  const next = order.slice(here + 1).find((at) => textAt(at) !== undefined && !at.startsWith(skipped));
+  const here = order.findIndex(
+    (at) => at === selected.value || at.startsWith(`${selected.value}/`) || at.startsWith(skipped),
+  );
+  const next = order
+    .slice(here + 1)
+    .find((at) => textAt(at) !== undefined && !at.startsWith(skipped));
   if (next) reveal(next);
   return Boolean(next);
 }

@@ -31,7 +31,10 @@ export function union(rects: Rect[]): Rect {
 }
 
 function distance({ x: left, y: top, width, height }: Rect, x: number, y: number): number {
-  return Math.hypot(Math.max(left - x, x - left - width, 0), Math.max(top - y, y - top - height, 0));
+  return Math.hypot(
+    Math.max(left - x, x - left - width, 0),
+    Math.max(top - y, y - top - height, 0),
+  );
 }
 
 /** Return the CSS that puts an element over a rectangle of its page. */
@@ -40,7 +43,8 @@ export function placed({ x, y, width, height }: Rect): Record<string, string> {
   return { left: length(x), top: length(y), width: length(width), height: length(height) };
 }
 
-export const isPanel = ({ at }: SourceArea): boolean => at === blockOf(at) && !at.startsWith("books/");
+export const isPanel = ({ at }: SourceArea): boolean =>
+  at === blockOf(at) && !at.startsWith("books/");
 
 export interface Hit {
   at: string;
@@ -59,25 +63,37 @@ export function hitAt(page: PageSources, x: number, y: number): Hit | null {
   const holder = areas.findLast(({ at }) => textAt(at) === undefined || cellAt(at));
   const isSpace = area?.at.includes("/spaces/");
   const near = page.texts
-    .filter((text) => isSpace ? text.at.includes("/notes/") || cellAt(text.at) : text.at && !text.at.startsWith("words/"))
+    .filter((text) =>
+      isSpace
+        ? text.at.includes("/notes/") || cellAt(text.at)
+        : text.at && !text.at.startsWith("words/"),
+    )
     .map((text) => ({ text, away: distance(text.rect, x, y) }))
     .filter(({ away }) => away < (isSpace ? 1 : REACH))
     .sort((a, b) => a.away - b.away);
   const cell = areas.findLast(({ at }) => cellAt(at));
-  if (cell) return { at: cell.at, isText: true, words: near.find(({ text }) => text.at === cell.at)?.text, area: cell };
+  if (cell)
+    return {
+      at: cell.at,
+      isText: true,
+      words: near.find(({ text }) => text.at === cell.at)?.text,
+      area: cell,
+    };
   if (area && area !== holder) return { at: area.at, isText: true, area };
   const words = near[0]?.text;
   // A number has the address of its step or rule, which is selected but not typed.
   const isNumber = words && nodeAt(words.at)?.shape && words.at !== blockOf(words.at);
   const typed = words && !isNumber ? textOf(words.at) : undefined;
-  if (words && (typed || isNumber)) return { at: typed ?? words.at, isText: Boolean(typed), words, area: holder };
+  if (words && (typed || isNumber))
+    return { at: typed ?? words.at, isText: Boolean(typed), words, area: holder };
   return holder ? { at: holder.at, isText: false, area: holder } : null;
 }
 
 /** Return the rectangles of a page that show an address. */
 export function rectsOf(page: PageSources, at: string): Rect[] {
   const areas = page.areas.filter((area) => area.at === at);
-  if (areas.length && (textAt(at) === undefined || cellAt(at))) return areas.map(({ rect }) => rect);
+  if (areas.length && (textAt(at) === undefined || cellAt(at)))
+    return areas.map(({ rect }) => rect);
   const inside = page.texts.filter((text) => text.at === at || text.at.startsWith(`${at}/`));
   return byColumn(inside).map((texts) => union(texts.map(({ rect }) => rect)));
 }
@@ -113,7 +129,17 @@ export function backgroundOf({ picture, width }: LoadedPage, rect: Rect): [numbe
   if (!context) return [255, 255, 255];
   context.imageSmoothingEnabled = false;
   const [x, y] = [rect.x * factor, rect.y * factor];
-  context.drawImage(picture, x, y, rect.width * factor || 1, rect.height * factor || 1, 0, 0, side, side);
+  context.drawImage(
+    picture,
+    x,
+    y,
+    rect.width * factor || 1,
+    rect.height * factor || 1,
+    0,
+    0,
+    side,
+    side,
+  );
   const counts = new Map<number, number>();
   for (const pixel of new Uint32Array(context.getImageData(0, 0, side, side).data.buffer)) {
     counts.set(pixel, (counts.get(pixel) ?? 0) + 1);

@@ -39,11 +39,31 @@ export function FindingItem({ finding }: { finding: Finding }): JSX.Element {
     <li class={`finding ${severity}`}>
       <Icon size={17} aria-label={severity} />
       <div>
-        <p><b><Message text={message} /></b> {hint && <span class="hint"><Message text={hint} /></span>}</p>
+        <p>
+          <b>
+            <Message text={message} />
+          </b>{" "}
+          {hint && (
+            <span class="hint">
+              <Message text={hint} />
+            </span>
+          )}
+        </p>
         <div class="fixes">
-          <button type="button" class="plain" onClick={go}>{byLine ? `${file}:${line}` : `Show in ${titleOf(block)}`}</button>
-          {editable.value && finding.fixes.map((fix) => <button key={fix.label} type="button" onClick={() => applyFix(finding, fix)}>{fix.label}</button>)}
-          {editable.value && code === "typed-number" && <button type="button" onClick={() => restructure("link-numbers")}>Turn all rule numbers into links</button>}
+          <button type="button" class="plain" onClick={go}>
+            {byLine ? `${file}:${line}` : `Show in ${titleOf(block)}`}
+          </button>
+          {editable.value &&
+            finding.fixes.map((fix) => (
+              <button key={fix.label} type="button" onClick={() => applyFix(finding, fix)}>
+                {fix.label}
+              </button>
+            ))}
+          {editable.value && code === "typed-number" && (
+            <button type="button" onClick={() => restructure("link-numbers")}>
+              Turn all rule numbers into links
+            </button>
+          )}
         </div>
       </div>
     </li>
@@ -53,7 +73,12 @@ export function FindingItem({ finding }: { finding: Finding }): JSX.Element {
 export function FindingList({ findings }: { findings: Finding[] }): JSX.Element {
   return (
     <ul class="findings">
-      {findings.map((finding) => <FindingItem key={`${finding.file} ${finding.line} ${finding.column} ${finding.message}`} finding={finding} />)}
+      {findings.map((finding) => (
+        <FindingItem
+          key={`${finding.file} ${finding.line} ${finding.column} ${finding.message}`}
+          finding={finding}
+        />
+      ))}
     </ul>
   );
 }
@@ -69,9 +94,16 @@ export function FindingsButton(): JSX.Element {
     findingsOpen.value = !findingsOpen.value;
   };
   return (
-    <button type="button" id="summary" class={`icon ${worst ?? "fine"}`} aria-expanded={findingsOpen.value} onClick={toggle}>
+    <button
+      type="button"
+      id="summary"
+      class={`icon ${worst ?? "fine"}`}
+      aria-expanded={findingsOpen.value}
+      onClick={toggle}
+    >
       <Icon size={17} aria-hidden />
-      {counts.map(({ kind, count }) => `${count} ${kind}${count > 1 ? "s" : ""}`).join(", ") || "No mistakes found"}
+      {counts.map(({ kind, count }) => `${count} ${kind}${count > 1 ? "s" : ""}`).join(", ") ||
+        "No mistakes found"}
     </button>
   );
 }

@@ -12,8 +12,20 @@ import { editable } from "../server/state";
 import type { TreeNode } from "../server/types";
 import { IconButton } from "./controls";
 
-export function ItemTree({ at, unfolded = false }: { at: string; unfolded?: boolean }): JSX.Element {
-  return <ul class="tree">{childrenAt(at).map((node) => <Entry key={node.at} node={node} unfolded={unfolded} />)}</ul>;
+export function ItemTree({
+  at,
+  unfolded = false,
+}: {
+  at: string;
+  unfolded?: boolean;
+}): JSX.Element {
+  return (
+    <ul class="tree">
+      {childrenAt(at).map((node) => (
+        <Entry key={node.at} node={node} unfolded={unfolded} />
+      ))}
+    </ul>
+  );
 }
 
 type Zone = "before" | "inside" | "after";
@@ -31,7 +43,10 @@ function Entry({ node, unfolded }: { node: TreeNode; unfolded: boolean }): JSX.E
   const [zone, setZone] = useState<Zone | null>(null);
   const isOpen = toggled ?? (unfolded || around.includes(node));
   const hasInner = childrenAt(inner).length > 0;
-  const accepts = (event: DragEvent) => isOurs(event) && dragged.item?.shape === node.shape && !ancestry(node.at).includes(dragged.item);
+  const accepts = (event: DragEvent) =>
+    isOurs(event) &&
+    dragged.item?.shape === node.shape &&
+    !ancestry(node.at).includes(dragged.item);
   const onDragOver = (event: DragEvent) => {
     if (!accepts(event)) return;
     event.preventDefault();
@@ -40,14 +55,32 @@ function Entry({ node, unfolded }: { node: TreeNode; unfolded: boolean }): JSX.E
   const onDrop = (event: DragEvent) => {
     const where = zoneOf(event, true);
     setZone(null);
-    if (dragged.item && accepts(event)) moveTo(dragged.item, where === "inside" ? { into: inner } : beside(node, where === "after"));
+    if (dragged.item && accepts(event))
+      moveTo(dragged.item, where === "inside" ? { into: inner } : beside(node, where === "after"));
   };
   return (
     <li>
       {/* biome-ignore lint/a11y/noStaticElementInteractions: The toolbar moves items by keyboard. */}
-      <div class={`entry ${zone ?? ""}`} draggable={editable.value} onDragStart={(event) => startDrag(event, { item: node })} onDragOver={onDragOver} onDragLeave={() => setZone(null)} onDrop={onDrop}>
-        {hasInner ? <IconButton label={`${isOpen ? "Fold" : "Unfold"} ${titleOf(node)}`} icon={isOpen ? ChevronDown : ChevronRight} run={() => setToggled(!isOpen)} /> : <span class="gap" />}
-        <button type="button" aria-current={around[0] === node} onClick={() => reveal(node.at)}>{titleOf(node)}</button>
+      <div
+        class={`entry ${zone ?? ""}`}
+        draggable={editable.value}
+        onDragStart={(event) => startDrag(event, { item: node })}
+        onDragOver={onDragOver}
+        onDragLeave={() => setZone(null)}
+        onDrop={onDrop}
+      >
+        {hasInner ? (
+          <IconButton
+            label={`${isOpen ? "Fold" : "Unfold"} ${titleOf(node)}`}
+            icon={isOpen ? ChevronDown : ChevronRight}
+            run={() => setToggled(!isOpen)}
+          />
+        ) : (
+          <span class="gap" />
+        )}
+        <button type="button" aria-current={around[0] === node} onClick={() => reveal(node.at)}>
+          {titleOf(node)}
+        </button>
       </div>
       {hasInner && isOpen && <ItemTree at={inner} unfolded={unfolded} />}
     </li>

@@ -14,16 +14,25 @@ export function Notices(): JSX.Element {
         return (
           <div key={notice} class="notice">
             <div>
-              <b><Message text={notice.message} /></b> {notice.hint && <Message text={notice.hint} />}
+              <b>
+                <Message text={notice.message} />
+              </b>{" "}
+              {notice.hint && <Message text={notice.hint} />}
               {notice.unsaved && (
                 <>
                   <p>Your text is not saved:</p>
                   <blockquote>{notice.unsaved.text}</blockquote>
-                  <button type="button" onClick={retry}>Save my text</button>
+                  <button type="button" onClick={retry}>
+                    Save my text
+                  </button>
                 </>
               )}
             </div>
-            <IconButton label={notice.unsaved ? "Discard my text" : "Dismiss"} icon={X} run={() => dismiss(notice)} />
+            <IconButton
+              label={notice.unsaved ? "Discard my text" : "Dismiss"}
+              icon={X}
+              run={() => dismiss(notice)}
+            />
           </div>
         );
       })}

@@ -31,13 +31,27 @@ export function Odds({ table }: { table: string }): JSX.Element | null {
       <div class="row">
         <h3>Odds</h3>
         {columns.length > 1 && (
-          <select aria-label="Odds for" value={columns.indexOf(column)} onChange={(event) => setChosen(Number(event.currentTarget.value))}>
-            {columns.map(({ key }, n) => <option key={key} value={n}>{key}</option>)}
+          <select
+            aria-label="Odds for"
+            value={columns.indexOf(column)}
+            onChange={(event) => setChosen(Number(event.currentTarget.value))}
+          >
+            {columns.map(({ key }, n) => (
+              <option key={key} value={n}>
+                {key}
+              </option>
+            ))}
           </select>
         )}
         <label class="inline">
           Modifier
-          <input type="number" min={-99} max={99} defaultValue="0" onInput={(event) => setModifier(Math.trunc(event.currentTarget.valueAsNumber) || 0)} />
+          <input
+            type="number"
+            min={-99}
+            max={99}
+            defaultValue="0"
+            onInput={(event) => setModifier(Math.trunc(event.currentTarget.valueAsNumber) || 0)}
+          />
         </label>
       </div>
       <ul>

@@ -6,7 +6,17 @@ import { useState } from "preact/hooks";
 import { addBlock, addDocument } from "../dialogs/adding";
 import { beside, moveTo } from "../game/outline";
 import { act, keepTyping, reveal, select, selected } from "../game/selection";
-import { allBlocks, blockNamed, blockOf, childrenAt, facesOf, lastPart, nodeAt, parentOf, textAt } from "../game/tree";
+import {
+  allBlocks,
+  blockNamed,
+  blockOf,
+  childrenAt,
+  facesOf,
+  lastPart,
+  nodeAt,
+  parentOf,
+  textAt,
+} from "../game/tree";
 import { sentence, titleOf } from "../game/words";
 import { dragged, isOurs, startDrag } from "../page/dragging";
 import { editable, view } from "../server/state";
@@ -24,20 +34,35 @@ const BLOCK_ICONS: Record<string, icons.LucideIcon> = {
 
 export function Outline({ state }: { state: GameState }): JSX.Element {
   const of = (kind: string) => state.documents.filter((document) => document.kind === kind);
-  const entries = (kind: string) => of(kind).map((document) => <DocumentEntry key={document.id} document={document} state={state} />);
+  const entries = (kind: string) =>
+    of(kind).map((document) => (
+      <DocumentEntry key={document.id} document={document} state={state} />
+    ));
   const setting = (at: string, label: string, Icon: icons.LucideIcon) => (
-    <button type="button" class="document" aria-current={selected.value === at} onClick={() => { keepTyping.current(); select(at); }}>
+    <button
+      type="button"
+      class="document"
+      aria-current={selected.value === at}
+      onClick={() => {
+        keepTyping.current();
+        select(at);
+      }}
+    >
       <Icon size={16} aria-hidden /> {label}
     </button>
   );
   const heading = (words: string, kind: "card" | "book") => (
     <h2>
       {words}
-      {editable.value && <IconButton label={`Add a ${kind}`} icon={icons.Plus} run={() => addDocument(kind)} />}
+      {editable.value && (
+        <IconButton label={`Add a ${kind}`} icon={icons.Plus} run={() => addDocument(kind)} />
+      )}
     </h2>
   );
   const printed = new Set(state.unplaced);
-  const elsewhere = allBlocks().filter((block) => textAt(`${block.at}/elsewhere`) && !printed.has(block.name));
+  const elsewhere = allBlocks().filter(
+    (block) => textAt(`${block.at}/elsewhere`) && !printed.has(block.name),
+  );
   return (
     <nav id="outline" aria-label="Parts of the game">
       {editable.value && setting("", "Title and details", icons.Settings2)}
@@ -46,42 +71,80 @@ export function Outline({ state }: { state: GameState }): JSX.Element {
       {entries("card")}
       {heading("Books", "book")}
       {entries("book")}
-      {childrenAt("books").filter(({ name }) => !of("book").some(({ id }) => id === name)).map((book) => setting(book.at, titleOf(book), icons.BookDashed))}
+      {childrenAt("books")
+        .filter(({ name }) => !of("book").some(({ id }) => id === name))
+        .map((book) => setting(book.at, titleOf(book), icons.BookDashed))}
       <h2>More</h2>
       {entries("unplaced")}
       {entries("web")}
       {elsewhere.length > 0 && (
         <details>
           <summary>Printed elsewhere</summary>
-          <ul class="tree">{elsewhere.map((block) => <BlockEntry key={block.at} block={block} />)}</ul>
+          <ul class="tree">
+            {elsewhere.map((block) => (
+              <BlockEntry key={block.at} block={block} />
+            ))}
+          </ul>
         </details>
       )}
     </nav>
   );
 }
 
-const DOCUMENT_ICONS = { card: icons.RectangleVertical, book: icons.BookOpen, web: icons.Globe, unplaced: icons.Inbox };
+const DOCUMENT_ICONS = {
+  card: icons.RectangleVertical,
+  book: icons.BookOpen,
+  web: icons.Globe,
+  unplaced: icons.Inbox,
+};
 
-function DocumentEntry({ document, state }: { document: GameDocument; state: GameState }): JSX.Element {
+function DocumentEntry({
+  document,
+  state,
+}: {
+  document: GameDocument;
+  state: GameState;
+}): JSX.Element {
   const { id, kind, title, current, hasErrors } = document;
   const section = childrenAt(`${kind}s`);
-  const node = section.find(({ name }) => name === id) ?? section.find(({ name }) => id.startsWith(`${name}-`));
+  const node =
+    section.find(({ name }) => name === id) ??
+    section.find(({ name }) => id.startsWith(`${name}-`));
   const [Icon, isViewed] = [DOCUMENT_ICONS[kind], id === state.viewed.id];
   const open = () => {
     keepTyping.current();
     view(id);
     select(node?.at ?? "");
   };
-  const loose = kind === "unplaced" ? state.unplaced.map(blockNamed) : kind === "card" && !node ? allBlocks() : [];
+  const loose =
+    kind === "unplaced"
+      ? state.unplaced.map(blockNamed)
+      : kind === "card" && !node
+        ? allBlocks()
+        : [];
   return (
     <div>
-      <button type="button" class={`document ${isViewed ? "viewed" : ""}`} aria-current={isViewed && selected.value === node?.at} onClick={open}>
+      <button
+        type="button"
+        class={`document ${isViewed ? "viewed" : ""}`}
+        aria-current={isViewed && selected.value === node?.at}
+        onClick={open}
+      >
         <Icon size={16} aria-hidden /> <span>{title}</span>
-        {(hasErrors || !current) && <span class={hasErrors ? "dot error" : "dot"} title={hasErrors ? "It has errors" : "It is being made"} />}
+        {(hasErrors || !current) && (
+          <span
+            class={hasErrors ? "dot error" : "dot"}
+            title={hasErrors ? "It has errors" : "It is being made"}
+          />
+        )}
       </button>
       {node && kind === "card" && facesOf(node).map((face) => <Face key={face} at={face} />)}
       {node && kind === "book" && isViewed && <ItemTree at={`${node.at}/rules`} />}
-      {loose.length > 0 && <ul class="tree">{loose.map((block) => block && <BlockEntry key={block.at} block={block} />)}</ul>}
+      {loose.length > 0 && (
+        <ul class="tree">
+          {loose.map((block) => block && <BlockEntry key={block.at} block={block} />)}
+        </ul>
+      )}
     </div>
   );
 }
@@ -101,10 +164,30 @@ function Face({ at }: { at: string }): JSX.Element {
   if (!nodeAt(at) && !editable.value) return <span />;
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: A block's form moves it by keyboard.
-    <div class={`face ${isOver ? "over" : ""}`} data-face={at} onDragOver={onDragOver} onDragLeave={() => setOver(false)} onDrop={onDrop}>
+    <div
+      class={`face ${isOver ? "over" : ""}`}
+      data-face={at}
+      onDragOver={onDragOver}
+      onDragLeave={() => setOver(false)}
+      onDrop={onDrop}
+    >
       <div class="entry">
-        <button type="button" class="quiet" disabled={!nodeAt(at)} aria-current={selected.value === at} onClick={() => reveal(at)}>{name}</button>
-        {editable.value && <IconButton label={`Add a block to the ${name.toLowerCase()}`} icon={icons.Plus} run={() => addBlock(at)} />}
+        <button
+          type="button"
+          class="quiet"
+          disabled={!nodeAt(at)}
+          aria-current={selected.value === at}
+          onClick={() => reveal(at)}
+        >
+          {name}
+        </button>
+        {editable.value && (
+          <IconButton
+            label={`Add a block to the ${name.toLowerCase()}`}
+            icon={icons.Plus}
+            run={() => addBlock(at)}
+          />
+        )}
       </div>
       <ul class="tree">
         {childrenAt(`${at}/blocks`).map((place) => {
@@ -127,8 +210,17 @@ function BlockEntry({ block, place }: { block: TreeNode; place?: TreeNode }): JS
     moveTo(moved, where);
   };
   return (
-    <li class="entry" draggable={editable.value} onDragStart={(event) => startDrag(event, { block: block.name, source: place?.at })} onDrop={onDrop}>
-      <button type="button" aria-current={blockOf(selected.value) === block.at} onClick={() => reveal(block.at)}>
+    <li
+      class="entry"
+      draggable={editable.value}
+      onDragStart={(event) => startDrag(event, { block: block.name, source: place?.at })}
+      onDrop={onDrop}
+    >
+      <button
+        type="button"
+        aria-current={blockOf(selected.value) === block.at}
+        onClick={() => reveal(block.at)}
+      >
         <Icon size={14} aria-hidden /> {titleOf(block)}
       </button>
     </li>

@@ -3,7 +3,7 @@
 import * as icons from "lucide-preact";
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { createGame, type Start as Choices } from "../dialogs/creating";
+import { type Start as Choices, createGame } from "../dialogs/creating";
 import { nameOf, pickFolder } from "../dialogs/folders";
 import { chooseFiles, importFiles } from "../game/files";
 import { sentence } from "../game/words";
@@ -33,17 +33,32 @@ export function Start(): JSX.Element {
       <header>
         <h1>aidcard</h1>
         <p>Player aids and rulebooks for board games, fitted and checked as you type.</p>
-        <button type="button" class="plain" onClick={quit}>Quit</button>
+        <button type="button" class="plain" onClick={quit}>
+          Quit
+        </button>
       </header>
       <h2>Make a new game</h2>
       <div class="tiles">
         {TEMPLATES.map(([start, name, about, Icon]) => (
-          <button key={start} type="button" class="tile" onClick={() => createGame(start, "My Game")}>
-            <Icon size={30} aria-hidden /><b>{name}</b><small>{about}</small>
+          <button
+            key={start}
+            type="button"
+            class="tile"
+            onClick={() => createGame(start, "My Game")}
+          >
+            <Icon size={30} aria-hidden />
+            <b>{name}</b>
+            <small>{about}</small>
           </button>
         ))}
-        <button type="button" class="tile drop" onClick={async () => importFiles(await chooseFiles("", true))}>
-          <icons.FileUp size={30} aria-hidden /><b>Import files</b><small>Word, Excel, CSV, Markdown or HTML. You can drop them here.</small>
+        <button
+          type="button"
+          class="tile drop"
+          onClick={async () => importFiles(await chooseFiles("", true))}
+        >
+          <icons.FileUp size={30} aria-hidden />
+          <b>Import files</b>
+          <small>Word, Excel, CSV, Markdown or HTML. You can drop them here.</small>
         </button>
       </div>
       <div class="halves">
@@ -54,12 +69,19 @@ export function Start(): JSX.Element {
               const folder = path.replace(/[\\/]game\.ya?ml$/, "");
               return (
                 <li key={path}>
-                  <button type="button" onClick={() => open(path)}><span>{nameOf(folder)}</span><small>{folder}</small></button>
+                  <button type="button" onClick={() => open(path)}>
+                    <span>{nameOf(folder)}</span>
+                    <small>{folder}</small>
+                  </button>
                 </li>
               );
             })}
             <li>
-              <button type="button" onClick={browse}><span><icons.FolderOpen size={16} aria-hidden /> Open a folder…</span></button>
+              <button type="button" onClick={browse}>
+                <span>
+                  <icons.FolderOpen size={16} aria-hidden /> Open a folder…
+                </span>
+              </button>
             </li>
           </ul>
         </section>
@@ -68,7 +90,9 @@ export function Start(): JSX.Element {
           <ul class="choices">
             {choices?.examples.map((name) => (
               <li key={name}>
-                <button type="button" onClick={() => open(name)}>{name.split("-").map(sentence).join(" ")}</button>
+                <button type="button" onClick={() => open(name)}>
+                  {name.split("-").map(sentence).join(" ")}
+                </button>
               </li>
             ))}
           </ul>

@@ -45,7 +45,11 @@ export function Workbench({ state }: { state: GameState }): JSX.Element {
   useEffect(() => {
     document.title = `${state.title || "Game"} – aidcard`;
   }, [state.title]);
-  const fonts = ["theme/base", "theme/title-font", ...childrenAt("theme/font").map(({ at }) => at)].map(textAt);
+  const fonts = [
+    "theme/base",
+    "theme/title-font",
+    ...childrenAt("theme/font").map(({ at }) => at),
+  ].map(textAt);
   return (
     <div id="workbench" class={yamlOpen.value ? "with-yaml" : ""}>
       <link rel="stylesheet" href={`fonts.css?${encodeURIComponent(fonts.join())}`} />
@@ -54,9 +58,18 @@ export function Workbench({ state }: { state: GameState }): JSX.Element {
       <main>
         {editable.value && <Toolbar />}
         <Banner state={state} />
-        {isWeb ? <WebView name={viewed.id} version={viewed.id === "index.html" ? viewed.digest : String(state.good)} /> : <Pages key={viewed.id} viewed={viewed} />}
+        {isWeb ? (
+          <WebView
+            name={viewed.id}
+            version={viewed.id === "index.html" ? viewed.digest : String(state.good)}
+          />
+        ) : (
+          <Pages key={viewed.id} viewed={viewed} />
+        )}
         {findingsOpen.value && state.findings.length > 0 && (
-          <section id="findings" aria-label="Findings"><FindingList findings={state.findings} /></section>
+          <section id="findings" aria-label="Findings">
+            <FindingList findings={state.findings} />
+          </section>
         )}
         <footer>
           <FindingsButton />
@@ -77,21 +90,55 @@ function TopBar({ state }: { state: GameState }): JSX.Element {
     yamlOpen.value = !yamlOpen.value;
   };
   const isFitting = !state.viewed.current || state.viewed.save < reorderedAt.value;
-  const status = saving.value || yamlChanged.value ? "Saving…" : isFitting ? "Fitting the page…" : editable.value ? "Saved" : "";
+  const status =
+    saving.value || yamlChanged.value
+      ? "Saving…"
+      : isFitting
+        ? "Fitting the page…"
+        : editable.value
+          ? "Saved"
+          : "";
   return (
     <header id="top">
-      {state.mode !== "serve" && <IconButton label="Close this game" icon={icons.House} run={close} />}
+      {state.mode !== "serve" && (
+        <IconButton label="Close this game" icon={icons.House} run={close} />
+      )}
       <h1 title={state.file}>{state.title}</h1>
-      <span id="status" class="quiet">{status}</span>
+      <span id="status" class="quiet">
+        {status}
+      </span>
       {editable.value && (
         <>
-          <IconButton label="Undo" icon={icons.Undo2} keys="Ctrl+Z" run={state.canUndo ? () => stepBack("undo") : undefined} />
-          <IconButton label="Redo" icon={icons.Redo2} keys="Ctrl+Shift+Z" run={state.canRedo ? () => stepBack("redo") : undefined} />
-          <IconButton label="Import files" words="Import" icon={icons.FileUp} run={async () => importFiles(await chooseFiles("", true))} />
+          <IconButton
+            label="Undo"
+            icon={icons.Undo2}
+            keys="Ctrl+Z"
+            run={state.canUndo ? () => stepBack("undo") : undefined}
+          />
+          <IconButton
+            label="Redo"
+            icon={icons.Redo2}
+            keys="Ctrl+Shift+Z"
+            run={state.canRedo ? () => stepBack("redo") : undefined}
+          />
+          <IconButton
+            label="Import files"
+            words="Import"
+            icon={icons.FileUp}
+            run={async () => importFiles(await chooseFiles("", true))}
+          />
         </>
       )}
-      <IconButton label="YAML" words="YAML" icon={icons.Code} pressed={yamlOpen.value} run={toggleYaml} />
-      <button type="button" class="primary" onClick={finish}>Finish…</button>
+      <IconButton
+        label="YAML"
+        words="YAML"
+        icon={icons.Code}
+        pressed={yamlOpen.value}
+        run={toggleYaml}
+      />
+      <button type="button" class="primary" onClick={finish}>
+        Finish…
+      </button>
     </header>
   );
 }
@@ -105,16 +152,26 @@ function Toolbar(): JSX.Element {
     <div id="tools" role="toolbar" aria-label="Tools">
       {pointing.value ? (
         <p class="prompt" role="status">
-          {pointing.value.prompt} <button type="button" onClick={cancel}>Cancel</button>
+          {pointing.value.prompt}{" "}
+          <button type="button" onClick={cancel}>
+            Cancel
+          </button>
         </p>
       ) : (
         <>
           <div class="group">
-            <IconButton label="Add a block" words="Block" icon={icons.SquarePlus} run={source.value?.game ? () => addBlock() : undefined} />
+            <IconButton
+              label="Add a block"
+              words="Block"
+              icon={icons.SquarePlus}
+              run={source.value?.game ? () => addBlock() : undefined}
+            />
           </div>
           {groups.map((group) => (
             <div key={group[0]?.label} class="group">
-              {group.map((command) => <IconButton key={command.label} {...command} keepsFocus />)}
+              {group.map((command) => (
+                <IconButton key={command.label} {...command} keepsFocus />
+              ))}
             </div>
           ))}
           {!groups.length && <p class="quiet">Click any word on the page, and type.</p>}
@@ -130,11 +187,29 @@ function Banner({ state }: { state: GameState }): JSX.Element | null {
     const { remarks, canAdd } = state.imported;
     return (
       <div class="banner">
-        <p><b>This is what aidcard understood.</b> Nothing is kept yet.</p>
-        {canAdd && <button type="button" class="primary" onClick={() => orTell(post("add-import"))}>Add it to my game</button>}
-        <button type="button" class={canAdd ? "" : "primary"} onClick={copy}>Keep it as a new game</button>
-        <button type="button" onClick={() => orTell(post("close"))}>Discard</button>
-        {remarks.length > 0 && <ul>{remarks.map((remark) => <li key={remark}><Message text={remark} /></li>)}</ul>}
+        <p>
+          <b>This is what aidcard understood.</b> Nothing is kept yet.
+        </p>
+        {canAdd && (
+          <button type="button" class="primary" onClick={() => orTell(post("add-import"))}>
+            Add it to my game
+          </button>
+        )}
+        <button type="button" class={canAdd ? "" : "primary"} onClick={copy}>
+          Keep it as a new game
+        </button>
+        <button type="button" onClick={() => orTell(post("close"))}>
+          Discard
+        </button>
+        {remarks.length > 0 && (
+          <ul>
+            {remarks.map((remark) => (
+              <li key={remark}>
+                <Message text={remark} />
+              </li>
+            ))}
+          </ul>
+        )}
       </div>
     );
   }
@@ -142,11 +217,20 @@ function Banner({ state }: { state: GameState }): JSX.Element | null {
     return (
       <div class="banner">
         <p>This is an example. To change it, make a copy.</p>
-        <button type="button" class="primary" onClick={copy}>Make a copy</button>
+        <button type="button" class="primary" onClick={copy}>
+          Make a copy
+        </button>
       </div>
     );
   }
-  const isOld = state.good > 0 && (state.good < state.checked || state.viewed.outdated) && state.findings[0]?.severity === "error";
+  const isOld =
+    state.good > 0 &&
+    (state.good < state.checked || state.viewed.outdated) &&
+    state.findings[0]?.severity === "error";
   const isStuck = isOld && (!editable.value || source.value?.game === null);
-  return isStuck ? <div class="banner error" id="notice"><p>The game has an error, so this is the last good version.</p></div> : null;
+  return isStuck ? (
+    <div class="banner error" id="notice">
+      <p>The game has an error, so this is the last good version.</p>
+    </div>
+  ) : null;
 }

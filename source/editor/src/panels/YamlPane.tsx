@@ -51,8 +51,14 @@ export function YamlPane(): JSX.Element {
   }, [sought, wanted.value]);
   return (
     <aside id="yaml" aria-label="YAML">
-      <select aria-label="File" value={file?.name} onChange={(event) => setName(event.currentTarget.value)}>
-        {files.map((each) => <option key={each.path}>{each.name}</option>)}
+      <select
+        aria-label="File"
+        value={file?.name}
+        onChange={(event) => setName(event.currentTarget.value)}
+      >
+        {files.map((each) => (
+          <option key={each.path}>{each.name}</option>
+        ))}
       </select>
       {file && <FileEditor key={file.path} file={file} />}
     </aside>
@@ -115,7 +121,9 @@ function FileEditor({ file }: { file: GameFile }): JSX.Element {
         syntaxHighlighting(COLOURS),
         keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap, indentWithTab]),
         EditorState.readOnly.of(!editable.value),
-        EditorView.contentAttributes.of({ "aria-label": `${file.name}. Escape and then Tab leaves it.` }),
+        EditorView.contentAttributes.of({
+          "aria-label": `${file.name}. Escape and then Tab leaves it.`,
+        }),
         EditorView.updateListener.of(({ docChanged }) => docChanged && onChange()),
       ],
     });
@@ -133,22 +141,36 @@ function FileEditor({ file }: { file: GameFile }): JSX.Element {
   useEffect(() => {
     const view = editor.current;
     const findings = (game.value?.findings ?? []).filter((finding) => finding.file === file.name);
-    view?.dispatch(setDiagnostics(view.state, findings.map((finding) => diagnostic(view, finding))));
+    view?.dispatch(
+      setDiagnostics(
+        view.state,
+        findings.map((finding) => diagnostic(view, finding)),
+      ),
+    );
   }, [game.value?.findings]);
   useEffect(() => {
     const [view, place] = [editor.current, wanted.value];
     if (!view || !place || ![file.path, file.name].includes(place.file)) return;
     const anchor = view.state.doc.line(Math.min(place.line, view.state.doc.lines)).from;
-    view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "center" }) });
+    view.dispatch({
+      selection: { anchor },
+      effects: EditorView.scrollIntoView(anchor, { y: "center" }),
+    });
     wanted.value = null;
   }, [wanted.value]);
   return (
     <>
       {refusal && (
         <div class="banner error" role="alert">
-          <p><Message text={refusal.message} /> Your typing is not saved.</p>
-          <button type="button" onClick={refusal.conflict ? keepMine : save}>{refusal.conflict ? "Keep my version" : "Try again"}</button>
-          <button type="button" onClick={takeTheirs}>Use the saved version</button>
+          <p>
+            <Message text={refusal.message} /> Your typing is not saved.
+          </p>
+          <button type="button" onClick={refusal.conflict ? keepMine : save}>
+            {refusal.conflict ? "Keep my version" : "Try again"}
+          </button>
+          <button type="button" onClick={takeTheirs}>
+            Use the saved version
+          </button>
         </div>
       )}
       <div ref={host} class="code" />
@@ -156,11 +178,19 @@ function FileEditor({ file }: { file: GameFile }): JSX.Element {
   );
 }
 
-function diagnostic({ state: { doc } }: EditorView, { line, column, length, severity, message, hint }: Finding) {
+function diagnostic(
+  { state: { doc } }: EditorView,
+  { line, column, length, severity, message, hint }: Finding,
+) {
   const { from, to } = doc.line(Math.min(line, doc.lines));
   const start = Math.min(from + column - 1, to);
   const kind = severity === "note" ? ("info" as const) : severity;
-  return { from: start, to: Math.min(start + length, to), severity: kind, message: `${message}; ${hint}` };
+  return {
+    from: start,
+    to: Math.min(start + length, to),
+    severity: kind,
+    message: `${message}; ${hint}`,
+  };
 }
 
 /** Return one change that turns a text into another, and leaves their equal ends alone. */

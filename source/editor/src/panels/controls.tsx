@@ -4,7 +4,15 @@ import type { JSX } from "preact";
 import type { Command } from "../game/commands";
 import { sentence } from "../game/words";
 
-export function IconButton({ label, icon: Icon, run, words, keys, pressed, keepsFocus }: Command & { pressed?: boolean; keepsFocus?: boolean }): JSX.Element {
+export function IconButton({
+  label,
+  icon: Icon,
+  run,
+  words,
+  keys,
+  pressed,
+  keepsFocus,
+}: Command & { pressed?: boolean; keepsFocus?: boolean }): JSX.Element {
   const shortcut = /Mac/.test(navigator.userAgent) ? keys?.replace("Ctrl+", "⌘") : keys;
   return (
     <button
@@ -26,6 +34,5 @@ export function IconButton({ label, icon: Icon, run, words, keys, pressed, keeps
 /** Show one of aidcard's messages as a sentence. Words in backticks are names or things to type. */
 export function Message({ text }: { text: string }): JSX.Element {
   const parts = sentence(/[.?!:]$/.test(text) ? text : `${text}.`).split("`");
-  // biome-ignore lint/suspicious/noArrayIndexKey: The parts never move.
   return <>{parts.map((part, n) => (n % 2 ? <code key={n}>{part}</code> : part))}</>;
 }

@@ -82,7 +82,11 @@ function insert(view: EditorView, text: string): boolean {
 }
 
 /** Ask the user for something without leaving the text, and use the answer if there is one. */
-async function choose<T>(view: EditorView, ask: () => Promise<T | null | undefined>, use: (answer: T) => void) {
+async function choose<T>(
+  view: EditorView,
+  ask: () => Promise<T | null | undefined>,
+  use: (answer: T) => void,
+) {
   isChoosing = true;
   const answer = await ask().finally(() => {
     isChoosing = false;
@@ -108,7 +112,11 @@ function addPictures(view: EditorView, at: string, files: File[], event: Event):
   const [file] = files.filter(isPicture);
   if (!file) return false;
   event.stopPropagation();
-  choose(view, () => upload(file, at), (name) => insert(view, pictureMarkup(name)));
+  choose(
+    view,
+    () => upload(file, at),
+    (name) => insert(view, pictureMarkup(name)),
+  );
   return true;
 }
 
@@ -118,7 +126,11 @@ function resizePicture(view: EditorView, event: MouseEvent): void {
   const found = pictures.findLast(({ index }) => index <= position);
   if (!found) return;
   const [from, to] = [found.index + (found[1]?.length ?? 0), found.index + found[0].length];
-  choose(view, () => adjustPicture(found[5] ?? ""), (insert) => view.dispatch({ changes: { from, to, insert } }));
+  choose(
+    view,
+    () => adjustPicture(found[5] ?? ""),
+    (insert) => view.dispatch({ changes: { from, to, insert } }),
+  );
 }
 
 export function textCommands(): Command[] {

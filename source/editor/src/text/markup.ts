@@ -4,8 +4,8 @@
 
 import { type EditorState, type Extension, type Range, StateField } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, keymap, WidgetType } from "@codemirror/view";
-import { linkLabel } from "../game/words";
 import { colourOf } from "../dialogs/colours";
+import { linkLabel } from "../game/words";
 
 class Chip extends WidgetType {
   constructor(
@@ -125,7 +125,13 @@ function selectedWords({ state }: EditorView): { from: number; to: number } {
 }
 
 /** Put signs around the selected words, in place of any that match `old` there. */
-function surround(view: EditorView, old: RegExp, open: string, close: string, toggles: boolean): boolean {
+function surround(
+  view: EditorView,
+  old: RegExp,
+  open: string,
+  close: string,
+  toggles: boolean,
+): boolean {
   let { from, to } = selectedWords(view);
   let words = view.state.sliceDoc(from, to);
   for (const { index, 0: all, 2: inner = "" } of view.state.doc.toString().matchAll(old)) {
