@@ -76,9 +76,10 @@ def _timed(browser: "_Browser", before: dict, edit: Callable[[], None]) -> tuple
 class _Browser:
     def __init__(self, url: str) -> None:
         self._connection = HTTPConnection(urlsplit(url).netloc)
+        self._token = urlsplit(url).path.rstrip("/")
 
     def get(self, path: str) -> bytes:
-        self._connection.request("GET", path)
+        self._connection.request("GET", self._token + path)
         if (response := self._connection.getresponse()).status != 200:
             raise RuntimeError(f"{path} gave {response.status}")
         return response.read()

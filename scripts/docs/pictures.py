@@ -5,12 +5,14 @@ It needs Chromium, for the pictures of the browser.
 python scripts/docs/pictures.py
 """
 
+import os
 import runpy
 import shutil
 import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
@@ -86,25 +88,41 @@ def without_empty_part(image: Image.Image) -> Image.Image:
 
 def browser_pictures(folder: Path, card: Path) -> None:
     game = folder / "table.yaml"
-    call = [sys.executable, "-m", "aidcard", "serve", str(game), "--port", "0"]
     aidcard.build("flying-colors", card.parents[1], only="html", paper="letter")
-    with (
-        subprocess.Popen(call, stdout=subprocess.PIPE, text=True) as server,
-        sync_playwright() as playwright,
-    ):
-        try:
-            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-            page = browser.new_page(viewport={"width": 900, "height": 700})
-            page.goto(server.stdout.readline().strip() if server.stdout else "")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        with serving(folder, "serve", str(game)) as address:
+            page = browser.new_page(viewport={"width": 1160, "height": 700})
+            page.goto(address)
             page.locator("img").first.wait_for()
             game.write_text(game.read_text("utf-8").replace("5 or more", "6 or more"), "utf-8")
             page.get_by_text("has no row").first.wait_for()
             page.screenshot(path=PICTURES / "preview.png")
-            page = browser.new_page(viewport={"width": 390, "height": 720})
-            page.goto(card.with_name("index.html").as_uri() + "#tacking")
-            page.locator("#tacking").get_by_text("Roll on this table").click()
-            page.locator("#tacking").get_by_role("textbox").last.fill("4")
-            page.screenshot(path=PICTURES / "web-phone.png")
+        example = shutil.copytree(bundled_games()["thornmark"].parent, folder / "example")
+        with serving(folder, "edit", str(example), "--no-browser") as address:
+            page = browser.new_page(viewport={"width": 1400, "height": 860})
+            page.goto(f"{address}#view=terrain-card")
+            page.get_by_text("of 2").wait_for(timeout=90_000)
+            page.get_by_role("spinbutton").fill("2")
+            page.keyboard.press("Enter")
+            page.locator('[data-at="tables/melee/grid/rows/3/2:1"]').click()
+            page.locator(".odds").wait_for()
+            page.screenshot(path=PICTURES / "editor.png")
+        page = browser.new_page(viewport={"width": 390, "height": 720})
+        page.goto(card.with_name("index.html").as_uri() + "#tacking")
+        page.locator("#tacking").get_by_text("Roll on this table").click()
+        page.locator("#tacking").get_by_role("textbox").last.fill("4")
+        page.screenshot(path=PICTURES / "web-phone.png")
+
+
+@contextmanager
+def serving(folder: Path, *arguments: str) -> Iterator[str]:
+    call = [sys.executable, "-m", "aidcard", *arguments, "--port", "0"]
+    # The example must not join the user's recent games.
+    environment = os.environ | {"XDG_STATE_HOME": str(folder)}
+    with subprocess.Popen(call, stdout=subprocess.PIPE, text=True, env=environment) as server:
+        try:
+            yield server.stdout.readline().strip() if server.stdout else ""
         finally:
             server.terminate()
 

@@ -169,7 +169,8 @@ def windows(folder: Path, out: Path) -> Path:
     line = add_licence(folder, "distlib", distlib.version, "PSF-2.0", [Path(licence.locate())])
     with (folder / "licences" / "README.txt").open("a", encoding="utf-8") as readme:
         print(f"{line} (the launcher aidcard.exe)", file=readme)
-    shutil.copy(HERE / "user_path.py", folder / "python")
+    for script in ("user_path.py", "open_editor.py"):
+        shutil.copy(HERE / script, folder / "python")
     file = out / f"aidcard-{VERSION}-windows-setup.exe"
     settings = {"VERSION": VERSION, "SOURCE": folder, "OUT": file.resolve()}
     run(

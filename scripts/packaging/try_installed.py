@@ -7,6 +7,7 @@ which the files are compared. This needs only Python's own library, so a bundled
 """
 
 import argparse
+import json
 import os
 import re
 import shutil
@@ -80,16 +81,23 @@ class Trial:
         self.run("fmt", game.name)
         expect("1-3  | Miss" in game.read_text("utf-8"), "fmt did not align the grid")
 
-    def preview(self) -> None:
+    def editor(self) -> None:
         game = self.folder / "игра.yaml"
-        process = self.start("serve", game.name, "--port", "0", stderr=subprocess.STDOUT)
+        process = self.start(
+            "edit", game.name, "--port", "0", "--no-browser", stderr=subprocess.STDOUT
+        )
         try:
             assert process.stdout
             lines = (re.search(rb"http://\S+", line) for line in process.stdout)
             address = next(filter(None, lines))[0].decode()
             first = wait_for_pdf(address, None)
             game.write_text(game.read_text("utf-8").replace("Miss", "No effect"), "utf-8")
-            wait_for_pdf(address, first)
+            second = wait_for_pdf(address, first)
+            version = json.load(OPENER.open(f"{address}source"))["version"]
+            edit = {"version": version, "action": {"do": "SetValue", "at": "title", "value": "Ré"}}
+            OPENER.open(f"{address}edit", json.dumps(edit).encode())
+            expect("title: Ré" in game.read_text("utf-8"), "the editor did not save")
+            wait_for_pdf(address, second)
         finally:
             process.terminate()
             process.wait()
@@ -105,13 +113,15 @@ class Trial:
             print(f"All {len(built)} files have the same bytes.")
 
 
+OPENER = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+
 def wait_for_pdf(address: str, old: bytes | None) -> bytes:
     """Return the preview's PDF of the card, once it differs from `old`."""
-    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     for _ in range(240):
         # The card is not found until the game has been read.
         with suppress(urllib.error.HTTPError):
-            if (data := opener.open(f"{address}web/card.pdf").read()) != old:
+            if (data := OPENER.open(f"{address}web/card.pdf").read()) != old:
                 expect(data.startswith(b"%PDF"), "the preview sent no PDF")
                 return data
         time.sleep(0.5)
@@ -138,7 +148,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as work:
         trial = Trial(str(program), Path(work))
         trial.commands()
-        trial.preview()
+        trial.editor()
         trial.examples(options.same_as)
     print("Passed.")
 

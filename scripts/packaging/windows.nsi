@@ -65,7 +65,9 @@ Section
 
   ; A shortcut starts in the output path. Its PATH is set too, as Explorer may not have the new one.
   SetOutPath "$DOCUMENTS"
-  CreateShortcut "$SMPROGRAMS\aidcard.lnk" "$SYSDIR\cmd.exe" \
+  CreateShortcut "$SMPROGRAMS\aidcard.lnk" "$INSTDIR\python\pythonw.exe" \
+    '-I "$INSTDIR\python\open_editor.py"'
+  CreateShortcut "$SMPROGRAMS\aidcard terminal.lnk" "$SYSDIR\cmd.exe" \
     '/k set "PATH=$INSTDIR\bin;%PATH%" & title aidcard & aidcard --help'
 
   WriteRegStr HKCU "${UNINSTALL_KEY}" DisplayName "aidcard"
@@ -81,6 +83,7 @@ Section Uninstall
   !insertmacro UpdatePath remove
   !insertmacro RemoveFiles
   Delete "$SMPROGRAMS\aidcard.lnk"
+  Delete "$SMPROGRAMS\aidcard terminal.lnk"
   Delete "$INSTDIR\uninstall.exe"
   RMDir "$INSTDIR"
   DeleteRegKey HKCU "${UNINSTALL_KEY}"

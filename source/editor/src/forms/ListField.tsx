@@ -144,7 +144,10 @@ function NewItem({ at, of: key, type }: { at: string; of: Key; type: ListType })
   const noun =
     type.item.field === "shape"
       ? nounOf(type.item.shape)
-      : key.name.replace(/s$/, "").replaceAll("-", " ");
+      : key.name
+          .replace(/s$/, "")
+          .replace(/^show$/, "block")
+          .replaceAll("-", " ");
   if (chosen === null) {
     const open = () => {
       setChosen(0);

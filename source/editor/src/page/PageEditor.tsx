@@ -28,7 +28,7 @@ import { labelOf, withoutMarkup } from "../game/words";
 import { reorderedAt, saveValue, tryOut, withVersion } from "../server/edits";
 import { post } from "../server/requests";
 import { createEditor, forget } from "../text/editor";
-import { tidied } from "../text/markup";
+import { softBreaks, tidied } from "../text/markup";
 import { caretIn, type Frame, frameOf, frameStyle } from "./frame";
 import { loadedPages, scale } from "./loaded";
 
@@ -64,7 +64,7 @@ export function TypingLayer(): JSX.Element {
     <>
       {kept.value.map(({ at, text, frame }) => (
         <div key={at} class={`typed kept ${frame.isBox ? "box" : ""}`} style={styleOf(frame)}>
-          <div>{withoutMarkup(text)}</div>
+          <div>{withoutMarkup(text.replace(softBreaks(at.includes("/grid/")), " "))}</div>
         </div>
       ))}
       {typing.value && <PageEditor key={typing.value} wanted={typing.value} />}

@@ -101,7 +101,8 @@ export function frameStyle(
 ): Record<string, string> {
   const { rect, font } = frame;
   const px = (points: number) => `${points * point}px`;
-  const isNarrow = frame.isBox && rect.width < font.size * 12;
+  const isNarrow =
+    frame.isBox && rect.width < font.size * (font.colour && font.align !== "center" ? 6 : 12);
   return {
     left: `${left + rect.x * point}px`,
     top: `${top + rect.y * point}px`,

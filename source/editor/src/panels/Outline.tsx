@@ -138,7 +138,10 @@ function DocumentEntry({
           />
         )}
       </button>
-      {node && kind === "card" && facesOf(node).map((face) => <Face key={face} at={face} />)}
+      {node &&
+        kind === "card" &&
+        isViewed &&
+        facesOf(node).map((face) => <Face key={face} at={face} />)}
       {node && kind === "book" && isViewed && <ItemTree at={`${node.at}/rules`} />}
       {loose.length > 0 && (
         <ul class="tree">

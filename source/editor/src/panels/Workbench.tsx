@@ -12,7 +12,7 @@ import { keepTyping, pointing, select } from "../game/selection";
 import { childrenAt, textAt } from "../game/tree";
 import { Pages, ViewControls } from "../page/Pages";
 import { WebView } from "../page/WebView";
-import { reorderedAt, restructure, saving } from "../server/edits";
+import { lastSave, reorderedAt, restructure, saving } from "../server/edits";
 import { orTell, post } from "../server/requests";
 import { editable, source } from "../server/state";
 import type { GameState } from "../server/types";
@@ -36,6 +36,7 @@ export function Workbench({ state }: { state: GameState }): JSX.Element {
   useEffect(() => {
     select("");
     reorderedAt.value = 0;
+    lastSave.value = 0;
   }, []);
   useEffect(() => {
     // Someone who edits the files elsewhere has no other way to see why the pages stopped changing.
@@ -89,7 +90,8 @@ function TopBar({ state }: { state: GameState }): JSX.Element {
   const toggleYaml = () => {
     yamlOpen.value = !yamlOpen.value;
   };
-  const isFitting = !state.viewed.current || state.viewed.save < reorderedAt.value;
+  const isFitting =
+    !state.viewed.current || (source.value?.game && state.viewed.save < lastSave.value);
   const status =
     saving.value || yamlChanged.value
       ? "Saving…"

@@ -43,12 +43,13 @@ export function YamlPane(): JSX.Element {
     if (node && !wanted.peek()) wanted.value = { file: node.file, line: node.line };
   });
   const [name, setName] = useState("");
-  const sought = files.find(({ path, name }) => [path, name].includes(wanted.value?.file ?? ""));
+  const place = wanted.value;
+  const sought = files.find(({ path, name }) => [path, name].includes(place?.file ?? ""));
   const file = sought ?? files.find((each) => each.name === name) ?? files[0];
   useEffect(() => {
     if (sought) setName(sought.name);
-    else wanted.value = null;
-  }, [sought, wanted.value]);
+    else if (place) wanted.value = null;
+  }, [sought, place]);
   return (
     <aside id="yaml" aria-label="YAML">
       <select

@@ -14,6 +14,7 @@ export interface Changed {
 
 /** How many changes are on their way. */
 export const saving = signal(0);
+export const lastSave = signal(0);
 /** Pages from before this save have addresses that may now mean something else. */
 export const reorderedAt = signal(0);
 
@@ -32,6 +33,7 @@ export function change(path: string, data: () => object = () => ({})): Promise<C
     try {
       const changed = await post<Changed>(path, data());
       source.value = changed.source;
+      lastSave.value = changed.save;
       return changed;
     } finally {
       saving.value--;

@@ -11,7 +11,7 @@ import { adjustPicture, pickIcon } from "../dialogs/pictures";
 import { pickTarget } from "../dialogs/targets";
 import type { Command } from "../game/commands";
 import { chooseFiles, isPicture, PICTURES, pictureMarkup, upload } from "../game/files";
-import { markup, PICTURE, style, toggle } from "./markup";
+import { inCell, markup, PICTURE, style, toggle } from "./markup";
 
 interface Options {
   parent: HTMLElement;
@@ -42,6 +42,7 @@ export function createEditor({ parent, text, at, label, isProse, extensions, onL
     extensions: [
       extensions,
       markup,
+      inCell.of(at().includes("/grid/")),
       history(),
       keymap.of([
         { key: "Shift-Enter", run: newLine },

@@ -2,7 +2,7 @@
 //
 // The document stays exactly as it is typed in the YAML, so editing a word changes nothing else.
 
-import { type EditorState, type Extension, type Range, StateField } from "@codemirror/state";
+import { type EditorState, type Extension, Facet, type Range, StateField } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, keymap, WidgetType } from "@codemirror/view";
 import { colourOf } from "../dialogs/colours";
 import { linkLabel } from "../game/words";
@@ -36,14 +36,23 @@ export const PICTURE = new RegExp(
 );
 const LINK = new RegExp(String.raw`\[\[([^\[\]|]+?)(?:\\?\|([^\[\]]*))?\]\]${SETTINGS}`, "g");
 // Each has the opening sign, the words and the closing sign.
-const BOLD = /(\*\*)(?=\S)((?:(?!\*\*).)*?\S\s*)(\*\*)(?!\*)/g;
+const BOLD = /(\*\*)(?=\S)((?:(?!\*\*|\n\n).)*?\S *)(\*\*)(?!\*)/gs;
 const ITALIC = /(?<![\w*)\]%\\])(\*)(?=[^\s*])([^*\n]+)(\*)(?![\w*])/g;
 const STYLED = /(?<![[!\\])(\[)([^[\]]+)(\]\{(?:colou?r|highlight|small-?caps)[^{}]*\})/g;
+
+export const inCell = Facet.define<boolean>();
 
 interface Shown {
   all: DecorationSet;
   /** The ranges that the caret skips. */
   atoms: DecorationSet;
+}
+
+/** Return the line ends that print as a space: those that only keep a YAML file's lines short. */
+export function softBreaks(isCell: boolean): RegExp {
+  const notAnItem = String.raw`(?!\s|(?:[-*+]|\d+[.)]) )`;
+  const unindented = String.raw`|\n(?!\*\*)${notAnItem}`;
+  return new RegExp(String.raw`(?<=\S)(?:\n +${notAnItem}${isCell ? "" : unindented})(?=\S)`, "g");
 }
 
 function decorate(state: EditorState): Shown {
@@ -62,6 +71,9 @@ function decorate(state: EditorState): Shown {
   }
   for (const { index, 0: all } of text.matchAll(/<br ?\/?>/gi)) {
     replace(index, all.length, new Chip("↵", "break"));
+  }
+  for (const { index, 0: all } of text.matchAll(softBreaks(state.facet(inCell).includes(true)))) {
+    replace(index, all.length, new Chip(" ", "space"));
   }
   for (const pattern of [BOLD, ITALIC, STYLED]) {
     for (const { index, 1: open = "", 2: words = "", 3: close = "" } of text.matchAll(pattern)) {
