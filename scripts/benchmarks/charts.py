@@ -16,6 +16,7 @@ from statistics import geometric_mean
 
 from aidcard.document.blocks import resolve_block
 from aidcard.layout.blocks import lay_out_panel
+from aidcard.layout.chart.draw import EDGE
 from aidcard.layout.context import LayoutContext
 from aidcard.project.games import load_and_check
 from aidcard.resources import bundled_games
@@ -71,7 +72,7 @@ def ours(chart):
 
     def fits(tenths):
         asked = WIDTH, tenths / 10, HEIGHT
-        height = chart.shape(*asked).drawing.height * tenths / 10
+        height = chart.shape(*asked).blank.height * tenths / 10
         return height <= HEIGHT and not chart.excess(*asked)
 
     low, high = 20, int(LARGEST * 10)
@@ -79,8 +80,12 @@ def ours(chart):
         middle = (low + high + 1) // 2
         low, high = (middle, high) if fits(middle) else (low, middle - 1)
     strips = chart.strips(WIDTH, low / 10, HEIGHT)
-    connectors = sum(not each.entry for strip in strips for each in strip.connectors)
-    return low / 10, sum(strip.crossing_count for strip in strips), connectors
+    joined = chart.joined(chart.shape(WIDTH, low / 10, HEIGHT).blank, strips, EDGE)
+    points = (
+        (arrow.target, [complex(*point) for point in arrow.points]) for arrow in joined.arrows
+    )
+    lines = [(target, list(pairwise(path))) for target, path in points]
+    return low / 10, crossings(lines), sum(not each.entry for each in joined.connectors)
 
 
 def blank(setting):
@@ -139,12 +144,12 @@ def dots(graph):
         width, height = map(float, drawn["bb"].split(",")[2:])
         tries.append((min(LARGEST, EM * WIDTH / width, EM * HEIGHT / height), drawn["edges"]))
     size = max(each for each, _ in tries)
-    return size, min(crossings(edges) for each, edges in tries if each == size)
+    best = (edges for each, edges in tries if each == size)
+    return size, min(crossings([(e["head"], curve(e["pos"])) for e in edges]) for edges in best)
 
 
-def crossings(edges):
-    """As in our own count, arrows to one box may meet."""
-    curves = [(edge["head"], curve(edge["pos"])) for edge in edges]
+def crossings(curves):
+    """Each curve is its target and its straight pieces. Arrows to one box may meet."""
     return sum(
         cross(*pieces)
         for (head, one), (other_head, other) in combinations(curves, 2)
