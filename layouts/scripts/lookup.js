@@ -3,15 +3,16 @@
 // A question has the `row`, `column` and `part` that were picked, any `target`, and `applied`:
 // the modifiers in force, each with what it goes `to`, and an amount to `add` or `times`.
 
+import { exact, modified } from "./modifiers.js";
+
 /** The column that a typed value, or a ratio of two strengths, falls in. */
 export function columnAt(cuts, value) {
   // 0.3 against 0.1 is three to one, whatever binary fractions say.
-  const exact = Number(value.toPrecision(12));
   const reached = ([from, strict]) => {
-    const edge = from === null ? -Infinity : Number(from.toPrecision(12));
-    return strict ? exact > edge : exact >= edge;
+    const edge = from === null ? -Infinity : exact(from);
+    return strict ? exact(value) > edge : exact(value) >= edge;
   };
-  return cuts.findLast(reached)[2];
+  return cuts.findLast(reached)?.[2] ?? null;
 }
 
 export function amountsTo(question, to) {
@@ -59,7 +60,10 @@ export function namedKeys(table, question, found) {
   return named.map(([key, result]) => [key, table.results[result]]);
 }
 
-/** `step` is the throw's, as Python lists it; a table with no roll needs none. */
+/**
+ * `step` is the throw's, as Python lists it; a table with no roll needs none. The answer has the
+ * `result` as printed, and its `value` after the `changes` that modifiers make.
+ */
 export function answer(table, question, step) {
   const found = aim(table, question);
   const parts = table.parts.length || 1;
@@ -76,29 +80,23 @@ export function answer(table, question, step) {
         ? { result: stretch.result ?? table.off }
         : shifted(table, question, table.rolled, stretch.place);
   }
-  if (ends()) return { ...found, result: table.results[ends().result] };
-  const cell = found.column.place * parts + question.part;
-  const result = table.results[table.cells[found.row.place][cell]];
-  return { ...found, cell, result, value: modified(result.number, question) };
-}
-
-/** A result that is a number takes its modifiers in the order in which they are listed. */
-function modified(number, question) {
-  const own = question.applied.filter((each) => each.to === "result");
-  if (number === null || !own.length) return undefined;
-  const value = own.reduce((sum, each) => sum * (each.times ?? 1) + (each.add ?? 0), number);
-  return Math.round(value * 100) / 100;
-}
-
-export function textOf(found) {
-  return found.value === undefined ? found.result.text : figure(found.value);
+  if (ends()) {
+    const result = table.results[ends().result];
+    return { ...found, result, value: result, changes: [] };
+  }
+  const [row, across] = [table.cells[found.row.place], found.column.place * parts + question.part];
+  const [cell, result] = [found.row.place * row.length + across, table.results[row[across]]];
+  const changes = question.applied.filter(
+    ({ to, cells }) => to === "result" && (!cells || cells.includes(cell)),
+  );
+  return { ...found, cell, result, changes, value: modified(result, changes) };
 }
 
 /** Each result's chance, in the order of the rolls. */
 export function chances(table, question) {
   const found = new Map();
   for (const [, step, chance] of table.dice.throws) {
-    const text = textOf(answer(table, question, step));
+    const { text } = answer(table, question, step).value;
     found.set(text, (found.get(text) ?? 0) + chance);
   }
   return found;
@@ -111,8 +109,4 @@ export function randomThrow({ throws }) {
     if (left < 0) return each;
   }
   return throws.at(-1);
-}
-
-export function figure(number) {
-  return String(number).replace("-", "−");
 }

@@ -6,13 +6,14 @@ import { targetOf } from "./dom.js";
 import { addLinks } from "./links.js";
 import { keepOffline } from "./offline.js";
 import { addPreviews } from "./preview.js";
+import { addProcedureTools } from "./procedures.js";
 import { addSearch } from "./search.js";
 import { addTableTools } from "./tables.js";
 import { addTracker } from "./tracker.js";
 
 document.documentElement.classList.add("live");
 const tools = [addSearch, addContents, addTableTools, addChartTools, addTracker, addLinks];
-for (const add of [...tools, addPreviews, keepOffline]) {
+for (const add of [...tools, addProcedureTools, addPreviews, keepOffline]) {
   // A game's own templates may lack what one tool needs; the others still work.
   try {
     add();

@@ -2,22 +2,33 @@
 
 import { el, rich } from "./dom.js";
 import { say } from "./game.js";
-import { amountsTo, figure, namedKeys, textOf } from "./lookup.js";
+import { amountsTo, namedKeys } from "./lookup.js";
+import { figure } from "./modifiers.js";
 
 const signed = (amount) => `${amount < 0 ? "−" : "+"} ${Math.abs(amount)}`;
 
 export function answerView(table, question, found, thrown, follow) {
-  const { result, value } = found;
-  const shown = value === undefined ? rich(result.words) : figure(value);
-  const cell = found.row?.place * table.cells[0].length + found.cell;
-  const notes = table.notes.filter(([, cells]) => cells.includes(cell));
-  // A factor on a roll, or anything on a result of codes, is for the players to work out.
-  const left = question.applied.filter(({ to, times }) =>
-    to === "result" ? value === undefined : times !== undefined,
-  );
   return [
-    el("p", { class: textOf(found).length > 24 ? "result long" : "result" }, shown),
-    result.means.map(([code, words]) =>
+    resultView(table, question, found),
+    workingView(table, question, found, thrown),
+    found.result.leads.map(([id, title]) => {
+      const own = { class: "button", href: `#${id}`, onclick: () => follow(id) };
+      return el("a", own, `${say("goto")} ${title} →`);
+    }),
+  ];
+}
+
+/** The result, what it means, and whatever the players must still do themselves. */
+export function resultView(table, question, found) {
+  const { result, value, changes } = found;
+  const shown = value === result ? rich(result.words) : value.text;
+  const left = [
+    ...question.applied.filter(({ to, times }) => to !== "result" && times !== undefined),
+    ...changes.filter(({ of }) => !of && result.number === null && result.folded !== "-"),
+  ];
+  return [
+    el("p", { class: value.text.length > 24 ? "result long" : "result" }, shown),
+    meanings(table, found).map(([code, words]) =>
       el("p", { class: "means" }, el("b", {}, code), " ", rich(words)),
     ),
     left.map(({ amount, add, words }) =>
@@ -26,13 +37,23 @@ export function answerView(table, question, found, thrown, follow) {
     namedKeys(table, question, found).map(([key, { words }]) =>
       el("p", {}, `${say("web-also-check")} `, el("b", {}, key), " → ", rich(words)),
     ),
-    sums(table, question, found, thrown),
-    notes.map(([words]) => el("p", { class: "remark" }, rich(words))),
-    result.leads.map(([id, title]) => {
-      const own = { class: "button", href: `#${id}`, onclick: () => follow(id) };
-      return el("a", own, `${say("goto")} ${title} →`);
-    }),
   ];
+}
+
+function meanings(table, { result, value }) {
+  if (value.sides === result.sides) return result.means;
+  const legend = new Map(table.legend);
+  const counted = value.sides.flat().map(([code, n]) => {
+    if (n === 1) return [code, legend.get(code)];
+    return [figure(n) + code, [`${figure(n)} × `, ...legend.get(code)]];
+  });
+  return counted.length ? counted : [["", [say("web-nil")]]];
+}
+
+export function workingView(table, question, found, thrown) {
+  const notes = table.notes.filter(([, cells]) => cells.includes(found.cell));
+  const remarks = notes.map(([words]) => el("p", { class: "remark" }, rich(words)));
+  return [sums(table, question, found, thrown), remarks];
 }
 
 function line(name, start, terms, end, nearest) {
@@ -48,7 +69,7 @@ export function sums(table, question, found, thrown) {
     const plain = name === table.rolled || keys.length < 2;
     if (own?.from === undefined || (plain && !amounts(name).length)) return null;
     const part = name === "column" && table.parts.length ? ` ${table.parts[question.part]}` : "";
-    const typed = name === "column" && question.typed?.map(figure).join(" : ");
+    const typed = name === "column" && question.typed?.map(figure).join(question.between ?? " : ");
     const key = keys[own.from];
     const start = typed && typed !== key.replace(/^\+/, "") ? `${typed} → ${key}` : key;
     const end = own.place === undefined ? say("web-off") : keys[own.place] + part;
@@ -63,18 +84,32 @@ export function sums(table, question, found, thrown) {
     return line(say("roll"), figure(thrown), terms, figure(end), found.nearest);
   };
   const result = () => {
-    if (found.value === undefined) return null;
-    const own = question.applied.filter((each) => each.to === "result");
-    let start = figure(found.result.number);
-    for (const [n, { add, amount }] of own.entries()) {
-      if (add === undefined) start = `${n ? `(${start})` : start} ${amount}`;
-      else start = `${start} ${signed(add)}`;
-    }
-    return line(say("result"), start, [""], figure(found.value));
+    const { result: printed, value, changes } = found;
+    if (value === printed) return [];
+    const arithmetic = (number, code) => {
+      const own = changes.filter(({ of }) => of === code);
+      const sum = own.reduce(
+        (start, { add, amount, round }, n) => {
+          const term =
+            add === undefined ? `${n ? `(${start})` : start} ${amount}` : `${start} ${signed(add)}`;
+          return round ? `${term} (${say(`round-${round}`)})` : term;
+        },
+        figure(number) + (code ?? ""),
+      );
+      return own.length && sum;
+    };
+    if (value.number !== null)
+      return line(say("result"), arithmetic(printed.number), [""], value.text);
+    return printed.sides.flatMap((side, n) =>
+      side.map(([code, count]) => {
+        const [sum, end] = [arithmetic(count, code), new Map(value.sides[n]).get(code) ?? 0];
+        return sum && line(`${say("result")} ${printed.text}`, sum, [""], figure(end) + code);
+      }),
+    );
   };
   const picked = ["row", "column"].filter((name) => name !== table.rolled);
   const lines = [...picked.map(axis), roll(), table.rolled && axis(table.rolled), result()];
-  return lines.filter(Boolean);
+  return lines.flat().filter(Boolean);
 }
 
 export function chancesView(chances, lit) {

@@ -1,11 +1,13 @@
 // Each table's tool: pick, tick, roll, and read the answer.
 
-import { actionsOf, button, disclosure, el, field, fill } from "./dom.js";
+import { button, el, field, fill } from "./dom.js";
+import { addTool, changed } from "./form-memory.js";
 import { game, say } from "./game.js";
 import { Grid, widen } from "./grid.js";
-import { aim, answer, chances, figure, randomThrow, textOf } from "./lookup.js";
+import { aim, answer, chances, randomThrow } from "./lookup.js";
+import { numberBox, throwIn } from "./numbers.js";
 import { answerView, chancesView, sums } from "./table-answer.js";
-import { numberBox, numberIn, tableForm } from "./table-form.js";
+import { tableForm } from "./table-form.js";
 
 const tools = new Map();
 
@@ -16,23 +18,12 @@ export function addTableTools() {
     if (!grid) continue;
     widen(grid);
     const words = say(table.rolled ? "web-use" : "web-look-up");
-    const make = () => actionsOf(panel).insertAdjacentElement("afterend", tool(table, grid));
-    const toggled = (open) => {
-      grid.classList.toggle("in-use", open);
-      if (open) panel.querySelector(".tool").dispatchEvent(new Event("input"));
-    };
-    tools.set(id, disclosure(words, make, toggled));
-    actionsOf(panel).append(tools.get(id).control);
+    const toggled = (open) => grid.classList.toggle("in-use", open);
+    tools.set(
+      id,
+      addTool(panel, words, table, () => tool(table, grid), toggled),
+    );
   }
-}
-
-function throwIn(box, dice) {
-  const typed = numberIn(box);
-  if (typed === undefined) return undefined;
-  const found = dice.throws.find(([number]) => number === (typed || dice.zero));
-  if (found) return found;
-  box.setAttribute("aria-invalid", true);
-  throw new RangeError(say("web-impossible", { roll: dice.name, number: figure(typed) }));
 }
 
 function tool(table, element) {
@@ -51,7 +42,7 @@ function tool(table, element) {
     const moved = question.typed || question.applied.some(({ to }) => to in found);
     if (found.result) fill(said, answerView(table, question, found, number, follow));
     else fill(said, moved && sums(table, question, found));
-    if (dice) fill(bars, chancesView(chances(table, question), found.result && textOf(found)));
+    if (dice) fill(bars, chancesView(chances(table, question), found.value?.text));
     grid.light(found.row?.place, found.column?.place, question.part);
   };
   const update = () => {
@@ -65,16 +56,16 @@ function tool(table, element) {
   };
   const roll = () => {
     thrown.value = randomThrow(dice)[0];
-    update();
+    changed(own);
   };
   const clear = () => {
     own.reset();
-    update();
+    changed(own);
   };
   element.addEventListener("click", ({ target }) => {
     if (own.hidden || target.closest("a")) return;
     form.pick(grid.picked(target.closest("td, th")));
-    update();
+    changed(own);
   });
 
   const rolling = dice && [
@@ -85,7 +76,7 @@ function tool(table, element) {
   const halves = [form.elements, dice ? [bars, buttons, said] : [said, buttons]];
   const own = el(
     "form",
-    { class: "tool", oninput: update, onsubmit: (event) => event.preventDefault() },
+    { class: "tool", oninput: update },
     el(
       "div",
       { class: "halves" },

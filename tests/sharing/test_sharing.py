@@ -48,6 +48,8 @@ BLOCKS = {
   ID-away: {elsewhere: @}""",
     "flows": """{title: @, groups: {g: @}, nodes: {a: {title: @, text: @, ask: @, group: g,
       exits: {@: b, @: c}}, b: {elsewhere: @}, c: {text: @, end: true}}}""",
+    "procedures": """{title: @, inputs: {a: {title: @, values: [@, @]}},
+      steps: [{table: fire, text: @}]}""",
     "displays": """{title: @, rows: [{label: @, note: @, parts: [{box: @, text: @},
       {track: [@, two], label: @, notes: {two: @}, marks: [{spaces: two, text: @}]}]}]}""",
     "diagrams": """{title: @, sidebar: @, boxes: [{title: @, text: @, pictures: [
@@ -113,6 +115,9 @@ flows:
 displays:
   secretdraft-displays: DRAFT
   secretown-displays: OWN
+procedures:
+  secretdraft-procedures: DRAFT
+  secretown-procedures: OWN
 diagrams:
   secretdraft-diagrams: DRAFT
   secretown-diagrams: OWN
@@ -138,7 +143,7 @@ cards:
     title: @
     side: gm
     blocks: [plot, secretown-notes, secretown-sequences, secretown-tables, secretown-flows,
-             secretown-displays, secretown-diagrams]
+             secretown-displays, secretown-diagrams, secretown-procedures]
   secretfaces: {side: gm, front: {title: @, blocks: [plot]}}
 """
 ERRATA = """

@@ -56,7 +56,7 @@ def visit(tab):
             page.set_viewport_size({"width": width, "height": 800})
             page.emulate_media(color_scheme=scheme)
             page.goto(url)
-            afterwards.callback(page.evaluate, "localStorage.clear()")
+            afterwards.callback(page.evaluate, "localStorage.clear(); sessionStorage.clear()")
             return page
 
         yield opened

@@ -21,6 +21,7 @@ from aidcard.checks import (
     modifiers,
     notices,
     pictures,
+    procedures,
     prose,
     rolls,
     sequences,
@@ -87,6 +88,9 @@ CHECKS: list[Callable[[CheckContext], Iterator[Problem]]] = [
     cards.check_sharing,
     cards.check_paper,
     cards.check_widths,
+    procedures.check_procedures,
+    procedures.check_modifier_keys,
+    modifiers.check_beyond,
     notices.check_unsure,
     notices.check_unplaced,
 ]

@@ -7,11 +7,20 @@ from aidcard.checks.context import CheckContext
 from aidcard.diagnostics import Problem, suggest
 from aidcard.model.modifier import Group, Modifier
 from aidcard.model.ranges import DASHES
-from aidcard.model.table import Keys
-from aidcard.model.text import Prose
+from aidcard.model.table import Beyond, Keys
+from aidcard.model.text import Line, Prose
 from aidcard.model.walk import walk
 
 _PLUS = {"row": ("down", "up"), "column": ("right", "left")}
+_OUTERMOST = (
+    "last|first|nearest|closest|end|highest|lowest|top|bottom|(outer|right|left)[ -]?(most|hand)"
+)
+_MEANS_NEAREST = re.compile(
+    rf"((use|read|take|roll on|resolve( it)? on|stays? (in|on)|(treat|count)s?( it)? as) )?(the )?"
+    rf"({_OUTERMOST})( or (the )?({_OUTERMOST}))?( (column|row|line|result|entry|one)s?)?"
+    rf"( instead| applies| is used)?(?<!^nearest)",
+    re.I,
+)
 _UNSIGNED = re.compile(rf"(?:([+{DASHES}-]) +)?([1-9]\d?|\?):? +(?!or |to )(\S.*)", re.DOTALL)
 
 
@@ -30,6 +39,15 @@ def check_groups(context: CheckContext) -> Iterator[Problem]:
                 hint = "write one of the parts listed under `columns: {split: […]}`"
                 hint = suggest(group.for_.name, (part.source for part in split), hint)
                 yield Problem("unknown-link", group.for_.at, message, hint)
+
+
+def check_beyond(context: CheckContext) -> Iterator[Problem]:
+    for beyond in context.every(Beyond):
+        for line in walk(beyond, Line):
+            if line is not beyond.unsure and _MEANS_NEAREST.fullmatch(line.source.strip(" .")):
+                message = "this prints in place of a result, but it seems to mean the nearest one"
+                hint = "write `nearest`, so that the web reference and the odds give that result"
+                yield Problem("means-nearest", line.at, message, hint)
 
 
 def check_signs(context: CheckContext) -> Iterator[Problem]:

@@ -16,6 +16,7 @@ from aidcard.diff.marks import flag, flag_marked_cells, marks_of
 from aidcard.diff.matching import unmoved
 from aidcard.diff.odds import OddsComparison, odds_changes
 from aidcard.diff.pairing import CHILD_FIELDS, Pairing, mapping_fields
+from aidcard.diff.procedures import with_procedure_odds
 from aidcard.diff.revision import IGNORED_FIELDS, Revision
 from aidcard.diff.sites import HOMES, describe_move, describe_tree, is_regrouped, noun_of, site_of
 from aidcard.diff.texts import TextComparer
@@ -54,7 +55,8 @@ class Comparison:
     @cached_property
     def changes(self) -> list[Change]:
         changes = self._fields(self.old.index.game, self.new.index.game, Change())
-        return list(map(self._with_pictures, changes))
+        found = with_procedure_odds(list(changes), self.old.index, self.new.index)
+        return list(map(self._with_pictures, found))
 
     def _with_pictures(self, change: Change) -> Change:
         site = change.site

@@ -10,6 +10,7 @@ from typing import Any
 
 from aidcard.analysis.odds.amounts import effect_of
 from aidcard.analysis.odds.lookup import ResultColumn, RollBand, TableLookup
+from aidcard.analysis.odds.results import read_cell
 from aidcard.diff.change import OddsChange
 from aidcard.diff.pairing import Pairing
 from aidcard.diff.trees import DiffNode
@@ -63,7 +64,7 @@ class OddsComparison:
         if (key, part) not in self._columns:
             return ()
         column, old, new = self._columns[key, part]
-        if results:
+        if results := [name for result in results for name in _counted_as(result, self._table)]:
             old, new = ({r: chances[r] for r in results if r in chances} for chances in (old, new))
         return self._largest([(column, old, new)])
 
@@ -101,6 +102,16 @@ class OddsComparison:
         return OddsChange(self._table.id, result, name, row, column, part, str(old), str(new))
 
 
+def _counted_as(result: str, table: Table) -> list[str]:
+    """Return a result and its codes: `D/R` and `2R` are retreats too, if `R` is one."""
+    codes = [entry.name for entry in table.legend]
+    found = read_cell(result, [*codes, *(note.name for note in table.footnotes)]).counts
+    named = [code for code in found if code in codes]
+    # A combination of codes tells no more than its codes do, but a count does.
+    is_combination = named and all(count == 1 for count in found.values())
+    return named if is_combination else list(dict.fromkeys([result, *named]))
+
+
 def is_across(table: Table) -> bool:
     """Return whether the player picks a row, and the roll picks a place in that row."""
     return table.roll_in == "columns" or (table.roll_in == "cells" and table.result_in == "columns")
@@ -113,7 +124,10 @@ def _chances(lookup: TableLookup, modifier: int) -> Iterator[Chances]:
         chances: Chances = defaultdict(Fraction)
         for band, chance in bands[column.scale].items():
             if isinstance(band, RollBand):
-                chances[lookup.index.plain(column.results[band.place])] += chance
+                for name in _counted_as(
+                    lookup.index.plain(column.results[band.place]), lookup.table
+                ):
+                    chances[name] += chance
         yield chances
 
 

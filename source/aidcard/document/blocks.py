@@ -10,6 +10,7 @@ from aidcard.document.display import resolve_display
 from aidcard.document.note import resolve_note
 from aidcard.document.panel import Panel
 from aidcard.document.panel_builder import PanelBuilder
+from aidcard.document.procedure import resolve_procedure
 from aidcard.document.resolver import DocumentContext
 from aidcard.document.sequence import resolve_sequence
 from aidcard.document.table import resolve_table
@@ -18,6 +19,7 @@ from aidcard.model.diagram import Diagram
 from aidcard.model.display import Display
 from aidcard.model.flow import Flow
 from aidcard.model.note import Note
+from aidcard.model.procedure import Procedure
 from aidcard.model.sequence import Sequence
 from aidcard.model.table import Table
 
@@ -27,6 +29,7 @@ RESOLVERS: dict[type[Block], Callable[[PanelBuilder, Any], Panel]] = {
     Flow: resolve_flow,
     Display: resolve_display,
     Diagram: resolve_diagram,
+    Procedure: resolve_procedure,
     Note: resolve_note,
 }
 

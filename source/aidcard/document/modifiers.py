@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from aidcard.analysis.index import Named
-from aidcard.document.inline import Inline, Inlines, Paragraph, spaced, styled
+from aidcard.document.inline import Inline, Inlines, Paragraph, plain, spaced, styled
 from aidcard.document.panel import Section, SectionEntry
 from aidcard.document.panel_builder import PanelBuilder
 from aidcard.model.base import address
@@ -128,10 +128,14 @@ def amount_of(modifier: Modifier) -> Inlines:
 def condition_of(builder: PanelBuilder, modifier: Modifier) -> Inlines:
     per = spaced(builder.phrase("per"), builder.words(modifier.per)) if modifier.per else ()
     limit = "max" if modifier.max == 1 else "max-many"
+    text, when, of = builder.words(modifier.text), builder.words(modifier.when), modifier.of
+    is_said = of and re.search(rf"(?<!\w){re.escape(of.name)}(?!\w)", plain((*text, *per, *when)))
     words = spaced(
-        styled(builder.words(modifier.text), italic=True),
+        (Inline(of.name, bold=True, at=of.at),) if of and not is_said else (),
+        styled(text, italic=True),
         per,
-        builder.words(modifier.when),
+        when,
+        builder.phrase(f"round-{modifier.round}", pattern="({})") if modifier.round else (),
         builder.phrase(limit, count=modifier.max) if modifier.max else (),
     )
     return spaced(

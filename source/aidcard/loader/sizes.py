@@ -19,6 +19,7 @@ from aidcard.model.diagram import (
 from aidcard.model.dice import WIDEST_ROLL
 from aidcard.model.display import MAX_SPACES, Part
 from aidcard.model.game import Game
+from aidcard.model.procedure import MAX_INPUTS, MAX_PROCEDURE_STEPS
 from aidcard.model.scalars import TypeSize
 from aidcard.model.sequence import Step
 from aidcard.model.text import Line
@@ -44,7 +45,7 @@ def oversized(game: Game) -> Iterator[Problem]:
     yield from _check_count(game.blocks, MAX_BLOCKS, "a game", "blocks")
     for name in ("books", "sides", "clocks", "dice"):
         yield from _check_count(getattr(game, name), MAX_FIXTURES, "a game", name)
-    for check in (_cards, _pages, _tables, _charts, _displays, _diagrams):
+    for check in (_cards, _pages, _tables, _charts, _displays, _diagrams, _procedures):
         yield from check(game)
 
 
@@ -143,6 +144,12 @@ def _steps(steps: tuple[Step, ...], depth: int | None) -> Iterator[Step]:
     for step in steps if depth != 0 else ():
         yield step
         yield from _steps(step.steps, depth and depth - 1)
+
+
+def _procedures(game: Game) -> Iterator[Problem]:
+    for procedure in game.procedures:
+        yield from _check_count(procedure.steps, MAX_PROCEDURE_STEPS, "a procedure", "steps")
+        yield from _check_count(procedure.inputs, MAX_INPUTS, "a procedure", "inputs")
 
 
 def _diagrams(game: Game) -> Iterator[Problem]:

@@ -207,7 +207,7 @@ class Sidebar(Remark):
 
 @yaml_mapping
 class Block(Item):
-    """One panel of a card or book: a table, sequence, flow chart, display, diagram or note."""
+    """One panel of a card or book: a table, a sequence, a flow chart, a note or the like."""
 
     title: Line | None = key(
         "The title of the panel. If you leave it out, the id is used.", default=None

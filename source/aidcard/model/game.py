@@ -32,6 +32,7 @@ from aidcard.model.errata import Errata, Release
 from aidcard.model.flow import Flow
 from aidcard.model.note import Note
 from aidcard.model.phrases import Phrases
+from aidcard.model.procedure import Procedure
 from aidcard.model.ranges import plain_dashes
 from aidcard.model.sequence import Clock, Sequence, Series
 from aidcard.model.table import Table
@@ -186,6 +187,9 @@ class Game(Element):
     )
     tables: Annotated[tuple[Table, ...], BY_ID] = key(
         "Tables, die rolls and lists of modifiers, by id.", default=()
+    )
+    procedures: Annotated[tuple[Procedure, ...], BY_ID] = key(
+        "Tables that feed each other, such as those of a whole combat, by id.", default=()
     )
     notes: Annotated[tuple[Note, ...], BY_ID] = key("Panels of text, by id.", default=())
     flows: Annotated[tuple[Flow, ...], BY_ID] = key("Flow charts, by id.", default=())

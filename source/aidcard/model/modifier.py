@@ -2,11 +2,28 @@
 
 from collections.abc import Iterator
 from itertools import groupby
-from typing import ClassVar, Literal, TypeAlias
+from typing import Annotated, ClassVar, Literal, TypeAlias
 
-from aidcard.model.base import Item, Ref, key, yaml_mapping
+from aidcard.model.base import BY_ID, Item, Ref, Shape, key, yaml_mapping
 from aidcard.model.scalars import Amount, Factor
+from aidcard.model.sequence import Series
 from aidcard.model.text import Line
+
+# The names in a modifier's `if` that mean a part of its table, and not an input.
+OF_THE_TABLE = ("row", "column", "mark")
+
+
+@yaml_mapping
+class Condition(Shape):
+    """The values that an input, an earlier result, a row, a column or a mark must have."""
+
+    NOUN = "`if` condition"
+    SHORT = "values"
+
+    id: str = key("The id of an input or of a procedure's step; or `row`, `column` or `mark`.")
+    values: Series = key(
+        "An answer, a result, a result code, a range such as `5+`, or a list of them."
+    )
 
 
 @yaml_mapping
@@ -16,7 +33,12 @@ class Modifier(Item):
     SHORT = "text"
     NEEDS = ("add", "times", "text")
     EITHER = (("add", "times", "text"),)
-    WITH: ClassVar = {"when": ("add", "times"), "per": ("add",), "max": ("add",)}
+    WITH: ClassVar = {
+        "when": ("add", "times"),
+        "per": ("add",),
+        "max": ("add",),
+        "if": ("when", "text", "per"),
+    }
 
     add: Amount | None = key(
         "The amount to add, with its sign: `+1`, `-2`, or `+?` for any amount.", default=None
@@ -31,6 +53,21 @@ class Modifier(Item):
         default=None,
     )
     max: int | None = key("The most times that the amount can apply.", default=None)
+    of: Ref | None = key(
+        "In a group with `to: result`: the result code whose count it changes.", default=None
+    )
+    round: Literal["down", "up", "nearest"] | None = key(
+        "How to round the result after this modifier. `nearest` rounds a half up.", default=None
+    )
+    if_: Annotated[tuple[Condition, ...], BY_ID] = key(
+        "Conditions under which it applies by itself, as in `{range: 1-3}`. They do not print, so "
+        "say them in `when` too.",
+        default=(),
+    )
+    by: Ref | None = key(
+        "The input or earlier result of a procedure that gives its `?`, or what `per` counts.",
+        default=None,
+    )
     optional: bool = key("`true` marks the modifier as an optional rule.", default=False)
     rule: tuple[Ref, ...] = key("The rules that the modifier comes from.", default=())
 

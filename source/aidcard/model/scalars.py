@@ -1,6 +1,7 @@
 """Types that are parsed from one YAML scalar: lengths, paper sizes, amounts, ranges."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
@@ -162,6 +163,12 @@ class Factor:
         if not re.fullmatch(f"{_NUMBER}|\\d*[¼½¾⅓⅔]", source):
             raise ParseError(f"`{source}` is not a factor", "write it like 2, 1.5 or 1/2")
         return cls(source)
+
+    @property
+    def value(self) -> Fraction:
+        spelled = unicodedata.normalize("NFKC", re.sub("(?=[¼½¾⅓⅔])", " ", self.source))
+        parts = spelled.replace("⁄", "/").replace(",", ".").split()
+        return sum(map(Fraction, parts), Fraction())
 
 
 def count_out(source: str) -> tuple[str, ...] | None:

@@ -16,6 +16,7 @@ from aidcard.model.display import Part
 from aidcard.model.flow import Arrow
 from aidcard.model.game import Side, Term
 from aidcard.model.modifier import Use
+from aidcard.model.procedure import ProcedureStep
 from aidcard.model.sequence import Clock, Sequence, Step
 from aidcard.model.table import Table
 from aidcard.model.text import Line
@@ -154,6 +155,8 @@ class Reachable:
             clocks = [part.each, part.advance, *(Ref(only.id) for only in part.only)]
             if part.goto:
                 self._link(index.jump(part.goto.to.name, part.goto.to.at), scope)
+        elif isinstance(part, ProcedureStep):
+            self._link_ids([part.table], index.blocks, scope)
         elif isinstance(part, Arrow):
             self._link(index.jump(part.to.name, part.to.at), scope)
         elif isinstance(part, Use):

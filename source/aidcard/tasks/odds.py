@@ -1,28 +1,30 @@
-"""`odds`: computes the exact chance of each result of a table."""
+"""`odds`: computes the exact chance of each result of a table or a procedure."""
 
+import re
 from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from aidcard.analysis.index import GameIndex
 from aidcard.analysis.odds.column_keys import read_axis
 from aidcard.analysis.odds.lookup import (
     ResultColumn,
-    RollBand,
     TableLookup,
     bare_key,
     column_axis,
     told_ends,
 )
-from aidcard.analysis.odds.results import read_cell
-from aidcard.diagnostics import suggest
+from aidcard.analysis.odds.procedures import MAX_PATHS, Final, ProcedureReader, TooManyPaths
+from aidcard.analysis.odds.reading import TableReader
+from aidcard.diagnostics import listed, suggest
 from aidcard.diff.odds import is_across
 from aidcard.model.base import heading
+from aidcard.model.modifier import OF_THE_TABLE
+from aidcard.model.procedure import Procedure
 from aidcard.model.table import find_key
 from aidcard.model.text import Line
 from aidcard.project.games import StrPath, load_valid
-
-OFF_THE_TABLE = "off the table"
 
 
 class NoSuchOdds(ValueError):
@@ -37,6 +39,11 @@ class OddsQuery:
     row: str | None
     part: str | None
     modifier: int
+    # Modifiers as `id` or `id=count`; and a procedure's answers as `id=answer`.
+    applied: tuple[str, ...] = ()
+    inputs: tuple[str, ...] = ()
+    # The input for each of whose answers the odds are wanted.
+    vary: str | None = None
 
 
 @dataclass(frozen=True)
@@ -55,7 +62,7 @@ class ColumnOdds:
 class TableOdds:
     title: str
     roll: str
-    # `column` or `row`: what each `ColumnOdds.key` names.
+    # `column`, `row` or an input's id: what each `ColumnOdds.key` names.
     axis: str
     columns: list[ColumnOdds]
     # The codes that some cell gives more than one of.
@@ -68,9 +75,13 @@ def odds(game: StrPath, query: OddsQuery, root: StrPath | None) -> TableOdds:
 
 def odds_in(index: GameIndex, query: OddsQuery) -> TableOdds:
     name = query.table
+    if isinstance(procedure := index.blocks.get(name), Procedure) and procedure.steps:
+        return _procedure_odds(ProcedureReader(procedure, index), query)
+    if query.inputs or query.vary:
+        raise NoSuchOdds(f"--input and --vary work only with a procedure, and `{name}` is not one")
     rolls = {table.id: table.roll.source for table in index.game.tables if table.roll}
-    rolled = {table.id: TableLookup(table, index) for table in index.game.tables if table.roll}
-    rolled = {table_id: lookup for table_id, lookup in rolled.items() if lookup.lanes}
+    readers = {table.id: TableReader(table, index) for table in index.game.tables if table.roll}
+    rolled = {key: r.lookup for key, r in readers.items() if r.lookup and r.lookup.lanes}
     if (lookup := rolled.get(name)) is None:
         others = f"the tables with odds are: {', '.join(rolled) or 'none'}"
         if name in index.blocks:
@@ -87,17 +98,17 @@ def odds_in(index: GameIndex, query: OddsQuery) -> TableOdds:
     columns = _select(lookup.lanes, keys, key, axis)
     columns = _select(columns, [column.part for column in columns], query.part, "part")
     codes = [entry.name for entry in table.legend]
-    known = [*codes, *(note.name for note in table.footnotes)]
-    texts = {index.plain(result) for column in lookup.lanes for result in column.results}
-    counts = {text: read_cell(text, known).counts for text in texts}
-    found = []
+    reader = readers[name]
+    chosen, found = _chosen([reader], query.applied), []
     for column in columns:
-        chances = _chances(lookup, column, query.modifier)
-        given = [(counts[text], chance) for text, chance in chances.items() if text in counts]
-        means = {code: sum((n.get(code, 0) * p for n, p in given), Fraction()) for code in codes}
-        named = [band.text for band in column.named]
-        found.append(ColumnOdds(column.key, column.part, chances, means, named))
-    counted = [code for code in codes if any(cell.get(code, 0) > 1 for cell in counts.values())]
+        place, part = divmod(
+            next(n for n, lane in enumerate(reader.lanes) if lane is column), table.parts
+        )
+        results = reader.outcomes({axis: place, "part": part}, {}, chosen, query.modifier)
+        own = _column_odds(column.key, column.part, {(v,): p for v, p in results.items()}, codes)
+        found.append(replace(own, named=[band.text for band in column.named]))
+    cells = {reader.value(result) for column in lookup.lanes for result in column.results}
+    counted = [code for code in codes if any(cell.count(code) > 1 for cell in cells)]
     return TableOdds(index.plain(heading(table)), rolls[name], axis, found, counted)
 
 
@@ -136,16 +147,78 @@ def _select(
     return [columns[n] for n in places]
 
 
-def _chances(lookup: TableLookup, column: ResultColumn, modifier: int) -> dict[str, Fraction]:
-    beyond, plain = lookup.table.beyond, lookup.index.plain
-    by_band = lookup.chances(column.scale, modifier)
+def _column_odds(
+    key: str, part: str, finals: Mapping[Final, Fraction], codes: list[str]
+) -> ColumnOdds:
     chances: dict[str, Fraction] = defaultdict(Fraction)
-    for found in ("low", *column.scale.bands, "high", "gap"):
-        if found in by_band:
-            if isinstance(found, RollBand):
-                result = plain(column.results[found.place])
-            else:
-                sentence = beyond.at_end(found) if beyond and found != "gap" else None
-                result = plain(sentence) if sentence else OFF_THE_TABLE
-            chances[result] += by_band[found]
-    return dict(chances)
+    for final, chance in finals.items():
+        chances["; ".join(value.text for value in final)] += chance
+    weighted = [(value, chance) for final, chance in finals.items() for value in final]
+    means = {code: sum((v.count(code) * p for v, p in weighted), Fraction()) for code in codes}
+    return ColumnOdds(key, part, dict(chances), means, [])
+
+
+def _chosen(readers: Iterable[TableReader], typed: Iterable[str]) -> dict[str, int]:
+    """Return the count of each modifier that `--with` names, by its address."""
+    choices = [choice for reader in readers for choice in reader.choices if choice.modifier.id]
+    chosen, taken = {}, dict[str, str]()
+    for name, equals, count in (words.partition("=") for words in typed):
+        if not (named := [choice for choice in choices if choice.modifier.id == name]):
+            ids = list(dict.fromkeys(choice.modifier.id for choice in choices))
+            hint = f"those with ids are: {', '.join(ids) or 'none'}"
+            raise NoSuchOdds(f"no modifier here has the id `{name}`; {suggest(name, ids, hint)}")
+        for choice in named:
+            effect = choice.effect
+            if not (effect.amounts or choice.modifier.times):
+                raise NoSuchOdds(f"the modifier `{name}` has no amount")
+            needs_count = effect.amounts and (effect.single is None or effect.every > 1)
+            if (equals or needs_count) and not re.fullmatch(r"[+-]?[0-9]{1,9}", count):
+                raise NoSuchOdds(f"give `{name}` a whole number, as in --with {name}=2")
+            if choice.modifier.times and not choice.modifier.of and choice.group.to != "result":
+                raise NoSuchOdds(
+                    f"`{name}` multiplies a {choice.group.to}, which has no exact rule"
+                )
+            if taken.setdefault(choice.exclusive, name) != name:
+                raise NoSuchOdds(f"`{name}` and `{taken[choice.exclusive]}` exclude each other")
+            is_listed = effect.single is None and effect.amounts and effect.amounts.high <= 0
+            chosen[choice.modifier.at] = (abs if is_listed else int)(int(count or 1))
+    return chosen
+
+
+def _procedure_odds(reader: ProcedureReader, query: OddsQuery) -> TableOdds:
+    if (query.column, query.row, query.part) != (None, None, None) or query.modifier:
+        raise NoSuchOdds("a procedure takes --input, --with and --vary, not a place or --modifier")
+    given = {}
+    typed = [words.partition("=") for words in query.inputs]
+    for name in [*(name for name, _, _ in typed), *filter(None, [query.vary])]:
+        if name not in reader.answers:
+            hint = f"it has: {', '.join(reader.answers) or 'none'}"
+            raise NoSuchOdds(f"there is no input `{name}`; {suggest(name, reader.answers, hint)}")
+    for name, equals, text in typed:
+        given[name] = reader.answer(name, text if equals else "yes")
+        if not given[name]:
+            answers = listed(answer.text for answer in reader.answers[name])
+            raise NoSuchOdds(f"`{name}` cannot be `{text}`; it can be: {answers}")
+    tables = [stage.reader for stage in reader.stages]
+    chosen = _chosen(tables, query.applied)
+    for choice in (c for table in tables for c in table.choices if c.modifier.at in chosen):
+        names = [test.id for test in choice.modifier.if_ if test.id not in OF_THE_TABLE]
+        names += [choice.modifier.by.name] if choice.modifier.by else []
+        if reader.answers.keys() & names:
+            raise NoSuchOdds(f"`{choice.modifier.id}` follows from `{names[0]}`; use --input")
+    codes = list(dict.fromkeys(code.name for table in tables for code in table.table.legend))
+    cases = [{query.vary: a} for a in reader.answers[query.vary]] if query.vary else [{}]
+    try:
+        finals = [reader.outcomes(given | case, chosen) for case in cases]
+    except TooManyPaths:
+        raise NoSuchOdds(f"its results combine in more than {MAX_PATHS:,} ways") from None
+    columns = [
+        _column_odds("".join(answer.text for answer in case.values()), "", own, codes)
+        for case, own in zip(cases, finals, strict=True)
+    ]
+    values = {value for own in finals for final in own for value in final}
+    counted = [code for code in codes if any(value.count(code) > 1 for value in values)]
+    fixed = ((name, answer) for name, answer in (reader.defaults | given).items() if answer)
+    shown = ", ".join(f"{name}={answer.text}" for name, answer in fixed if name != query.vary)
+    title = reader.index.plain(heading(reader.procedure))
+    return TableOdds(title, shown, query.vary or "column", columns, counted)

@@ -22,13 +22,14 @@ from aidcard.theme.pictures import collecting
 from aidcard.web.anchors import make_unique, slug, step_names
 from aidcard.web.block_cache import BlockCache
 from aidcard.web.entries import SearchEntry, citations, search_entries
+from aidcard.web.procedures import procedure_data
 from aidcard.web.rich import JsonObject, plain_text
 from aidcard.web.tables import table_data
 from aidcard.web.tracker import tracker_data
 from aidcard.web.walks import walk_data
 
 # What players look up most comes first.
-_KINDS = tuple(dict.fromkeys(("sequences", "tables", "flows", *BLOCK_KINDS)))
+_KINDS = tuple(dict.fromkeys(("sequences", "procedures", "tables", "flows", *BLOCK_KINDS)))
 
 
 @dataclass(frozen=True)
@@ -205,6 +206,7 @@ def _script_data(
         "endings": game.say.signals("endings"),
         "entries": [[e.anchor, e.kind, e.number, e.title, e.within, e.text] for e in entries],
         "tables": {name: data for name, data in tables.items() if data},
+        "procedures": {p.id: data for p in game.procedures if (data := procedure_data(context, p))},
         "tracker": tracker_data(context),
         "charts": {n: walk_data(c) for n, c in contents.items() if isinstance(c, ChartContent)},
     }

@@ -8,17 +8,15 @@ from dataclasses import replace
 from math import isinf
 
 from aidcard.analysis.odds.chance import dice_of
-from aidcard.analysis.odds.keys import is_endless
 from aidcard.analysis.odds.lookup import (
     ResultColumn,
     RollAxis,
     RollBand,
     TableLookup,
-    bare_key,
     column_axis,
-    told_ends,
 )
-from aidcard.analysis.odds.results import read_cell
+from aidcard.analysis.odds.procedures import readable_table
+from aidcard.analysis.odds.reading import TableReader
 from aidcard.document.inline import Inline, Inlines, spaced
 from aidcard.document.modifiers import badge
 from aidcard.document.panel_builder import PanelBuilder
@@ -28,7 +26,7 @@ from aidcard.model.base import heading
 from aidcard.model.ranges import plain_dashes
 from aidcard.model.table import Grid, Table, Target
 from aidcard.model.text import Line
-from aidcard.web.choices import modifier_choices
+from aidcard.web.choices import cuts_data, modifier_choices, value_data
 from aidcard.web.rich import JsonObject, Nodes, plain_text, to_nodes
 
 # How many modified rolls are named beyond each end of a d66's range.
@@ -37,16 +35,15 @@ _D66_MARGIN = 72
 
 def table_data(context: DocumentContext, table: Table) -> JsonObject | None:
     """Return a table's data, or None if the table has nothing to look up."""
-    if (table.grid and table.grid.rows and table.grid.keys) or (table.target and table.roll):
-        return _TableData(context, table).data()
-    return None
+    return _TableData(context, table).data() if readable_table(context.index, table.id) else None
 
 
 class _TableData:
     def __init__(self, context: DocumentContext, table: Table) -> None:
         self.table, self.index = table, context.index
         self.builder = PanelBuilder(context, table)
-        self.lookup = TableLookup(table, self.index) if table.roll else None
+        self.reader = TableReader(table, self.index)
+        self.lookup = self.reader.lookup
         self.results: list[JsonObject] = []
         self._result_indexes: dict[str, int] = {}
 
@@ -55,44 +52,31 @@ class _TableData:
         layout = self._grid(table.grid) if table.grid else self._target(table.target or Target())
         return layout | {
             "dice": self._dice(self.lookup) if self.lookup else None,
-            "groups": modifier_choices(self.builder, table),
+            "groups": modifier_choices(self.builder, self.reader),
+            "legend": [
+                (e.name, to_nodes(self.builder.words(e.text)))
+                for e in (*table.footnotes, *table.legend)
+            ],
             "off": self._result(self.builder.context.phrase_line("web-off")),
             "results": self.results,
         }
 
     def _grid(self, grid: Grid) -> JsonObject:
-        table, rows = self.table, tuple(row.key for row in grid.rows)
-        in_cells = bool(table.roll) and table.roll_in == "cells"
-        across = (table.result_in if in_cells else table.roll_in) == "columns"
-        rolled = ("column" if across else "row") if table.roll else None
-        columns = self._axis(table.columns.title, grid.keys, ("left", "right"))
+        table, rolled = self.table, self.reader.rolled
+        columns = self._axis(table.columns.title, "column")
         axis = column_axis(table, self.index) if rolled != "column" else None
         # If a key is not understood, a typed value might belong under it, so the player picks.
         if axis and not any(key.unclear for key in axis.keys):
             columns["decimal"] = axis.decimal
-            columns[table.columns.keys] = [
-                (None if isinf(start) else float(start), side > 0, place)
-                for (start, side), place in axis.cuts(told_ends(table))
-            ]
-        cells = table.filled_cells()
-        if in_cells:
-            # The cell holds the roll, and a key is the result.
-            cells = [
-                [grid.keys[c // table.parts] if across else key for c in range(len(row))]
-                for key, row in zip(rows, cells, strict=True)
-            ]
+            columns[table.columns.keys] = cuts_data(self.reader.cuts("column"))
         return {
             "rolled": rolled,
-            "row": self._axis(grid.corner, rows, ("low", "high")),
+            "row": self._axis(grid.corner, "row"),
             "column": columns,
             "parts": [self._text(part) for part in table.columns.split],
-            "cells": [[self._result(cell) for cell in row] for row in cells],
+            "cells": [[self._result(cell) for cell in row] for row in self.reader.cells],
             "notes": self._notes(grid),
-            **(
-                self._result_columns(self.lookup, rows if across else grid.keys)
-                if self.lookup
-                else {}
-            ),
+            **(self._result_columns(self.lookup) if self.lookup else {}),
         }
 
     def _target(self, target: Target) -> JsonObject:
@@ -100,54 +84,42 @@ class _TableData:
         results = target_results(self.builder.context, target)
         data = {
             "rolled": "row",
-            "row": self._axis(None, results, ("low", "high")),
-            "column": self._axis(None, (Line(""),), ("left", "right")),
+            "row": self._axis(None, "row"),
+            "column": self._axis(None, "column"),
             "parts": [],
             "cells": [[self._result(result)] for result in results],
             "notes": [],
         }
         if self.lookup.lanes:
-            return data | self._result_columns(self.lookup, (Line(""),))
+            return data | self._result_columns(self.lookup)
         # The target number is given in words. The player types it, and the scale starts there.
         first, cut = (1, 0) if target.at_least else (0, 1)
         scale = [{"from": None, "place": first}, {"from": cut, "place": 1 - first}]
         asked = self._text(target.at_least or target.at_most)
         return data | {"scales": [scale], "lanes": [0], "target": asked}
 
-    def _axis(
-        self, title: Line | None, keys: tuple[Line, ...], ends: tuple[str, str]
-    ) -> JsonObject:
+    def _axis(self, title: Line | None, axis: str) -> JsonObject:
         """Describe a table's rows or columns: their title, keys, and what lies past each end.
 
         Past an end is `nearest` (use the key at that end), the index of a result, or None if the
         author does not say.
         """
-        beyond, past_ends = self.table.beyond, list[str | int | None]()
-        for end, key in zip(ends, (keys[0], keys[-1]), strict=True):
-            line = beyond.at_end(end) if beyond else None
-            explicit = beyond and getattr(beyond, end)
-            if (beyond and beyond.is_nearest(end)) or (
-                not explicit and is_endless(self._bare(key))
-            ):
-                past_ends.append("nearest")
-            else:
-                past_ends.append(self._result(line) if line else None)
-        return {"title": self._text(title), "keys": list(map(self._text, keys)), "ends": past_ends}
+        ends = (self.reader.past_end(axis, side) for side in (0, 1))
+        return {
+            "title": self._text(title),
+            "keys": list(map(self._text, self.reader.keys[axis])),
+            "ends": [self._result(end) if isinstance(end, Line) else end for end in ends],
+        }
 
-    def _result_columns(self, lookup: TableLookup, keys: tuple[Line, ...]) -> JsonObject:
+    def _result_columns(self, lookup: TableLookup) -> JsonObject:
         """Describe the rolls by which each column of results is looked up.
 
         In the result, `scales` lists the sets of roll ranges. `lanes` has each column's index into
         that, or None for a column that only describes the results.
         """
-        parts = [self.index.plain(part) for part in self.table.columns.split] or [""]
         numbers = {scale: n for n, scale in enumerate(lookup.scales)}
-        waiting, lanes, named = lookup.lanes[::-1], [], []
-        for name in ((self.index.plain(key), part) for key in keys for part in parts):
-            matches = waiting and (waiting[-1].key, waiting[-1].part) == name
-            lane = waiting.pop() if matches else None
-            lanes.append(numbers[lane.scale] if lane else None)
-            named.append(self._named_results(lane) if lane else [])
+        lanes = [numbers[lane.scale] if lane else None for lane in self.reader.lanes]
+        named = [self._named_results(lane) if lane else [] for lane in self.reader.lanes]
         scales = [self._scale(lookup, scale) for scale in lookup.scales]
         return {"lanes": lanes, "scales": scales, "named": named if any(named) else None}
 
@@ -199,30 +171,28 @@ class _TableData:
         if line.source not in self._result_indexes:
             self._result_indexes[line.source] = len(self.results)
             words, text = self.builder.words(line), self.index.plain(line)
-            means = self._meanings(text)
-            figure = re.fullmatch(r"[+-]?[0-9]{1,9}(\.[0-9]+)?", self._bare(line))
+            means = self._meanings(line, text)
             self.results.append(
                 {
+                    **value_data(self.reader.value(line)),
                     "text": plain_text(words),
                     "words": to_nodes(words),
                     "means": [[code, to_nodes(meaning)] for code, meaning in means],
-                    "number": float(figure[0]) if figure else None,
                     "leads": self._linked_tables(words, *(meaning for _, meaning in means)),
                 }
             )
         return self._result_indexes[line.source]
 
-    def _meanings(self, text: str) -> list[tuple[str, Inlines]]:
+    def _meanings(self, line: Line, text: str) -> list[tuple[str, Inlines]]:
         """Return each legend code in a result, such as `2R`, with its meaning.
 
         Each side of a `/` is counted separately, so `1R/2R` is not read as `3R`.
         """
         table = self.table
         entries = {entry.name: entry for entry in (*table.footnotes, *table.legend)}
-        whole = text in entries or any("/" in name for name in entries)
         found: list[tuple[str, Inlines]] = []
-        for side in ([text] if whole else text.split("/")) if table.legend else ():
-            for code, count in read_cell(side, entries).counts.items():
+        for side in self.reader.value(line).sides:
+            for code, count in side:
                 number = "" if count == 1 else "½" if count * 2 == 1 else str(count)
                 times = (Inline(f"{number} ×"),) if number else ()
                 found.append((number + code, spaced(times, self.builder.words(entries[code].text))))
@@ -269,6 +239,3 @@ class _TableData:
 
     def _text(self, line: Line | None) -> str:
         return plain_text(self.builder.words(line))
-
-    def _bare(self, line: Line) -> str:
-        return plain_dashes(bare_key(self.index.plain(line), self.table))

@@ -73,7 +73,7 @@ cards:
     title: Player Aid
     terms: false
     front: [turn-sequence, orders, caught, combat, {block: terrain, span: all}]
-    back: [attack, cutter, weather, set-up, victory]
+    back: [attack, fight, cutter, weather, set-up, victory]
   # One entry, two cards: side-crown.pdf and side-salters.pdf.
   side:
     size: tarot

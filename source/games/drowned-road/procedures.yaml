@@ -40,6 +40,19 @@ sequences:
           - {advance: turn, goto: tide-phase}
 
 # A chart has no coordinates: say where each box leads, and it is laid out for its page.
+procedures:
+  fight:
+    title: Rolling an Attack
+    rule: resolving
+    inputs:
+      attackers: {title: Attacking cubes, values: 1-4, default: 3}
+      defenders: {title: Defending cubes, values: 1-4, default: 2}
+      supporters: {title: Supporting groups, values: 0-2}
+      from: {title: Attacking from, values: [Land or sand, Road or channel, Punts]}
+      walled: Against walls
+    steps:
+      - {table: combat, column: [attackers, defenders]}
+
 flows:
   attack:
     title: Attack Procedure

@@ -71,13 +71,13 @@ tables:
       A: {text: One attacker scatters, colour: pale-red}
       D: {text: One defender scatters, colour: pale-green}
       R: {text: The defenders retreat, colour: pale-yellow}
-    beyond: Use the last column.
+    beyond: nearest
     shifts:
-      - {add: +1, per: supporting group, max: 2, rule: support}
-      - {add: -2, when: against walls, rule: walls}
+      - {add: +1, per: supporting group, max: 2, rule: support, by: supporters}
+      - {add: -2, when: against walls, rule: walls, if: {walled: yes}}
       - one-of:
-          - {add: -1, when: on foot from road or channel, rule: footing}
-          - {add: +1, when: from punts, rule: landing}
+          - {add: -1, when: on foot from road or channel, rule: footing, if: {from: Road or channel}}
+          - {add: +1, when: from punts, rule: landing, if: {from: Punts}}
 
   # A roll that passes or fails needs no grid.
   cutter:

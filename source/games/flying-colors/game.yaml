@@ -34,7 +34,8 @@ tables:
       1         | 17 | 14 | 12 | 9  | 8  | 7 | 5 | 3 | 2 | 2
       (1)       | 19 | 16 | 14 | 11 | 10 | 8 | 6 | 4 | 3 | 2
     marks:
-      - style: shaded
+      - id: shaded
+        style: shaded
         text: Shaded base firepower
         unsure: The shading was lost, and is restored from two fan-made programs that agree.
         cells:
@@ -50,7 +51,7 @@ tables:
         to: row
         plus: up
         modifiers:
-          - {add: +1, per: 6 hull hits}
+          - {id: hull-hits, add: +1, per: 6 hull hits}
           - +1 Partial Broadside
           - +1 rotating at anchor
           - +1 during a Tack
@@ -61,12 +62,12 @@ tables:
         to: result
         modifiers:
           - one-of:
-              - -1 if shaded, Rate value on black
-              - +1 if shaded, Rate value on white
-          - +? attacker’s Audacity
-          - +2 at Point-Blank
+              - {add: -1, when: "if shaded, Rate value on black", if: {mark: shaded, value: Black}}
+              - {add: +1, when: "if shaded, Rate value on white", if: {mark: shaded, value: White}}
+          - {add: +?, when: attacker’s Audacity, by: audacity}
+          - {add: +2, when: at Point-Blank, if: {point-blank: yes}}
           - +? all [[carronade]] bonuses that apply
-          - +2 initial broadside (optional)
+          - {id: initial, add: +2, when: initial broadside (optional)}
     procedure:
       - Start at the row of the Relative Rate.
       - Go up or down by the Rate modifiers.
@@ -101,12 +102,11 @@ tables:
       4 or less | Rake successful
       5-9       | No Rake
     modifiers:
-      - -? Audacity Rating
-      - -? Commander Quality
-      - -2 Stern Rake
-      - +? range to the target
-    allow:
-      roll-off-table: The original has no row above 9, though the range can carry the roll there.
+      - {add: "-?", when: Audacity Rating, by: audacity}
+      - {id: commander, add: "-?", when: Commander Quality}
+      - {add: -2, when: Stern Rake, if: {raking: Stern}}
+      - {add: +?, when: range to the target, by: range}
+    beyond: {high: nearest}       # the original has no row above 9
 
   movement:
     title: Movement
@@ -206,13 +206,32 @@ tables:
       5 or more | Must drift one hex before rotating
     modifiers:
       - -? Commander Quality
-    allow:
-      roll-off-table: The original has no row below 0, though a Commander can carry the roll there.
+    beyond: {low: nearest}        # the original has no row below 0
+
+# Each input is asked once. A modifier with `if` or `by` then applies by itself.
+procedures:
+  broadside:
+    title: Broadside
+    colour: gunnery
+    inputs:
+      rate: {title: Relative Rate, default: 3}
+      range: Range
+      value: {title: Rate value on, values: [Neither, Black, White]}
+      audacity: {title: Audacity, values: 0-5}
+      target: {title: Target, values: [Large, Small]}
+      aim: {title: Aim, values: [Rigging, Hull]}
+      raking: {title: Rake, values: [None, Bow, Stern]}
+      point-blank: Point-Blank
+    steps:
+      - {table: firepower, row: rate, column: range, ends-on: "-"}
+      - {table: rake, if: {raking: [Bow, Stern]}}
+      - {table: large-vessels, if: {target: Large}, column: firepower, part: aim}
+      - {table: small-vessels, if: {target: Small}, column: firepower, part: aim}
 
 cards:
   aid:
     title: Player Aid Card
-    front: [firepower, carronade, rake, fire, movement, tacking, sternway, wind, grounding]
+    front: [broadside, firepower, carronade, rake, fire, movement, tacking, sternway, wind, grounding]
     back:
       landscape: true
       blocks:

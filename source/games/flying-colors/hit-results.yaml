@@ -29,10 +29,7 @@ tables:
           - {row: 11, column: 19, part: H}
           - {row: 12, column: 18, part: H}
         unsure: As in the original; a fan-made program gives another result.
-      - &last-row
-        cells: {row: 12}
-        allow:
-          roll-off-table: The original has no row above 12, though modifiers can carry the roll to 17.
+    beyond: &nearest {all: nearest, unsure: The original does not say what to do past its last row or column.}
     legend: &hits
       R: Rigging hit
       H: Hull hit
@@ -63,7 +60,8 @@ tables:
       10   | 2R | H | M   | R | 2R  | H  | 2R* | M  | 2RH | 2H | 3R  | 2H | 3R  | 2HR | 4R  | 2H  | 4R* | 3H  | 4RH | 4H  | 5R  | 3H* | 4RM | 3HR | 6R  | 4H* | 5R* | 3HM | 5RH | 5H  | 7R  | 5H* | 7R  | 5HR | 8R   | 6H  | 7R*  | 6H  | 6R2H | 7H   | 7RH  | 6H*  | 7RM  | 5H2R | 10R  | 7HR
       11   | M  | R | 2R  | H | 2R* | M  | 2RH | 2H | 3R  | 2H | 3R  | HR | 4R  | 2H  | 3R* | 3H  | 4RH | 4H  | 5R  | 3H* | 4RM | 3HR | 6R  | 4H  | 5R* | 3HM | 5RH | 5H  | 6R  | 5H* | 6RM | 5HR | 8R  | 6H  | 7R*  | 6H  | 6R2H | 7H  | 7RH  | 6H*  | 7RM  | 5H2R | 10R  | 6HR  | 9R*  | 7HM
       12   | 2R | H | 2R* | M | 2RH | HR | 3R  | 2H | 3R  | HR | 4R  | 2H | 3R* | 2H  | 3RH | 3H  | 5R  | 3H* | 4RM | 3HR | 6R  | 4H  | 5R* | 3HM | 5RH | 5H  | 6R  | 4H* | 5RM | 4HR | 8R  | 6H  | 7R* | 6H  | 6R2H | 7H  | 7RH  | 6H* | 7RM  | 5H2R | 9R   | 6HR  | 9R*  | 7HM  | 8R2H | 9H
-    marks: [*lined-up, *last-row]
+    marks: [*lined-up]
+    beyond: *nearest
     legend: *hits
     modifiers: *shared
 
@@ -106,7 +104,17 @@ tables:
     modifiers:
       - to: result
         modifiers:
-          - {times: 2, when: all M damage at Point-Blank}
+          - {times: 2, of: M, when: all M damage at Point-Blank, if: {point-blank: yes}}
           - one-of:
-              - {times: 2, when: H damage from a Stern Rake}
-              - {times: 1.5, when: H damage from a Bow Rake (50% more)}
+              - id: stern-rake
+                times: 2
+                of: H
+                when: H damage from a Stern Rake
+                if: {raking: Stern, rake: Rake successful}
+              - id: bow-rake
+                times: 1.5
+                of: H
+                round: down
+                when: H damage from a Bow Rake (50% more)
+                if: {raking: Bow, rake: Rake successful}
+                unsure: The original does not say which way to round.

@@ -70,7 +70,7 @@ cards:
     back:
       title: Counters and Combat
       order: fixed
-      blocks: [counters, melee, attack]
+      blocks: [counters, skirmish, melee, attack]
   set-up-card:
     title: Set-up
     landscape: true

@@ -87,6 +87,15 @@ tables:
       - -1 into a wood or up a hill
       - +1 if a lord leads the attack
 
+procedures:
+  skirmish:
+    title: Fighting a Skirmish
+    inputs:
+      attacking: {title: Attacker's dice, values: 1-15, default: 4}
+      defending: {title: Defender's dice, values: 1-15, default: 2}
+    steps:
+      - {table: melee, column: [attacking, defending]}
+
 diagrams:
   counters:
     title: Reading the Counters

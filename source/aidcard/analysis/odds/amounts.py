@@ -29,6 +29,9 @@ class Effect:
     may_repeat: bool = False
     # Why it is not understood: `form`, `fraction`, `unsigned`, `several` or `limit`.
     unclear: str = ""
+    # For `per 6 hull hits`: 6, and `hull hits`.
+    every: int = 1
+    counts: str = ""
 
     @property
     def single(self) -> int | None:
@@ -38,6 +41,20 @@ class Effect:
 
 
 def effect_of(modifier: Modifier, index: GameIndex) -> Effect:
+    effect = _amounts_of(modifier, index)
+    if effect.most == 1 or not (line := modifier.per or modifier.text or modifier.when):
+        return effect
+    per = "^" if modifier.per else rf"\b{word_pattern('per', '')} "
+    if found := re.search(
+        rf"{per}(?:full )?([1-9]\d{{0,3}}) ([^\W\d][^,;(]*)", index.plain(line), re.I
+    ):
+        return replace(
+            effect, every=int(found[found.re.groups - 1]), counts=found[found.re.groups].strip()
+        )
+    return effect
+
+
+def _amounts_of(modifier: Modifier, index: GameIndex) -> Effect:
     game, line = index.game, modifier.text or modifier.when
     text = normalize_text(index.plain(line).translate(NO_SIGNS)) if line else ""
     # A game with no `language` is not necessarily in English.

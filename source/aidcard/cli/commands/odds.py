@@ -25,6 +25,17 @@ _BAR_WIDTH, _MAX_RESULT_WIDTH, _MAX_FRACTION_WIDTH = 30, 40, 21
 @click.option("--part", metavar="NAME", help="Show only this part of a split column.")
 @click.option("--modifier", type=int, default=0, metavar="N", help="Add this number to the roll.")
 @click.option("--mean", metavar="CODE", help="Show the average count of a result code, such as H.")
+@click.option(
+    "--with",
+    "applied",
+    multiple=True,
+    metavar="ID",
+    help="Apply the modifier with this id. Write ID=N for one that takes a number.",
+)
+@click.option(
+    "--input", "inputs", multiple=True, metavar="ID=VALUE", help="Answer an input of a procedure."
+)
+@click.option("--vary", metavar="ID", help="Show the odds for each answer to this input.")
 @format_option("json")
 @root_option
 def command(
@@ -35,17 +46,29 @@ def command(
     part: str | None,
     modifier: int,
     mean: str | None,
+    applied: tuple[str, ...],
+    inputs: tuple[str, ...],
+    vary: str | None,
     form: str,
     root: Path | None,
 ) -> None:
-    """Show the exact chance of each result in a table.
+    """Show the exact chance of each result.
 
-    TABLE is the id of a table that has a roll.
+    TABLE is the id of a table that has a roll, or of a procedure.
     """
     if column is not None and row is not None:
         raise click.UsageError("Use either --column or --row, not both.")
     try:
-        query = OddsQuery(table=table, column=column, row=row, part=part, modifier=modifier)
+        query = OddsQuery(
+            table=table,
+            column=column,
+            row=row,
+            part=part,
+            modifier=modifier,
+            applied=applied,
+            inputs=inputs,
+            vary=vary,
+        )
         table_odds = odds(game, query, root)
     except GameError as error:
         show_errors(error.findings)
@@ -61,8 +84,9 @@ def command(
         click.echo(json.dumps({**_as_json(table_odds, mean), **left_out}, indent=2))
         return
     roll = table_odds.roll + (f" {modifier:+}" if modifier else "")
+    roll += f", with {', '.join(applied)}" if applied else ""
     lines = _chance_lines(table_odds) if mean is None else _mean_lines(table_odds, mean)
-    for line in (f"{table_odds.title}, {roll}", *lines):
+    for line in (f"{table_odds.title}, {roll}".removesuffix(", "), *lines):
         click.echo(printable(line).rstrip())
     if named:
         click.echo(printable(f"\nNot counted, because no total picks them: {', '.join(named)}"))

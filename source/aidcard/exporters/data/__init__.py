@@ -15,7 +15,7 @@ from aidcard.exporters.data.blocks import (
     sequence_record,
 )
 from aidcard.exporters.data.common import JsonWriter, Record
-from aidcard.exporters.data.tables import table_record
+from aidcard.exporters.data.tables import procedure_record, table_record
 from aidcard.model.base import heading
 from aidcard.model.book import Figure
 from aidcard.model.display import periods_of
@@ -32,6 +32,7 @@ _WRITERS: dict[str, Callable[[JsonWriter, Any], Record]] = {
     "flows": flow_record,
     "displays": display_record,
     "diagrams": diagram_record,
+    "procedures": procedure_record,
 }
 _WRITERS |= {section: JsonWriter.plain_block for section in BLOCK_KINDS if section not in _WRITERS}
 

@@ -1,4 +1,4 @@
-"""Build the JSON record of a table: its grid as typed, and its results by roll."""
+"""Build the JSON records of a table, with its results by roll, and of a procedure of tables."""
 
 from collections import defaultdict
 from fractions import Fraction
@@ -6,10 +6,13 @@ from math import inf, isinf
 
 from aidcard.analysis.odds.amounts import effect_of
 from aidcard.analysis.odds.lookup import RollBand, TableLookup
+from aidcard.analysis.odds.procedures import ProcedureReader
 from aidcard.analysis.odds.results import read_cell
 from aidcard.diff.odds import is_across
-from aidcard.exporters.data.common import JsonWriter, Record, name
-from aidcard.model.modifier import Group, Modifier, OneOf, Use, groups_of
+from aidcard.exporters.data.common import JsonWriter, Record, name, names
+from aidcard.model.base import heading
+from aidcard.model.modifier import Condition, Group, Modifier, OneOf, Use, groups_of
+from aidcard.model.procedure import Procedure
 from aidcard.model.table import Grid, Table, Target
 from aidcard.model.text import Line
 
@@ -178,6 +181,10 @@ def _modifier(writer: JsonWriter, modifier: Modifier, one_of: OneOf | None) -> R
         "when": writer.text(modifier.when),
         "per": writer.text(modifier.per),
         "max": modifier.max or (int(effect.most) if 1 < effect.most < inf else None),
+        "of": name(modifier.of),
+        "round": modifier.round,
+        "if": _conditions(modifier.if_),
+        "by": name(modifier.by),
         "one-of": one_of.at if one_of else None,
         "rule": writer.rule(modifier.rule),
         "optional": modifier.optional,
@@ -188,3 +195,25 @@ def _beyond(writer: JsonWriter, table: Table, end: str) -> str | None:
     if not table.beyond:
         return None
     return "nearest" if table.beyond.is_nearest(end) else writer.text(table.beyond.at_end(end))
+
+
+def procedure_record(writer: JsonWriter, procedure: Procedure) -> Record:
+    reader = ProcedureReader(procedure, writer.index)
+    inputs = [
+        writer.item(item)
+        | {"title": writer.plain(heading(item)), "default": reader.defaults[item.id].text}
+        | {"values": [answer.text for answer in reader.answers[item.id]]}
+        for item in procedure.inputs
+    ]
+    steps = [
+        writer.item(step)
+        | {"name": step.name, "table": name(step.table), "text": writer.text(step.text)}
+        | {"row": name(step.row), "column": names(step.column), "part": name(step.part)}
+        | {"if": _conditions(step.if_), "ends-on": [*(step.ends_on.names if step.ends_on else ())]}
+        for step in procedure.steps
+    ]
+    return writer.block(procedure) | {"inputs": inputs, "steps": steps}
+
+
+def _conditions(tests: tuple[Condition, ...]) -> list[Record]:
+    return [{"name": test.id, "values": list(test.values.names)} for test in tests]
