@@ -30,7 +30,7 @@ SAMPLES = {
     "notes": "text: @",
     "flows": "nodes: {a: {ask: @, exits: {@: b, @: c}},"
     " b: {text: @, next: c}, c: {text: @, end: true}}",
-    "procedures": "inputs: {a: @}, steps: [{table: loose-tables, if: {a: yes}, text: @}]",
+    "procedures": "inputs: {a: @}, steps: [{table: shown-tables, if: {a: yes}, text: @}]",
     "displays": "rows: [{label: @, parts: [{box: @}]}]",
     "diagrams": "boxes: [{title: @, text: @, pictures: [{image: 'd6:3', title: @, hex: @},"
     " {image: 'd6:4', callouts: {top: @, left: @}}]}]",

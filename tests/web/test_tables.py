@@ -128,7 +128,7 @@ def test_every_roll_of_each_kind_of_table_gives_what_the_model_gives(play, tmp_p
 def test_a_flying_colors_broadside_on_a_phone(bundled, visit):
     page = visit(bundled("flying-colors"), width=360)
     firepower = tool(page, "firepower")
-    guns = {"Rel. Rate": ["2"], "type a value": 1, "per 6 hull hits": 1, "Audacity": 1}
+    guns = {"Rel. Rate": ["2"], "type a value": 1, "per 6 hull hits": 7, "Audacity": 1}
     answer = enter(firepower, guns | {"Point-Blank": True})
     assert answer.startswith(
         "15 Rel. Rate: 2 + 1 = 3 Range (hexes to target): 1 Result: 12 + 1 + 2"
@@ -181,8 +181,8 @@ def test_odds_shifts_and_a_result_that_leads_on(play):
     assert enter(combat, {"Attack": 3}).startswith("No attack")
     assert enter(combat, {"gun": 1}).startswith("A* A Attacker loses * Leader dies")
     assert enter(combat, {"Attack": 2, "gun": 2}).startswith("No attack")
-    assert enter(combat, {"gun": 3}) == "“3” is not a number that fits here."
-    answer = enter(combat, {"Attack": "0,3", "Defence": 0.1, "gun": 2})
+    assert enter(combat, {"gun": -3}) == "“-3” is not a number that fits here."
+    answer = enter(combat, {"Attack": "0,3", "Defence": 0.1, "gun": 3})
     assert answer.startswith("2D") and "3:1 − 1 + 2 = 3:1 (past the end" in answer
     combat.get_by_role("link", name="Go to Rout").click()
     rout = page.locator("#rout")
