@@ -1,6 +1,6 @@
 // Clocks. `times` has the place of each plain clock's value; the others follow from those.
 
-function leaderOf(clocks, id) {
+export function leaderOf(clocks, id) {
   return clocks[id].follows ?? id;
 }
 

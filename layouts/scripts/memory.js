@@ -1,34 +1,43 @@
-// Keeps the tracker's places in the browser, in terms that outlast a new revision of the game.
+// Keeps the tracker's place in the browser, in terms that outlast a new revision of the game.
 
 import { game } from "./game.js";
+import { store, stored } from "./storage.js";
 
 const KEY = `aidcard ${game.game}`;
 const MOST_PLACES = 300;
 const { steps, moves, clocks, sequences, sides } = game.tracker;
 const blockOf = (anchor) => anchor.split(".")[0];
 
-/** `open` is the sequence being tracked; `trails` has each one's places, the latest last. */
-export function remember({ open, side, trails }) {
+// What this tab last read or wrote.
+let known = null;
+
+/** Whether another tab has changed the place since this one saw it. */
+export function isStale() {
+  return stored(KEY) !== known;
+}
+
+/** `open` is whether the tracker shows; `trail` has the places so far, the latest last. */
+export function remember({ open, side, trail }) {
   const named = (at) => [steps[moves[at].step]?.anchor ?? moves[at].block, moves[at].do];
-  const packed = ({ at, calls, times, owed }) => ({
+  const packed = ({ root, at, calls, times, owed, back }) => ({
+    root,
     at: named(at),
     calls: calls.map(named),
     times: Object.entries(times).map(([id, place]) => [id, clocks[id].values[place]]),
     owed,
+    back,
   });
-  const kept = [...trails].map(([root, trail]) => [root, trail.slice(-MOST_PLACES).map(packed)]);
   const outline = steps.map(({ anchor, at, name }) => ({ anchor, at, name }));
-  // A private window may refuse; the tracker then lasts as long as the page.
-  try {
-    localStorage.setItem(KEY, JSON.stringify({ open, side, trails: kept, outline }));
-  } catch {}
+  store(KEY, { open, side, trail: trail.slice(-MOST_PLACES).map(packed), outline });
+  known = stored(KEY);
 }
 
 export function recall() {
+  known = stored(KEY);
   try {
-    return unpacked(JSON.parse(localStorage.getItem(KEY)));
+    return unpacked(JSON.parse(known));
   } catch {
-    return { open: null, side: "", trails: new Map() };
+    return { open: false, side: "", trail: [] };
   }
 }
 
@@ -51,7 +60,13 @@ function successors(outline) {
   return found;
 }
 
-function unpacked({ open, side, trails, outline }) {
+/** Earlier versions of aidcard kept a trail for each sequence, and `open` named one. */
+function onlyTrail(open, trails) {
+  const [root, places] = trails.find(([id]) => id === open) ?? trails[0];
+  return places.map((place) => ({ ...place, root }));
+}
+
+function unpacked({ open, side, trails, trail = onlyTrail(open, trails), outline }) {
   const heirs = successors(outline);
   const numbers = new Map(
     moves.map((move, at) => [`${steps[move.step]?.anchor ?? move.block} ${move.do}`, at]),
@@ -64,30 +79,25 @@ function unpacked({ open, side, trails, outline }) {
     const found = own.map((step) => moveAt([step.anchor, "enter"])).find((at) => at !== undefined);
     return found ?? moveAt([blockOf(anchor), "end"]) ?? sequences[root].start;
   };
-  const place = (root) => (old) => {
-    const known = old.times.filter(([id]) => Object.hasOwn(clocks, id) && !clocks[id].follows);
-    const times = known.map(([id, value]) => [id, Math.max(0, clocks[id].values.indexOf(value))]);
+  const place = (old) => {
+    const plain = old.times.filter(([id]) => Object.hasOwn(clocks, id) && !clocks[id].follows);
+    const times = plain.map(([id, value]) => [id, Math.max(0, clocks[id].values.indexOf(value))]);
     const at = moveAt(old.at) ?? moveAt([old.at[0], "enter"]);
     return {
-      at: at ?? nearest(old.at, root),
+      root: old.root,
+      back: old.back,
+      at: at ?? nearest(old.at, old.root),
       calls: old.calls.map(moveAt).filter((call) => call !== undefined),
       times: Object.fromEntries(times),
       owed: old.owed.filter((id) => Object.hasOwn(clocks, id)),
       notes: at === undefined ? [["web-lost", {}]] : [],
     };
   };
-  const kept = trails.filter(([root]) => Object.hasOwn(sequences, root));
-  const places = new Map(kept.map(([root, trail]) => [root, trail.map(place(root))]));
-  // Going back passes over the steps that are gone.
-  for (const [root, trail] of places) {
-    places.set(
-      root,
-      trail.filter((each, n) => !each.notes.length || n === trail.length - 1),
-    );
-  }
+  const places = trail.filter(({ root }) => Object.hasOwn(sequences, root)).map(place);
   return {
-    open: places.has(open) ? open : null,
+    open: Boolean(open),
     side: Object.hasOwn(sides, side) ? side : "",
-    trails: places,
+    // Going back passes over the steps that are gone.
+    trail: places.filter((each, n) => !each.notes.length || n === places.length - 1),
   };
 }

@@ -1,9 +1,12 @@
 // Following the moves that Python made of the sequences. It knows nothing of the page.
 //
-// A place has the move that it is `at`, the `calls` to come back from, the clocks' `times`, and
-// the clocks that are `owed` a step. Places are never changed, so going back is keeping old ones.
+// A place has the `root` sequence that it started from, the move that it is `at`, the `calls` to
+// come back from, the clocks' `times`, and the clocks that are `owed` a step. It is `back` if a
+// sequence has just returned to it. Places are never changed, so going back is keeping old ones.
+//
+// A call that is no `call` move is a detour: the player left that stop, and comes back to it.
 
-import { advanced, applies, reading, rewound } from "./clocks.js";
+import { advanced, applies, leaderOf, reading, rewound } from "./clocks.js";
 
 // Steps that never apply can go round for ever.
 const MOST_MOVES = 200000;
@@ -12,22 +15,91 @@ export function isFor(step, side) {
   return !side || !step.sides.length || step.sides.includes(side);
 }
 
+/** A place without what was said on arriving there. */
+export function quiet(place) {
+  return { ...place, notes: [], back: false };
+}
+
 export class Play {
-  constructor(program, root, side) {
-    Object.assign(this, program, { root, side });
+  constructor(program, side) {
+    Object.assign(this, program, { side });
   }
 
-  start(times = {}) {
-    return this.settle({ at: this.sequences[this.root].start, calls: [], times, owed: [] });
+  start(root, times = {}) {
+    const place = { root, at: this.sequences[root].start, calls: [], times, owed: [] };
+    return this.settle(this.withLoopsRewound(place, this.movesOf(root)));
+  }
+
+  /**
+   * Where a player at `place` goes who asks to track a sequence. Null if they are already in it.
+   * @param {object | undefined} place
+   * @param {string} id
+   */
+  open(place, id) {
+    if (!place) return this.start(id);
+    const stack = [...place.calls, place.at].map((at) => this.moves[at].block);
+    if (id === place.root || stack.includes(id)) return null;
+    const { start } = this.sequences[id];
+    const calls = (move) => move.do === "call" && move.to === start;
+    const here = this.moves[place.at];
+    const isOuter = this.reached(this.movesOf(id)).some((move) => move.block === place.root);
+    if (isOuter || (here.do === "end" && !this.moves.some(calls))) {
+      return this.start(id, place.times);
+    }
+    const next = this.moves[place.at + 1];
+    const from = next && next.step === here.step && calls(next) ? place.at + 1 : place.at;
+    return this.settle({ ...quiet(place), at: start, calls: [...place.calls, from] });
+  }
+
+  /** Starts the innermost sequence again. */
+  repeat(place) {
+    return this.settle({ ...quiet(place), at: this.sequences[this.moves[place.at].block].start });
+  }
+
+  /** Leaves the innermost sequence. */
+  leave(place) {
+    return this.settle({ ...quiet(place), at: this.endOf(place.at) });
+  }
+
+  /** @param {string} id */
+  movesOf(id) {
+    return this.moves.filter((move) => move.block === id);
+  }
+
+  /** These moves, and those of every sequence that they call. */
+  reached(moves) {
+    const [all, seen] = [[...moves], new Set()];
+    for (const move of all) {
+      if (move.do !== "call" || seen.has(move.to)) continue;
+      seen.add(move.to);
+      all.push(...this.movesOf(this.moves[move.to].block));
+    }
+    return all;
+  }
+
+  /**
+   * Rewinds the clocks of the loops among `moves`, so that a new turn shows its first impulse.
+   * @param {object} place
+   * @param {object[]} moves
+   * @param {string[]} kept The clocks to leave as they are.
+   */
+  withLoopsRewound(place, moves, kept = []) {
+    const leaders = kept.map((id) => leaderOf(this.clocks, id));
+    const times = this.reached(moves)
+      .filter((move) => move.do === "each")
+      .map((move) => leaderOf(this.clocks, this.steps[move.step].each))
+      .filter((id) => !leaders.includes(id))
+      .reduce((own, id) => rewound(this.clocks, own, id), place.times);
+    return { ...place, times };
   }
 
   /** What the player can do at a place: `next`, `skip`, `yes`, `no`, `repeat`, `done`, `again`. */
   options(place) {
     const move = this.moves[place.at];
-    const from = { ...place, notes: [] };
+    const from = quiet(place);
     const to = (at) => () => this.settle({ ...from, at });
     const next = to(place.at + 1);
-    if (move.do === "end") return { again: () => this.start(place.times) };
+    if (move.do === "end") return { again: () => this.start(place.root, place.times) };
     if (move.do === "until") return { repeat: to(move.to), done: next };
     if (move.do === "goto") {
       const jump = () => this.settle(this.jumped(from, move));
@@ -67,33 +139,41 @@ export class Play {
       case "until":
         return mine ? null : on;
       case "call":
-        return { ...place, at: move.to, calls: [...place.calls, place.at] };
+        return { ...place, at: move.to, calls: [...place.calls, place.at], back: false };
       case "each": {
         const times = this.firstFit(advanced(this.clocks, place.times, step.each), step);
         const owed = place.owed.filter((id) => id !== step.each);
-        return times ? { ...place, at: move.to, times, owed } : { ...on, owed };
+        if (!times) return { ...on, owed };
+        const inner = this.moves.slice(move.to, place.at);
+        const again = { ...place, at: move.to, times, owed };
+        return this.withLoopsRewound(again, inner, this.running(place));
       }
       case "advance":
         // A loop counts its own clock. The step only says so, unless a jump leaves the loop.
-        return [place.at, ...place.calls].some((at) => this.loopsAt(at).includes(move.clock))
+        return this.running(place).includes(move.clock)
           ? { ...on, owed: [...place.owed, move.clock] }
-          : this.ticked(on, move.clock);
+          : { ...this.ticked(place, move.clock), at: on.at };
       case "goto":
         return move.asks || (move.to === null && mine) ? null : this.jumped(place, move);
-      default:
-        return place.calls.length
-          ? { ...place, at: place.calls.at(-1) + 1, calls: place.calls.slice(0, -1) }
-          : null;
+      default: {
+        if (!place.calls.length) return null;
+        const call = place.calls.at(-1);
+        const at = this.moves[call].do === "call" ? call + 1 : call;
+        return { ...place, at, calls: place.calls.slice(0, -1), back: true };
+      }
     }
   }
 
-  /** A subroutine is for the side that called it. */
+  /** A subroutine is for the side that called it, and a detour is for the player. */
   isMine({ at, calls }) {
-    return [at, ...calls].every((each) => isFor(this.steps[this.moves[each].step], this.side));
+    const detour = calls.findLastIndex((call) => this.moves[call].do !== "call");
+    const moves = [at, ...calls.slice(detour + 1)].map((each) => this.moves[each]);
+    return moves.every((move) => isFor(this.steps[move.step], this.side));
   }
 
-  loopsAt(at) {
-    return this.steps[this.moves[at].step].loops;
+  /** The clocks of the loops that a place is in. */
+  running({ at, calls }) {
+    return [at, ...calls].flatMap((each) => this.steps[this.moves[each].step]?.loops ?? []);
   }
 
   entered(on, move, step) {
@@ -112,7 +192,9 @@ export class Play {
     return times;
   }
 
-  ticked(place, id) {
+  ticked(from, id) {
+    const kept = [id, ...this.running(from)];
+    const place = this.withLoopsRewound(from, this.movesOf(from.root), kept);
     const times = advanced(this.clocks, place.times, id);
     if (times) return { ...place, times };
     const again = rewound(this.clocks, place.times, id);
@@ -129,6 +211,7 @@ export class Play {
   /** A move into a sequence that is waiting for a subroutine leaves that subroutine. */
   moved(place, at) {
     const depth = place.calls.findIndex((call) => this.moves[call].block === this.moves[at].block);
-    return { ...place, at, calls: depth < 0 ? place.calls : place.calls.slice(0, depth) };
+    if (depth < 0) return { ...place, at };
+    return { ...place, at, calls: place.calls.slice(0, depth), back: true };
   }
 }

@@ -11,6 +11,14 @@ export function nameOf(step) {
   return `${step.number} ${step.name}`.trim();
 }
 
+/**
+ * The title of the sequence that a move is in.
+ * @param {number} at
+ */
+export function titleAt(at) {
+  return sequences[moves[at].block].title;
+}
+
 function lineage(n) {
   return n === null ? [] : [...lineage(steps[n].above), steps[n]];
 }
@@ -26,7 +34,7 @@ export function placeView(place) {
   const move = moves[place.at];
   const step = steps[move.step];
   const trail = [
-    ...[...place.calls, place.at].map((at) => sequences[moves[at].block].title),
+    ...[...place.calls, place.at].map(titleAt),
     ...lineage(step?.above ?? null).map((each) => each.name),
   ];
   const name = step && el("p", { class: "name" }, el("b", {}, step.number), " ", rich(step.head));
@@ -35,7 +43,7 @@ export function placeView(place) {
     el("p", { class: "trail" }, trail.filter(Boolean).join(" › ")),
     place.notes?.map(([phrase, blanks]) => el("p", { class: "cue" }, say(phrase, blanks))),
     step ? [name, body] : el("p", { class: "name" }, el("b", {}, say("chart-end"))),
-    move.asks && el("p", { class: "cue" }, say("web-applies")),
+    move.asks && el("p", { class: "cue ask" }, say("web-applies")),
   ];
 }
 
@@ -48,7 +56,7 @@ export function markSteps(place, side) {
     if (!element?.matches("li")) continue;
     const theirs = Boolean(place) && !isFor(step, side);
     const passed = Boolean(place) && !step.each && !applies(clocks, place.times, step);
-    element.hidden = theirs;
+    element.classList.toggle("theirs", theirs);
     element.classList.toggle("passed-over", passed);
     element.removeAttribute("aria-current");
     if (step === current) shown = element;

@@ -13,6 +13,18 @@ def said(locator):
     return " ".join(locator.inner_text().split())
 
 
+def on_a_phone(page):
+    page.set_viewport_size({"width": 360, "height": 640})
+    return page
+
+
+def is_in_sight(locator):
+    """Whether all of it is on the screen, with nothing cutting it off."""
+    return locator.evaluate("""(it) => new Promise((resolve) => {
+      new IntersectionObserver(([seen]) => resolve(seen.intersectionRatio > 0.99)).observe(it);
+    })""")
+
+
 def tool(page, table):
     """A table's panel, with its tool open."""
     panel = page.locator(f'[id="{table}"]')

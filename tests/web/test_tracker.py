@@ -1,7 +1,7 @@
 from collections import Counter
 
 from helpers import built
-from web.driving import in_one_browser, press, said
+from web.driving import in_one_browser, is_in_sight, on_a_phone, press, said
 
 pytestmark = in_one_browser
 
@@ -132,3 +132,75 @@ def test_the_place_outlasts_a_reload_and_new_revisions(play, tmp_path):
     assert revised("[Aim., Shoot.]") == "Play › Fight 2 Shoot."
     assert "not in this revision" in revised("[Aim.]")
     assert "Close." in said(page.locator(".now"))
+
+
+def test_a_question_and_its_answers_are_in_sight_on_a_phone(bundled, visit):
+    page = on_a_phone(visit(bundled("yellow-jack")))
+    press(page.locator("#turn-sequence"), "Track")
+    walk(page, "Halt the Impulse")
+    for part in page.locator(".now > *, .tracker .answers").all():
+        assert is_in_sight(part), said(part)
+    press(page, "Options")
+    assert is_in_sight(page.locator(".ask")) and is_in_sight(page.locator(".tracker .answers"))
+
+
+def test_a_called_sequence_is_a_detour_from_the_one_place(play):
+    page = play(GAME)
+    scope, now = page.locator(".scope"), page.locator(".now")
+    press(page.locator("#play"), "Track")
+    walk(page, "Freeze")
+    press(page.locator("#fight"), "Track")
+    assert "Inside Fight" in said(scope) and "Turn 2" in said(page.locator(".clocks"))
+    press(page, "Next")
+    press(page.locator("#play"), "Track")
+    assert "Fire." in said(now)
+    press(scope, "Repeat")
+    assert "Aim." in said(now)
+    press(scope, "Leave")
+    page.reload()
+    assert "Fight is over. Back in Play." in said(scope) and "Freeze." in said(now)
+    press(scope, "Repeat")
+    assert words(walk(page, "Freeze")) == "Aim. Fire. Freeze."
+    press(page, "Next")
+    assert scope.is_hidden()
+
+
+def test_tracking_what_the_step_calls_goes_on_after_it(play):
+    page = play(
+        "sequences: {play: {steps: [{text: War., call: war}, Rest.]}, war: {steps: [Aim.]}}"
+    )
+    press(page.locator("#war"), "Track")
+    press(page.locator("#play"), "Track")
+    assert page.locator(".scope").is_hidden()
+    press(page.locator("#war"), "Track")
+    assert words(walk(page, "End")) == "Aim. Rest. End"
+
+
+def test_a_new_turn_shows_its_first_impulse(play):
+    page = play(GAME)
+    press(page.locator("#play"), "Track")
+    assert walk(page, "Turn 2")[-1][0] == "Turn 2, Pulse 1, Season Winter"
+
+
+def test_a_second_tab_follows_and_never_overwrites(play):
+    page = play(GAME)
+    press(page.locator("#play"), "Track")
+    with page.context.new_page() as awake, page.context.new_page() as asleep:
+        asleep.add_init_script("addEventListener('storage', (e) => e.stopImmediatePropagation())")
+        for other in (awake, asleep):
+            other.goto(page.url)
+        walk(page, "Freeze")
+        awake.locator(".now", has_text="Freeze.").wait_for()
+        press(asleep, "Next")
+        page.reload()
+        assert "Freeze." in said(asleep.locator(".now")) and "Freeze." in said(page.locator(".now"))
+
+
+def test_search_leads_to_another_sides_step(play):
+    page = play(GAME)
+    press(page.locator("#play"), "Track")
+    press(page, "Options")
+    page.get_by_label("Side").select_option(label="Blue")
+    page.locator(".finder input").fill("close")
+    page.keyboard.press("Enter")
+    assert is_in_sight(page.locator("#play").get_by_text("Close."))
