@@ -1,7 +1,8 @@
 // A flow chart's tools: zooming, and a walk from box to box.
 
-import { actionsOf, button, centre, disclosure, el, fill, refill, rich } from "./dom.js";
+import { actionsOf, button, centre, disclosure, el } from "./dom.js";
 import { game, say } from "./game.js";
+import { Walk } from "./walk.js";
 
 const [ZOOM, NARROWEST, WIDEST] = [1.3, 200, 6000];
 
@@ -11,9 +12,11 @@ export function addChartTools() {
     const drawing = panel?.querySelector(".drawn > svg");
     if (!drawing) continue;
     centre(drawing.parentNode, drawing.querySelector('[data-part="box0"]') ?? drawing);
-    const walk = walkOf(boxes, drawing);
+    const walk = new Walk(id, boxes, drawing);
     const make = () => drawing.parentNode.insertAdjacentElement("beforebegin", walk.element);
-    actionsOf(panel).append(disclosure(say("web-walk"), make, walk.show).control, zoomOf(drawing));
+    const { control, show } = disclosure(say("web-walk"), make, (open) => walk.toggle(open));
+    actionsOf(panel).append(control, zoomOf(drawing));
+    if (walk.isOpen) show(true);
   }
 }
 
@@ -38,52 +41,4 @@ function zoomOf(drawing) {
     button("+", by(ZOOM), { "aria-label": say("web-zoom-in") }),
     button(say("web-zoom-fit"), fit),
   );
-}
-
-function walkOf(boxes, drawing) {
-  const question = el("div", { class: "question", role: "status" });
-  const answers = el("div", { class: "answers" });
-  const trail = el("p", { class: "trail" });
-  // The exits that were taken.
-  let path = [];
-  const parts = (name) => [...drawing.querySelectorAll(`[data-part~="${name}"]`)];
-  const go = (taken) => () => {
-    path = taken;
-    show(true);
-  };
-  const show = (open) => {
-    for (const each of drawing.querySelectorAll("[data-part]")) {
-      each.classList.remove("passed", "current");
-    }
-    drawing.parentNode.classList.toggle("held", open);
-    if (!open) return;
-    const passed = ["box0", ...path.flatMap(({ link, to }) => [`link${link}`, `box${to}`])];
-    for (const each of passed.flatMap(parts)) each.classList.add("passed");
-    const [current] = parts(passed.at(-1));
-    current?.classList.add("current");
-    if (current) centre(drawing.parentNode, current);
-
-    const { within, body, exits } = boxes[path.at(-1)?.to ?? 0];
-    const above = within.length && el("p", { class: "trail" }, within.join(" › "));
-    const end = !exits.length && el("p", { class: "cue" }, say("chart-end"));
-    fill(question, above, rich(body), end);
-    const labels = path.map((exit) => exit.label).filter(Boolean);
-    fill(trail, labels.join(" › "));
-    trail.hidden = !labels.length;
-    const unnamed = (exit) => (exits.length > 1 ? nameOf(boxes[exit.to]) : say("web-next"));
-    refill(answers, [
-      exits.map((exit) =>
-        button(exit.label || unnamed(exit), go([...path, exit]), { class: "main" }),
-      ),
-      path.length && [
-        button(say("web-back"), go(path.slice(0, -1))),
-        button(say("web-again"), go([])),
-      ],
-    ]);
-  };
-  return { element: el("div", { class: "tool walk" }, question, answers, trail), show };
-}
-
-function nameOf(box) {
-  return el("div", {}, rich(box.body.slice(0, 1))).textContent;
 }

@@ -9,7 +9,7 @@ import aidcard
 from aidcard.cli import main
 from aidcard.resources import bundled_games
 from helpers import built, write
-from web.driving import enter, in_one_browser, press, said, tool
+from web.driving import enter, in_one_browser, is_in_sight, on_a_phone, press, said, tool
 
 pytestmark = in_one_browser
 
@@ -145,6 +145,37 @@ def test_a_chart_is_walked_by_keyboard_and_zoomed(play):
     assert set(lit) == {"box0", "link0", "box1", "link3", "box3"}
     press(chart, "Back")
     assert chart.locator(".current").get_attribute("data-part") == "box1"
+
+
+def test_a_walk_holds_still_and_outlasts_a_new_start_and_a_reload(bundled, visit):
+    page = on_a_phone(visit(bundled("drowned-road")))
+    chart = page.locator("#bell")
+    question, trail = chart.locator(".question"), chart.locator(".walk > .trail")
+    press(chart, "Walk")
+    rows = chart.locator(".controls, .answers").all()
+    places = [row.bounding_box() for row in rows]
+    for _ in range(3):
+        press(chart, "No")
+        assert [row.bounding_box() for row in rows] == places
+        assert is_in_sight(question) and is_in_sight(chart.locator(".current"))
+    chart.get_by_role("button", name="Yes").dblclick()
+    assert "weakest" in said(question) and is_in_sight(question)
+    assert "Can the Salters muster? No" in said(trail)
+    chart.get_by_role("button", name="Start again").dblclick()
+    page.reload()
+    assert said(trail) == ""
+    press(chart, "Undo")
+    page.reload()
+    assert "weakest" in said(question)
+
+
+def test_a_walk_keeps_what_a_new_revision_leaves_of_it(play, tmp_path):
+    chart = play(BOOK).locator("#sight")
+    for name in ("Walk", "Yes", "Yes"):
+        press(chart, name)
+    built(tmp_path, BOOK.replace("Seen.", "Spotted."), only="html")
+    chart.page.reload()
+    assert said(chart.locator(".question")) == "Is it lit?"
 
 
 def test_markup_in_any_field_shows_as_text(play):
