@@ -232,6 +232,22 @@ def test_no_changes_writes_nothing(tmp_path):
     assert "Nothing has changed" in result.stderr and not (tmp_path / "out").exists()
 
 
+def test_what_changed_links_to_where_each_part_is_now(tmp_path):
+    def game(revision, rules, steps, more=""):
+        books = f"books: {{b: {{rules: [{rules}]}}}}"
+        return f"revision: {revision}\n{books}\nsequences: {{s: {{steps: [{steps}]}}}}\n{more}"
+
+    rule = "Armies in supply move {} hexes each turn."
+    write(tmp_path, game(1, rule.format("two"), "Aim., Fire.", "notes: {n: Old}"), "a.yaml")
+    write(tmp_path, game(2, rule.format("six"), "Aim."), "b.yaml")
+    now = game(3, f"Set up., {rule.format('six')}", "Load., Aim.")
+    listed = write(tmp_path, now + "revisions: {1: a.yaml, 2: b.yaml}")
+    aidcard.build(listed, tmp_path / "out", only="html")
+    page = Page(tmp_path / "out/play/what_changed.html")
+    links = [own["href"] for tag, own in page.tags if tag == "a" and "#" in own["href"]]
+    assert links == [f"index.html#{name}" for name in ("b.1", "s.-load", "b.2", "s")]
+
+
 def test_a_page_of_what_changed_in_each_revision(tmp_path):
     def game(revision, words, more=""):
         return f"title: T\nrevision: {revision}\nnotes: {{n: Roll {words} dice}}\n{more}"

@@ -1,5 +1,7 @@
 """Build the list of changes for each release in a game's `revisions`."""
 
+from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
@@ -7,6 +9,7 @@ from aidcard.diagnostics import GameError, Problem
 from aidcard.document.book.passages import Passage
 from aidcard.document.inline import Inline, Paragraph
 from aidcard.errata.comparing import RevisionPair, since
+from aidcard.errata.links import link_to, web_addresses
 from aidcard.project.games import CheckedGame, StrPath
 from aidcard.project.revisions import LoadedRevision
 from aidcard.project.sharing import shared_revisions
@@ -33,9 +36,11 @@ def history_of(checked: CheckedGame, root: StrPath | None) -> tuple[History, lis
     if pairs:
         problems += pairs[-1].problems()
     history: History = []
+    links = web_addresses(latest.checked.index) if pairs else {}
     for n, pair in reversed(list(enumerate(pairs))):
         if pair.changes or pair.new is not latest:
             errata = pair.errata(pair.new.checked.context)
+            errata = replace(errata, link=partial(link_to, links, pairs[n:]))
             passages = list(errata.passages(f"revision-{n + 1}", with_questions=not history))
             no_changes = Passage("text", "", body=(Paragraph((Inline(game.say("errata-none")),)),))
             history.append((errata.span, passages or [no_changes]))

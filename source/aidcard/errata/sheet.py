@@ -1,6 +1,6 @@
 """Build the errata sheet as the passages of a book."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count, groupby
@@ -51,6 +51,8 @@ class ErrataSheet:
     until: str
     changes: list[AnnotatedChange]
     stale: list[OutdatedCard]
+    # Gives the link from an entry to what it changed, if it has one.
+    link: Callable[[Change], str] | None = None
 
     def passages(self, prefix: str = "errata", with_questions: bool = True) -> Iterator[Passage]:
         say, numbers = self.context.index.game.say, count()
@@ -112,6 +114,8 @@ class ErrataSheet:
         place = ", ".join(filter(None, (title, place))) or say("errata-general")
         lead = (Inline(say.colon(place[:1].upper() + place[1:]), bold=True, role="title"),)
         title_words = pictured(lead, {**change.pictures[0], **change.pictures[1]})
+        if href := self.link and self.link(change):
+            title_words = tuple(replace(word, role="link", href=href) for word in title_words)
         stop = (Inline("."),) if action[-1].text[-1].isalnum() else ()
         kind = (Inline(say(f"errata-{note.class_}"), role="cue"),) if note and note.class_ else ()
         reason = (

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from aidcard.analysis.index import GameIndex
+from aidcard.model.book import Rule
 from aidcard.model.sequence import Step
 from aidcard.model.walk import walk
 
@@ -39,6 +40,26 @@ def step_names(index: GameIndex) -> dict[str, str]:
         )
         names |= zip(short, make_unique(longer), strict=True)
     return names
+
+
+def term_anchors(index: GameIndex) -> dict[str, str]:
+    """Return each term's anchor, by address."""
+    names = make_unique(f"index.{slug(term.name)}" for term in index.game.terms)
+    return dict(zip((term.at for term in index.game.terms), names, strict=True))
+
+
+def anchors_by_address(index: GameIndex) -> dict[str, str]:
+    """Return the reference's anchor for each book, rule, block, step and term that has one."""
+    anchors, steps = term_anchors(index), step_names(index)
+    for book in (book for book in index.game.books if book.rules):
+        anchors[book.at] = book.id
+        for rule in walk(book, Rule):
+            if name := rule.id or index.numbers[rule.at]:
+                anchors[rule.at] = f"{book.id}.{name}"
+    for block in (block for block in index.game.blocks if not block.elsewhere):
+        anchors[block.at] = block.id
+        anchors |= {step.at: f"{block.id}.{steps[step.at]}" for step in walk(block, Step)}
+    return anchors
 
 
 def _step_text(index: GameIndex, step: Step) -> str:
