@@ -18,6 +18,11 @@ function fold(text) {
   return ` ${words.trim()} `;
 }
 
+/** @param {string} text */
+function withoutAccents(text) {
+  return text.normalize("NFD").replace(/\p{M}/gu, "");
+}
+
 /** `begun` matches a word that starts as typed, or has its stem; `whole` only the latter. */
 function patternsFor(word, endings) {
   const stems = new Set([word]);
@@ -37,7 +42,10 @@ function patternsFor(word, endings) {
 }
 
 export class Finder {
-  constructor(entries, endings) {
+  /** `ruleWords` are patterns for what may come before a rule's number, such as "see rule". */
+  constructor(entries, endings, ruleWords) {
+    const lead = withoutAccents(ruleWords.join("|"));
+    this.lead = new RegExp(`^(?:\\s*(?:${lead})(?![a-z]))+(?=.*\\d)`, "i");
     this.entries = entries;
     this.endings = endings;
     this.folded = [];
@@ -68,9 +76,13 @@ export class Finder {
     const phrase = fold(query).trimEnd();
     const words = [...new Set(phrase.split(" "))].filter(Boolean).slice(0, 12);
     const patterns = words.map((word) => patternsFor(word, this.endings));
+    const number = fold(withoutAccents(query).replace(this.lead, "")).trimEnd();
     const scored = [];
     for (const each of words.length ? this.folded : []) {
-      const score = numberScore(each, phrase) || wordScore(each, patterns, phrase);
+      const score =
+        numberScore(each, phrase) ||
+        (number !== phrase && numberScore(each, number)) ||
+        wordScore(each, patterns, phrase);
       if (score) scored.push({ score, entry: each.entry });
     }
     return {

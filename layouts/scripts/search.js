@@ -7,7 +7,7 @@ import { entries, game, say } from "./game.js";
 const [PAGE, EXCERPT, LEAD] = [12, 150, 40];
 
 export function addSearch() {
-  const finder = new Finder(entries, game.endings);
+  const finder = new Finder([...entries, ...otherPages()], game.endings, game.ruleWords);
   // A search that no one sees has the browser compile the code before the first key.
   const prepare = () => (finder.prepare(400) ? setTimeout(prepare) : finder.find("e"));
   setTimeout(prepare);
@@ -40,7 +40,7 @@ export function addSearch() {
   const go = (entry) => {
     open(false);
     input.blur();
-    el("a", { href: `#${entry.anchor}` }).click();
+    el("a", { href: entry.href ?? `#${entry.anchor}` }).click();
   };
   const more = () => {
     for (const entry of result.found.slice(list.children.length, list.children.length + PAGE)) {
@@ -94,6 +94,19 @@ export function addSearch() {
     event.preventDefault();
     input.focus();
   });
+}
+
+/** The cards, the books and the page of changes, as entries. */
+function otherPages() {
+  const links = document.querySelectorAll(".files li > a:not(.badge, .up)");
+  return [...links].map((link) => ({
+    href: link.getAttribute("href"),
+    kind: "page",
+    number: "",
+    title: link.textContent,
+    within: "",
+    text: link.dataset.also ?? "",
+  }));
 }
 
 function described({ number, title, within, text }, sought) {

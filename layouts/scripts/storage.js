@@ -21,3 +21,12 @@ export function store(key, value) {
     localStorage.setItem(key, JSON.stringify(value));
   } catch {}
 }
+
+/**
+ * The key that says that a list of games leads to the folder of this page. A game is built
+ * without knowing whether it will have one.
+ * @param {string} url
+ */
+export function listedKey(url) {
+  return `aidcard-listed ${new URL("./", url).href}`;
+}

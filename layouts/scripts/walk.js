@@ -93,13 +93,12 @@ export class Walk {
     this.go([]);
   }
 
-  /** Makes room for the tallest question, and leaves the rest of the screen to the chart. */
+  /** Makes room for the tallest box, and leaves the rest of the screen to the chart. */
   makeRoom() {
     const samples = this.boxes.map((box) => el("div", { class: "question" }, boxView(box)));
     this.element.style.removeProperty("--tallest");
     this.element.append(...samples);
-    const asked = samples.filter((_, n) => this.boxes[n].exits.length);
-    const tallest = Math.max(0, ...asked.map((sample) => sample.offsetHeight));
+    const tallest = Math.max(0, ...samples.map((sample) => sample.offsetHeight));
     for (const sample of samples) sample.remove();
     this.element.style.setProperty("--tallest", `${tallest + 1}px`);
     this.drawing.parentNode.style.setProperty("--walk", `${this.element.offsetHeight}px`);

@@ -69,6 +69,26 @@ def test_a_rule_lists_what_cites_it_also_in_a_range(tmp_path):
     assert "Like 1. Cited by: Turn 1 · Aim 4 Fourth. Glossary" in page.text
 
 
+def test_blocks_with_one_title_are_told_apart(tmp_path):
+    text = """
+        sides: {red: Red, blue: Blue}
+        notes:
+          a: {title: Orders, text: One.}
+          b: {title: Orders, text: Two.}
+          c: {title: Moves, text: Three.}
+          d: {title: Moves, text: Four.}
+          e: {title: Aims, text: Five.}
+          f: {title: Aims, text: Six.}
+        cards:
+          own: {side: [red, blue], blocks: [{block: a, side: red}, {block: b, side: blue}]}
+          land: {blocks: [c, e, f]}
+          sea: {blocks: [d]}
+        """
+    page = Page(built(tmp_path, text, only="html") / "index.html")
+    for title in ("Orders (Red) One.", "Orders (Blue) Two.", "Moves (Sea) Four.", "Aims (e) Five."):
+        assert title in page.text
+
+
 def test_each_step_has_an_anchor_that_outlasts_an_insertion(tmp_path):
     text = """
         sequences:

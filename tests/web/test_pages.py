@@ -102,6 +102,9 @@ def test_search(play):
         "zone": "ZOC",
         "cr1.2": "CR 1.2",
         "2.0": "CR 2 Retreat",
+        "rule 1.2": "CR 1.2",
+        "See Rule CR 1.2": "CR 1.2",
+        "§1.2": "CR 1.2",
     }.items():
         box.fill(typed)
         assert said(page.get_by_role("option").first).startswith(first), typed
@@ -110,6 +113,16 @@ def test_search(play):
     box.fill("1.1")
     box.press("Enter")
     assert page.url.endswith("#rules.stop") and page.locator(".found").is_hidden()
+
+
+@pytest.mark.parametrize(
+    ("language", "typed"),
+    [("de", "gemäß Regel 1.2"), ("es", "sección 1.2"), ("fr", "regle 1.2"), ("it", "par. 1.2")],
+)
+def test_search_knows_each_languages_words_before_a_number(language, typed, play):
+    page = play(f"{BOOK}language: {language}")
+    page.locator(".finder input").fill(typed)
+    assert said(page.get_by_role("option").first).startswith("CR 1.2")
 
 
 def test_links_and_terms_preview_on_hover_and_on_a_tap(play):
@@ -160,6 +173,7 @@ def test_a_walk_holds_still_and_outlasts_a_new_start_and_a_reload(bundled, visit
         assert is_in_sight(question) and is_in_sight(chart.locator(".current"))
     chart.get_by_role("button", name="Yes").dblclick()
     assert "weakest" in said(question) and is_in_sight(question)
+    assert [row.bounding_box() for row in rows] == places
     assert "Can the Salters muster? No" in said(trail)
     chart.get_by_role("button", name="Start again").dblclick()
     page.reload()
@@ -244,3 +258,56 @@ def test_the_front_page_leads_to_each_game(visit, tmp_path):
     assert violations(page) == [] and overhang(page) == 0
     page.get_by_role("link", name="B").click()
     assert page.title() == "B"
+    press(page, "Contents")
+    page.locator(".contents").get_by_role("link", name="Games").click()
+    assert page.title() == "Games"
+
+
+def test_offline_the_front_page_offers_only_the_games_that_were_kept(browser, host, tmp_path):
+    files = [str(write(tmp_path, f"title: {n}\nnotes: {{n: Hi}}", f"{n}.yaml")) for n in "AB"]
+    CliRunner().invoke(main, ["build", *files, "--only", "html", "-o", str(tmp_path)])
+    # Not `visit`, because the browser logs each request that fails.
+    with browser.new_context() as context:
+        page = context.new_page()
+        page.goto(f"http://127.0.0.1:{host.server_port}/")
+        page.wait_for_function("navigator.serviceWorker.controller")
+        page.get_by_role("link", name="B").click()
+        page.wait_for_function("navigator.serviceWorker.controller?.scriptURL.match(/\\/b\\//i)")
+        host.shutdown()
+        host.server_close()
+        page.locator(".files").get_by_role("link", name="Games").click()
+        page.get_by_text("Not on this device").wait_for()
+        assert [said(link) for link in page.get_by_role("link").all()] == ["B"]
+
+
+def test_a_rules_number_shows_what_cites_it_and_copies_its_link(play):
+    page = play(BOOK, permissions=("clipboard-read", "clipboard-write"))
+    assert "Cited by" not in said(page.locator("main"))
+    page.locator('[id="rules.flee"] .own').click()
+    assert page.url.endswith("#rules.flee")
+    page.get_by_text("Cited by").wait_for()
+    press(page, "Copy link")
+    page.get_by_text("Link copied").wait_for()
+    assert page.evaluate("navigator.clipboard.readText()") == page.url
+    page.evaluate("delete Navigator.prototype.clipboard")
+    page.locator('[id="rules.flee"] .own').click()
+    press(page, "Copy link")
+    assert page.get_by_label("Copy link").input_value() == page.url
+
+
+def test_search_finds_the_errata_and_their_links_lead_somewhere(bundled, visit):
+    page = visit(bundled("drowned-road"))
+    ids = page.eval_on_selector_all("[id]", "all => all.map((it) => it.id)")
+    page.locator(".finder input").fill("your orders")
+    assert "Your Orders (Crown)" in said(page.locator(".found"))
+    page.locator(".finder input").fill("errata")
+    page.keyboard.press("Enter")
+    page.wait_for_url("**/what_changed.html")
+    links = page.eval_on_selector_all("main a.link", "all => all.map((a) => a.hash.slice(1))")
+    assert links and set(map(unquote, links)) <= {"", *ids}
+
+
+def test_a_display_starts_at_the_left_of_a_phone(bundled, visit):
+    page = on_a_phone(visit(bundled("drowned-road")))
+    for row in page.locator(".display .drawn > svg").all():
+        assert row.locator("g").first.bounding_box()["x"] < 60

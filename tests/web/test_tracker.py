@@ -142,6 +142,8 @@ def test_a_question_and_its_answers_are_in_sight_on_a_phone(bundled, visit):
         assert is_in_sight(part), said(part)
     press(page, "Options")
     assert is_in_sight(page.locator(".ask")) and is_in_sight(page.locator(".tracker .answers"))
+    page.evaluate("scrollTo(0, 0)")
+    page.get_by_role("button", name="Options").click(timeout=5000)
 
 
 def test_a_called_sequence_is_a_detour_from_the_one_place(play):

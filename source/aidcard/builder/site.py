@@ -25,9 +25,9 @@ class SiteBuilder:
     def __init__(self, documents: Documents) -> None:
         self._documents, self._draft = documents, documents.options.draft
         self._theme = documents.fonts, documents.templates
-        self._history_link = ContentsLink(
-            HISTORY_PAGE, documents.checked.game.say("errata-history")
-        )
+        say = documents.checked.game.say
+        also = f"{say('errata')} · {say('errata-questions')}"
+        self._history_link = ContentsLink(HISTORY_PAGE, say("errata-history"), also=also)
 
     def build(self, pdfs: dict[str, MergedPdf], history: "History") -> dict[str, bytes]:
         """Return the site's files by name. The reference links to or embeds the public PDFs."""

@@ -39,9 +39,15 @@ class SearchEntry:
 
 
 def search_entries(
-    context: DocumentContext, anchors: Mapping[str, str], cache: BlockCache
+    context: DocumentContext,
+    anchors: Mapping[str, str],
+    apart: Mapping[str, str],
+    cache: BlockCache,
 ) -> list[SearchEntry]:
-    """Return all entries. `anchors` maps the addresses of rules and terms to their anchors."""
+    """Return all entries. `anchors` maps the addresses of rules and terms to their anchors.
+
+    `apart` has the words that follow the titles of some blocks, by id.
+    """
     index, resolver = context.index, TextResolver(context, Element())
 
     def words(line: Line | None) -> str:
@@ -72,7 +78,11 @@ def search_entries(
             yield entry(bare_step, anchor, "step", index.numbers[step.at], words(step.title), title)
 
     def cached(block: Block) -> list[SearchEntry]:
-        return cache.get(block.id, "entries", lambda: list(of_block(block)))
+        own, *steps = cache.get(block.id, "entries", lambda: list(of_block(block)))
+        if block.id not in apart:
+            return [own, *steps]
+        title = f"{own.title} ({apart[block.id]})"
+        return [replace(own, title=title), *(replace(step, within=title) for step in steps)]
 
     game = index.game
     return [

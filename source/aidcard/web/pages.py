@@ -83,7 +83,9 @@ def index_page(
         # Don't cache with a game's templates: the page is rendered again with ours, to compare.
         if any(name.endswith(".html") for name in theme.custom):
             return caller()
-        return reference.cache.get(panel.id, (panel.anchor, panel.rule, *place), caller)
+        return reference.cache.get(
+            panel.id, (panel.anchor, panel.title, panel.rule, *place), caller
+        )
 
     return web_page(
         "pages/index.html",
@@ -119,7 +121,7 @@ def front_page(games: list[Listing]) -> str:
     )
     title = (Inline(say("web-games"), at="words/web-games"),)
     frame = Frame(title, (), (), (), (), language)
-    values = {"games": games, "script": script("offline"), "worker": WORKER}
+    values = {"games": games, "script": script("front"), "worker": WORKER}
     return web_page("pages/front.html", frame, fonts, theme, "web", **values)
 
 

@@ -19,10 +19,11 @@ from aidcard.model.book import Book
 from aidcard.model.card import Card
 from aidcard.model.game import BLOCK_KINDS
 from aidcard.theme.pictures import collecting
-from aidcard.web.anchors import make_unique, slug, step_names
+from aidcard.web.anchors import step_names, term_anchors
 from aidcard.web.block_cache import BlockCache
 from aidcard.web.entries import SearchEntry, citations, search_entries
 from aidcard.web.procedures import procedure_data
+from aidcard.web.namesakes import qualifiers
 from aidcard.web.rich import JsonObject, plain_text
 from aidcard.web.tables import table_data
 from aidcard.web.tracker import tracker_data
@@ -38,6 +39,8 @@ class ContentsLink:
     title: str
     number: str = ""
     links: "tuple[ContentsLink, ...]" = ()
+    # Other words by which search finds it.
+    also: str = ""
 
 
 @dataclass(frozen=True)
@@ -100,8 +103,7 @@ def resolve_reference(
     present = frozenset(item.id for item in (*books, *blocks))
     context = replace(context, present=present, names=step_names(context.index))
     seen: set[str] = set()
-    names = make_unique(f"index.{slug(term.name)}" for term in game.terms)
-    terms = dict(zip((term.at for term in game.terms), names, strict=True))
+    terms, apart = term_anchors(context.index), qualifiers(context.index, blocks)
     unlisted = dict(terms)
 
     def anchored(glossary: tuple[Passage, ...]) -> tuple[Passage, ...]:
@@ -113,13 +115,21 @@ def resolve_reference(
             for passage in glossary
         )
 
+    def told_apart(panel: Panel) -> Panel:
+        if panel.id not in apart or not panel.title:
+            return panel
+        return replace(panel, title=spaced(panel.title, (Inline(f"({apart[panel.id]})"),)))
+
     def book(source: Book) -> WebBook:
         builder = PanelBuilder(context, Element())
         title = builder.words(heading(source)) + builder.mark(source)
         lead = Passage(
             "text", source.at, body=builder.body(source.text), footnotes=builder.footnotes()
         )
-        passages = tuple(passages_of(context, source, seen))
+        passages = tuple(
+            replace(p, panel=told_apart(p.panel)) if p.panel else p
+            for p in passages_of(context, source, seen)
+        )
         glossary = (
             glossary_of(context, source, passages, len(books) == 1) if source.glossary else ()
         )
@@ -133,7 +143,7 @@ def resolve_reference(
 
     web_books = tuple(map(book, books))
     rest = tuple(
-        cache.get(block.id, "panel", partial(resolve_block, context, at_length(block)))
+        told_apart(cache.get(block.id, "panel", partial(resolve_block, context, at_length(block))))
         for block in blocks
         if block.id not in seen
     )
@@ -141,7 +151,7 @@ def resolve_reference(
     glossary = anchored(tuple(passage for passage in all_terms if passage.at in unlisted))
     passages = [passage for web_book in web_books for passage in web_book.passages]
     anchors = {passage.at: passage.anchors[0] for passage in passages if passage.anchors} | terms
-    entries = search_entries(context, anchors, cache)
+    entries = search_entries(context, anchors, apart, cache)
     citing, cue = citations(context.index, entries), context.phrase("web-cited")
     panels = {p.id: p for p in (*(passage.panel for passage in passages), *rest) if p and p.anchor}
     with collecting(images := dict[str, Image]()):
@@ -204,6 +214,7 @@ def _script_data(
         "game": game.title.source,
         "words": game.say.all,
         "endings": game.say.signals("endings"),
+        "ruleWords": [*game.say.signals("see"), *game.say.signals("rule")],
         "entries": [[e.anchor, e.kind, e.number, e.title, e.within, e.text] for e in entries],
         "tables": {name: data for name, data in tables.items() if data},
         "procedures": {p.id: data for p in game.procedures if (data := procedure_data(context, p))},
