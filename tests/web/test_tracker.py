@@ -206,3 +206,17 @@ def test_search_leads_to_another_sides_step(play):
     page.locator(".finder input").fill("close")
     page.keyboard.press("Enter")
     assert is_in_sight(page.locator("#play").get_by_text("Close."))
+
+
+def test_a_place_kept_by_an_earlier_aidcard_is_found(play):
+    page = play(GAME)
+    press(page.locator("#play"), "Track")
+    walk(page, "Freeze")
+    page.evaluate("""() => {
+      const key = Object.keys(localStorage).find((each) => each.startsWith("aidcard "));
+      const { trail, ...rest } = JSON.parse(localStorage[key]);
+      const trails = [["fight", []], ["play", trail.map(({ root, back, ...place }) => place)]];
+      localStorage[key] = JSON.stringify({ ...rest, open: "play", trails });
+    }""")
+    page.reload()
+    assert "Freeze." in said(page.locator(".now"))
