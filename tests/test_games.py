@@ -11,6 +11,8 @@ from pypdf import PdfReader
 import aidcard
 from aidcard.model.base import Entry
 from aidcard.model.flow import Flow
+from aidcard.model.modifier import Modifier
+from aidcard.model.procedure import Input
 from aidcard.model.text import Line
 from aidcard.model.walk import walk
 from aidcard.project.games import load_and_check
@@ -80,7 +82,14 @@ def test_every_text_and_rule_number_is_in_the_pdf_and_the_html(game, paper, outp
         pdf = pdf_text(output(game, paper) / f"{card.id}.pdf")
         html = squeezed(Page(output(game, paper) / f"{card.id}.html").text)
         for block in (blocks[ref.name] for ref in card.placed):
-            wanted = [run.text for line in walk(block, Line) for run in line.runs]
+            # A procedure's inputs and a modifier's `if` are only for the web reference.
+            unprinted = {
+                id(line)
+                for each in (*walk(block, Input), *walk(block, Modifier))
+                for line in walk(each if isinstance(each, Input) else each.if_, Line)
+            }
+            lines = [line for line in walk(block, Line) if id(line) not in unprinted]
+            wanted = [run.text for line in lines for run in line.runs]
             wanted += [
                 run.link for line in walk(block, Line) for run in line.runs if "." in run.link
             ]
@@ -107,7 +116,7 @@ def test_each_hit_result_stands_under_its_own_keys(game, paper, output):
     assert (len(tables), len(parts), len(rows)) == (2, 2, 26)
     for n, table in enumerate(tables):
         for typed, printed in zip(table.grid.rows, rows[13 * n : 13 * n + 13], strict=True):
-            texts = [squeezed(re.sub("[†‡]", "", word["text"])) for word in printed]
+            texts = [squeezed(re.sub("[†‡¹²³]", "", word["text"])) for word in printed]
             assert texts == [cell.source for cell in (typed.key, *typed.cells)]
             for word, head in zip(printed[1:], parts[n], strict=True):
                 assert word["x0"] + word["x1"] == pytest.approx(head["x0"] + head["x1"], abs=1)

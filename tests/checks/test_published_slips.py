@@ -15,7 +15,6 @@ def without_waivers(game, folder, *edits):
     for file in (folder / game).iterdir():
         text = file.read_text("utf-8")
         text = re.sub(r"(?m)^( *)allow:.*\n(\1 .*\n)*", "", text)
-        text = text.replace("cells: {row: 12}", "{cells: {row: 12}, style: bold}")
         for old, new in edits:
             text = re.sub(old, new, text)
         file.write_text(text, "utf-8")
@@ -36,7 +35,7 @@ def test_each_game_has_no_error_or_warning(game):
 
 def test_flying_colors(tmp_path):
     assert_found(
-        without_waivers("flying-colors", tmp_path),
+        without_waivers("flying-colors", tmp_path, (r"beyond: (.*nearest.*)", "")),
         "roll-off-table: .* Rake above 9",
         "roll-off-table: .* Sternway below 0",
         "roll-off-table: .* Large Vessels .* above 12",

@@ -86,6 +86,7 @@ def test_a_cell_is_named_by_its_keys_with_its_odds_and_its_face(tmp_path):
     lane = {"table": "gunnery", "row": None, "column": "3:1", "part": None}
     assert change["odds"] == [
         lane | {"result": "2H", "text": "2H", "old": "1/4", "new": "0"},
+        lane | {"result": "H", "text": "Hull hit", "old": "35/36", "new": "13/18"},
         lane | {"result": "S", "text": "Sunk", "old": "1/36", "new": "5/18"},
     ]
     assert (found["reprint"], found["faces"]) == (["aid"], {"aid": ["back"]})
@@ -112,7 +113,7 @@ def test_a_cell_is_named_by_its_keys_with_its_odds_and_its_face(tmp_path):
         (
             ["+1 at close", "+2 at close"],
             [("changed", "modifier", "+1 at close range", "+2 at close range")],
-            "Hull hit at 3:1: 58% → 42%",
+            "Hull hit at 2:1: 42% → 58%",
         ),
         ([", -1 in fog", ""], [("removed", "modifier", "−1 in fog", None)], "→"),
         (["S: Sunk", "S: Sunk at once"], [("changed", "legend", "Sunk", "Sunk at once")], ""),

@@ -10,8 +10,8 @@ from aidcard.model.game import Game
 from aidcard.model.phrases import Phrases
 
 # What is in these is told by its own kind, or in a sentence.
-UNNAMED = {"name", "from", "max", "per", "dice", "theme", "icons", "numbers", "procedure"}
-UNNAMED |= {"books", "cards", "displays", "flows", "sequences", "tables"}
+UNNAMED = {"name", "from", "max", "per", "dice", "theme", "icons", "numbers"}
+UNNAMED |= {"books", "cards", "displays", "flows", "sequences"}
 
 
 def parts_of(hint):

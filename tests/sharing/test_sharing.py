@@ -48,8 +48,8 @@ BLOCKS = {
   ID-away: {elsewhere: @}""",
     "flows": """{title: @, groups: {g: @}, nodes: {a: {title: @, text: @, ask: @, group: g,
       exits: {@: b, @: c}}, b: {elsewhere: @}, c: {text: @, end: true}}}""",
-    "procedures": """{title: @, inputs: {a: {title: @, values: [@, @]}},
-      steps: [{table: fire, text: @}]}""",
+    "procedures": """{title: @, inputs: {a: {title: @, values: [secretx, @], default: secretx}},
+      steps: [{table: fire, text: @, if: {a: secretx}}]}""",
     "displays": """{title: @, rows: [{label: @, note: @, parts: [{box: @, text: @},
       {track: [@, two], label: @, notes: {two: @}, marks: [{spaces: two, text: @}]}]}]}""",
     "diagrams": """{title: @, sidebar: @, boxes: [{title: @, text: @, pictures: [

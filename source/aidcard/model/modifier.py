@@ -57,7 +57,8 @@ class Modifier(Item):
         "In a group with `to: result`: the result code whose count it changes.", default=None
     )
     round: Literal["down", "up", "nearest"] | None = key(
-        "How to round the result after this modifier. `nearest` rounds a half up.", default=None
+        "How to round the result after this modifier: `down`, `up`, or `nearest` with a half up.",
+        default=None,
     )
     if_: Annotated[tuple[Condition, ...], BY_ID] = key(
         "Conditions under which it applies by itself, as in `{range: 1-3}`. They do not print, so "

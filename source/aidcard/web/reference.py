@@ -22,8 +22,8 @@ from aidcard.theme.pictures import collecting
 from aidcard.web.anchors import step_names, term_anchors
 from aidcard.web.block_cache import BlockCache
 from aidcard.web.entries import SearchEntry, citations, search_entries
-from aidcard.web.procedures import procedure_data
 from aidcard.web.namesakes import qualifiers
+from aidcard.web.procedures import procedure_data
 from aidcard.web.rich import JsonObject, plain_text
 from aidcard.web.tables import table_data
 from aidcard.web.tracker import tracker_data

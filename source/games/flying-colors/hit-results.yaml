@@ -29,7 +29,7 @@ tables:
           - {row: 11, column: 19, part: H}
           - {row: 12, column: 18, part: H}
         unsure: As in the original; a fan-made program gives another result.
-    beyond: &nearest {all: nearest, unsure: The original does not say what to do past its last row or column.}
+    beyond: &nearest {high: nearest, unsure: "The original has no row above 12, though modifiers can carry the roll to 17."}
     legend: &hits
       R: Rigging hit
       H: Hull hit
