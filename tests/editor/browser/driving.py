@@ -29,7 +29,8 @@ PASTE = """(text) => {
   event.clipboardData.setData("text/plain", text);
   document.activeElement.dispatchEvent(event);
 }"""
-SETTLED = """() => document.querySelector("#status")?.textContent.match(/^(Saved)?$/)
+SETTLED = """() => document.querySelector("#status")?.textContent
+  .match(/^(Saved|Not saved yet)?$/)
   && !document.querySelector(".kept") && document.querySelector(".paper:not(.waiting) img")"""
 
 

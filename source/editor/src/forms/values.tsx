@@ -1,5 +1,6 @@
 // The controls for single values. Each saves its value as soon as it is complete.
 
+import { isolateHistory } from "@codemirror/commands";
 import { Prec } from "@codemirror/state";
 import { type EditorView, keymap } from "@codemirror/view";
 import { useSignal } from "@preact/signals";
@@ -19,7 +20,7 @@ import { reorderedAt, saveValue, withVersion } from "../server/edits";
 import { post } from "../server/requests";
 import { format } from "../server/state";
 import type { Key } from "../server/types";
-import { createEditor, forget } from "../text/editor";
+import { createEditor, forget, newLine } from "../text/editor";
 import { tidied } from "../text/markup";
 
 interface Props {
@@ -280,6 +281,7 @@ export function RichField({
     was.current = text;
     editor.current?.dispatch({
       changes: { from: 0, to: editor.current.state.doc.length, insert: text },
+      annotations: isolateHistory.of("full"),
     });
     return true;
   };
@@ -301,8 +303,10 @@ export function RichField({
       if (was !== undefined)
         post("edit", withVersion({ do: "SetValue", at, value, was })).catch(() => null);
     };
+    const hasParagraphs = isProse && !at.includes("/grid/");
     const keys = [
-      { key: "Enter", run: keep },
+      { key: "Enter", run: () => (hasParagraphs ? newLine(view, true) : keep()) },
+      { key: "Mod-Enter", run: keep },
       { key: "Escape", run: () => show(textAt(at) ?? "") },
     ];
     const view = createEditor({

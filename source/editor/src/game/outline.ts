@@ -11,6 +11,12 @@ export function selectedEntry(): TreeNode | undefined {
   return around(selected.value, ...Object.keys(NESTING));
 }
 
+/** Return whether a text heads an item: it is its title, or the text of a step that has none. */
+export function isHeading(item: TreeNode, at: string): boolean {
+  const isPlainStep = item.shape === "Step" && textAt(`${item.at}/title`) === undefined;
+  return at === `${item.at}/title` || (isPlainStep && at === `${item.at}/text`);
+}
+
 /** Return a value for a new item that looks like `like`. */
 function blank(like: TreeNode, inside: boolean): unknown {
   const model = inside ? childrenAt(`${like.at}/${NESTING[like.shape]}`).at(-1) : like;

@@ -2,7 +2,7 @@
 
 import { batch, computed, effect, signal } from "@preact/signals";
 import { restructure, withVersion } from "../server/edits";
-import { game, view } from "../server/state";
+import { game, source, view } from "../server/state";
 import type { Action, Span } from "../server/types";
 import {
   addressOf,
@@ -40,6 +40,14 @@ export interface Typing {
 }
 
 export const typing = signal<Typing | null>(null);
+/** Whether the text that is being typed differs from the saved one. */
+export const hasTyped = signal(false);
+/** Words that Escape dropped, and the version of the game at the time. */
+export const dropped = signal<{ words: Typing; version?: string } | null>(null);
+/** The dropped words are the next thing to undo, until the game changes. */
+export const restorable = computed(() =>
+  dropped.value?.version === source.value?.version ? dropped.value?.words : undefined,
+);
 /** Set by the page's editor, to keep what has been typed. */
 export const keepTyping = { current: () => {} };
 

@@ -8,6 +8,8 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { neighbour, pasteCells, STEPS } from "../game/cells";
 import * as outline from "../game/outline";
 import {
+  dropped,
+  hasTyped,
   keepTyping,
   select,
   selectedItem,
@@ -27,6 +29,7 @@ import {
 import { labelOf, withoutMarkup } from "../game/words";
 import { reorderedAt, saveValue, tryOut, withVersion } from "../server/edits";
 import { post } from "../server/requests";
+import { source } from "../server/state";
 import { createEditor, forget } from "../text/editor";
 import { softBreaks, tidied } from "../text/markup";
 import { caretIn, type Frame, frameOf, frameStyle } from "./frame";
@@ -68,6 +71,11 @@ export function TypingLayer(): JSX.Element {
         </div>
       ))}
       {typing.value && <PageEditor key={typing.value} wanted={typing.value} />}
+      {typing.value && (
+        <p id="keys">
+          <kbd>Enter</kbd> keeps · <kbd>Shift+Enter</kbd> new line · <kbd>Esc</kbd> drops
+        </p>
+      )}
     </>
   );
 }
@@ -150,11 +158,17 @@ function edit(
     clearTimeout(timer);
     if (keeps && isChanged()) keep(at, action().value, was, frame());
     else if (hasTried) tryOut(() => null);
+    if (!keeps && isChanged()) {
+      const words = { ...wanted, at: at(), typed: view.state.doc.toString() };
+      dropped.value = { words, version: source.peek()?.version };
+    }
+    hasTyped.value = false;
     if (view.hasFocus) pages()?.focus({ preventScroll: true });
     if (typing.peek() === wanted) typing.value = null;
     return true;
   };
   const onChange = () => {
+    hasTyped.value = isOpen && isChanged();
     clearTimeout(timer);
     timer = setTimeout(() => {
       hasTried = true;
@@ -205,7 +219,7 @@ async function keep(at: () => string, text: string, was: string, frame: Frame): 
 
 type Close = (keeps: boolean) => boolean;
 
-function keysFor({ cell }: Typing, close: Close) {
+function keysFor({ at, cell }: Typing, close: Close) {
   const usual = [
     { key: "Escape", run: () => close(false), stopPropagation: true },
     { key: "Enter", run: () => close(true), stopPropagation: true },
@@ -233,6 +247,11 @@ function keysFor({ cell }: Typing, close: Close) {
     if (entry) outline.moveTo(entry, where(entry), true);
     return Boolean(entry);
   };
+  // Elsewhere in a step or a rule, Tab does nothing, so that the caret stays in the text.
+  const indent = (where: typeof outline.indented) => () => {
+    const entry = outline.selectedEntry();
+    return entry && !outline.isHeading(entry, at) ? true : move(where)();
+  };
   const addNext = () => {
     const item = selectedItem.value;
     if (item && ["Step", "Rule", "Modifier", "Remark"].includes(item.shape)) outline.addAfter(item);
@@ -241,7 +260,7 @@ function keysFor({ cell }: Typing, close: Close) {
   return [
     ...usual,
     { key: "Mod-Enter", run: addNext, stopPropagation: true },
-    { key: "Tab", run: move(outline.indented), shift: move(outline.outdented) },
+    { key: "Tab", run: indent(outline.indented), shift: indent(outline.outdented) },
     { key: "Alt-ArrowUp", run: move((entry) => outline.shifted(entry, -1)), stopPropagation: true },
     {
       key: "Alt-ArrowDown",

@@ -8,7 +8,16 @@ import { createGame } from "../dialogs/creating";
 import { finish } from "../dialogs/finishing";
 import { commandGroups } from "../game/commands";
 import { chooseFiles, importFiles } from "../game/files";
-import { keepTyping, pointing, select } from "../game/selection";
+import {
+  dropped,
+  hasTyped,
+  keepTyping,
+  pointing,
+  restorable,
+  reveal,
+  select,
+  startTyping,
+} from "../game/selection";
 import { childrenAt, textAt } from "../game/tree";
 import { Pages, ViewControls } from "../page/Pages";
 import { WebView } from "../page/WebView";
@@ -24,8 +33,13 @@ import { Outline } from "./Outline";
 import { YamlPane, yamlChanged, yamlOpen } from "./YamlPane";
 
 export function stepBack(direction: "undo" | "redo"): void {
+  const words = direction === "undo" && !hasTyped.value && restorable.value;
   keepTyping.current();
-  restructure(direction);
+  if (words) {
+    dropped.value = null;
+    reveal(words.at);
+    startTyping(words.at, words);
+  } else restructure(direction);
 }
 
 export function Workbench({ state }: { state: GameState }): JSX.Element {
@@ -97,9 +111,11 @@ function TopBar({ state }: { state: GameState }): JSX.Element {
       ? "Saving…"
       : isFitting
         ? "Fitting the page…"
-        : editable.value
-          ? "Saved"
-          : "";
+        : hasTyped.value
+          ? "Not saved yet"
+          : editable.value
+            ? "Saved"
+            : "";
   return (
     <header id="top">
       {state.mode !== "serve" && (
@@ -115,7 +131,7 @@ function TopBar({ state }: { state: GameState }): JSX.Element {
             label="Undo"
             icon={icons.Undo2}
             keys="Ctrl+Z"
-            run={state.canUndo ? () => stepBack("undo") : undefined}
+            run={state.canUndo || restorable.value ? () => stepBack("undo") : undefined}
           />
           <IconButton
             label="Redo"

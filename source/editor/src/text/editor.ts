@@ -11,7 +11,7 @@ import { adjustPicture, pickIcon } from "../dialogs/pictures";
 import { pickTarget } from "../dialogs/targets";
 import type { Command } from "../game/commands";
 import { chooseFiles, isPicture, PICTURES, pictureMarkup, upload } from "../game/files";
-import { inCell, markup, PICTURE, style, toggle } from "./markup";
+import { inCell, leaveSigns, markup, PICTURE, style, toggle } from "./markup";
 
 interface Options {
   parent: HTMLElement;
@@ -29,13 +29,6 @@ export const activeText = signal<{ view: EditorView; at: () => string } | null>(
 let isChoosing = false;
 
 export function createEditor({ parent, text, at, label, isProse, extensions, onLeave }: Options) {
-  const newLine = (view: EditorView) => {
-    if (!isProse) return insert(view, "<br>");
-    // A single new line would be joined to the last, except in a list or a cell.
-    const line = view.state.doc.lineAt(view.state.selection.main.head).text;
-    if (/^\s*[-*] /.test(line)) return insert(view, "\n- ");
-    return at().includes("/grid/") ? insertNewline(view) : insert(view, "\n\n");
-  };
   const view: EditorView = new EditorView({
     parent,
     doc: text,
@@ -45,7 +38,7 @@ export function createEditor({ parent, text, at, label, isProse, extensions, onL
       inCell.of(at().includes("/grid/")),
       history(),
       keymap.of([
-        { key: "Shift-Enter", run: newLine },
+        { key: "Shift-Enter", run: (view) => newLine(view, isProse) },
         { key: "Mod-k", run: () => Boolean(addLink(view)), preventDefault: true },
         ...historyKeymap,
         ...defaultKeymap.filter(({ key }) => !key?.includes("Enter") && !key?.startsWith("Alt-")),
@@ -71,6 +64,21 @@ export function createEditor({ parent, text, at, label, isProse, extensions, onL
     ],
   });
   return view;
+}
+
+/** Start a new line, paragraph or bullet. On an empty bullet, end the list. */
+export function newLine(view: EditorView, isProse: boolean): boolean {
+  leaveSigns(view);
+  if (!isProse) return insert(view, "<br>");
+  const { from, to, text } = view.state.doc.lineAt(view.state.selection.main.head);
+  const isCell = view.state.facet(inCell).includes(true);
+  if (/^\s*[-*] +$/.test(text)) {
+    view.dispatch({ selection: { anchor: from, head: to } });
+    return insert(view, from && !isCell ? "\n" : "");
+  }
+  // A single new line would be joined to the last, except in a list or a cell.
+  if (/^\s*[-*] /.test(text)) return insert(view, "\n- ");
+  return isCell ? insertNewline(view) : insert(view, "\n\n");
 }
 
 export function forget(view: EditorView): void {

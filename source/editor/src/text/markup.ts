@@ -2,7 +2,14 @@
 //
 // The document stays exactly as it is typed in the YAML, so editing a word changes nothing else.
 
-import { type EditorState, type Extension, Facet, type Range, StateField } from "@codemirror/state";
+import {
+  type EditorState,
+  type Extension,
+  Facet,
+  type Range,
+  StateEffect,
+  StateField,
+} from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, keymap, WidgetType } from "@codemirror/view";
 import { colourOf } from "../dialogs/colours";
 import { linkLabel } from "../game/words";
@@ -37,7 +44,8 @@ export const PICTURE = new RegExp(
 const LINK = new RegExp(String.raw`\[\[([^\[\]|]+?)(?:\\?\|([^\[\]]*))?\]\]${SETTINGS}`, "g");
 // Each has the opening sign, the words and the closing sign.
 const BOLD = /(\*\*)(?=\S)((?:(?!\*\*|\n\n).)*?\S *)(\*\*)(?!\*)/gs;
-const ITALIC = /(?<![\w*)\]%\\])(\*)(?=[^\s*])([^*\n]+)(\*)(?![\w*])/g;
+const ITALIC =
+  /(?<![\w)\]%\\]|(?<!\*)\*|\*{3})(\*)(?=[^\s*])((?:[^*\n]|\*\*[^*\n]+\*\*)+)(\*)(?!\w|\*(?!\*))/g;
 const STYLED = /(?<![[!\\])(\[)([^[\]]+)(\]\{(?:colou?r|highlight|small-?caps)[^{}]*\})/g;
 
 export const inCell = Facet.define<boolean>();
@@ -118,8 +126,45 @@ function skipSign(view: EditorView, forward: boolean): boolean {
   return false;
 }
 
+/** Move the caret past the signs that close its words, since a pair cannot span a new line. */
+export function leaveSigns(view: EditorView): void {
+  const { head, empty } = view.state.selection.main;
+  const ends = [BOLD, ITALIC, STYLED].flatMap((pattern) => {
+    const pair = empty ? pairAround(view, pattern, head, head) : undefined;
+    return pair && /^\**$/.test(view.state.sliceDoc(head, pair.end)) ? [pair.to] : [];
+  });
+  if (ends.length) view.dispatch({ selection: { anchor: Math.max(...ends) } });
+}
+
+type Sign = "**" | "*";
+const setWaiting = StateEffect.define<Sign[]>();
+
+/** The signs for the next letter that is typed. An empty pair in the text would not be markup. */
+const waiting = StateField.define<Sign[]>({
+  create: () => [],
+  update(signs, change) {
+    for (const effect of change.effects) if (effect.is(setWaiting)) return effect.value;
+    return change.docChanged || !change.newSelection.eq(change.startState.selection) ? [] : signs;
+  },
+});
+
+function typeInSigns(view: EditorView, from: number, to: number, text: string): boolean {
+  const signs = view.state.field(waiting);
+  if (!signs.length || view.composing) return false;
+  const sign = text.trim() ? signs.join("") : "";
+  view.dispatch({
+    changes: { from, to, insert: sign + text + sign },
+    selection: { anchor: from + sign.length + text.length },
+    effects: setWaiting.of(sign ? [] : signs),
+    userEvent: "input.type",
+  });
+  return true;
+}
+
 export const markup: Extension = [
   shown,
+  waiting,
+  EditorView.inputHandler.of(typeInSigns),
   keymap.of([
     { key: "Backspace", run: (view) => skipSign(view, false) },
     { key: "Delete", run: (view) => skipSign(view, true) },
@@ -136,41 +181,107 @@ function selectedWords({ state }: EditorView): { from: number; to: number } {
   return { from: from + text.length - text.trimStart().length, to: from + text.trimEnd().length };
 }
 
-/** Put signs around the selected words, in place of any that match `old` there. */
-function surround(
-  view: EditorView,
-  old: RegExp,
-  open: string,
-  close: string,
-  toggles: boolean,
-): boolean {
-  let { from, to } = selectedWords(view);
-  let words = view.state.sliceDoc(from, to);
-  for (const { index, 0: all, 2: inner = "" } of view.state.doc.toString().matchAll(old)) {
-    if (index <= from && to <= index + all.length) {
-      [from, to, words] = [index, index + all.length, inner];
-      if (toggles) [open, close] = ["", ""];
-    }
-  }
-  const selection = { anchor: from + open.length, head: from + open.length + words.length };
-  if (words) view.dispatch({ changes: { from, to, insert: open + words + close }, selection });
+/** A pair of signs. Its words are from `start` to `end`. */
+interface Pair {
+  from: number;
+  start: number;
+  end: number;
+  to: number;
+}
+
+function pairAround(view: EditorView, pattern: RegExp, from: number, to: number): Pair | undefined {
+  return [...view.state.doc.toString().matchAll(pattern)]
+    .map(({ index, 0: all, 1: open = "", 2: words = "" }) => {
+      const start = index + open.length;
+      return { from: index, start, end: start + words.length, to: index + all.length };
+    })
+    .find((pair) => pair.from <= from && to <= pair.to);
+}
+
+/** Put signs around some words, inside any spaces at their ends. */
+function wrapped(words: string, open: string, close: string): string {
+  return words.replace(/\S(?:.*\S)?/s, (inner) => open + inner + close);
+}
+
+/** Work as in a word processor: on the selection, on the word around the caret, or on what is typed next. */
+export function toggle(view: EditorView, sign: Sign): boolean {
+  const { state } = view;
+  const { head, empty } = state.selection.main;
+  const word = state.wordAt(head);
+  const signs = state.field(waiting);
+  const wait = (next: Sign[]) => view.dispatch({ effects: setWaiting.of(next) });
+  const pattern = sign === "**" ? BOLD : ITALIC;
+  const pair = pairAround(view, pattern, head, head);
+  // A star straight after a letter is a footnote's sign, so only a whole word can be in italics.
+  const isInWord = word && word.from < head && (head < word.to || (sign === "*" && !pair));
+  if (signs.includes(sign)) wait(signs.filter((other) => other !== sign));
+  else if (!empty || isInWord) toggleWords(view, pattern, sign);
+  else if (!pair) wait([...signs, sign]);
+  else if (!crossSign(view, pair, sign)) toggleWords(view, pattern, sign);
   return true;
 }
 
-export function toggle(view: EditorView, sign: "**" | "*"): boolean {
-  return surround(view, sign === "**" ? BOLD : ITALIC, sign, sign, true);
+/** At either end of a pair, take the caret to the other side of the sign. */
+function crossSign(view: EditorView, { from, start, end, to }: Pair, sign: Sign): boolean {
+  const { state } = view;
+  const { head } = state.selection.main;
+  const inner = state.sliceDoc(head, end);
+  if (head <= start || head === to) {
+    view.dispatch({ selection: { anchor: head === to ? end : head === from ? start : from } });
+    return true;
+  }
+  if (!/^\**$/.test(inner)) return false;
+  const spaces = state.sliceDoc(start, head).match(/ *$/)?.[0] ?? "";
+  view.dispatch({
+    changes: { from: head - spaces.length, to, insert: inner + sign + spaces },
+    selection: { anchor: to },
+    // The caret has left the inner pair too, whose style goes on.
+    effects: setWaiting.of(inner ? [inner as Sign] : []),
+  });
+  return true;
 }
 
+function toggleWords(view: EditorView, pattern: RegExp, sign: Sign): void {
+  const { state } = view;
+  const { head, empty } = state.selection.main;
+  let { from, to } = selectedWords(view);
+  if (from > to) return;
+  const pair = pairAround(view, pattern, from, to);
+  let [before, words, after] = [sign as string, state.sliceDoc(from, to), sign as string];
+  const offset = head - from;
+  if (pair) {
+    [from, to] = [Math.max(from, pair.start), Math.min(to, pair.end)];
+    const [left, right] = [state.sliceDoc(pair.start, from), state.sliceDoc(to, pair.end)];
+    // Stars there belong to a pair of the other kind, which stays as it is.
+    const rest = (text: string) => (/^\**$/.test(text) ? text : wrapped(text, sign, sign));
+    [before, words, after] = [rest(left), state.sliceDoc(from, to), rest(right)];
+    [from, to] = [pair.from, pair.to];
+  } else words = words.replace(pattern, "$2");
+  if (!words && !pair) return;
+  const start = from + before.length;
+  view.dispatch({
+    changes: { from, to, insert: before + words + after },
+    selection: empty ? { anchor: start + offset } : { anchor: start, head: start + words.length },
+  });
+}
+
+/** Give the selected words a setting, in place of any that they have. */
 export function style(view: EditorView, setting: string): void {
-  surround(view, STYLED, setting && "[", setting && `]{${setting}}`, false);
+  const chosen = selectedWords(view);
+  const pair = pairAround(view, STYLED, chosen.from, chosen.to);
+  const { from, to } = pair ?? chosen;
+  const words = view.state.sliceDoc(pair?.start ?? from, pair?.end ?? to);
+  const [open, close] = setting ? ["[", `]{${setting}}`] : ["", ""];
+  const selection = { anchor: from + open.length, head: from + open.length + words.length };
+  if (words) view.dispatch({ changes: { from, to, insert: open + words + close }, selection });
 }
 
 /** Remove what typing can leave behind, and would then print: empty or loose pairs of signs. */
 export function tidied(text: string): string {
+  const tight = (_: string, sign: string, words: string) => wrapped(words, sign, sign);
   return text
-    .replace(BOLD, (_, open, words: string, close) => {
-      return open + words.trimEnd() + close + words.slice(words.trimEnd().length);
-    })
+    .replace(ITALIC, tight)
+    .replace(BOLD, tight)
     .replace(/(?<!\*)\*{4}(?!\*)|\[\]\{(?:colou?r|highlight|small)[^{}]*\}/g, "")
     .trim();
 }

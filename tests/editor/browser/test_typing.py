@@ -1,0 +1,75 @@
+"""The keys that work while a text is typed, on the page and in the panel."""
+
+import re
+
+import pytest
+
+from editor.browser.test_page import BOOK, CARD
+
+
+def keys(editor, script):
+    """Type some text, in which `<Key>` presses a key."""
+    for n, part in enumerate(re.split("<(.+?)>", script)):
+        (editor.press if n % 2 else editor.type)(part)
+
+
+def text_at(editor, at):
+    return editor.client.workspace.game.session.current().game.tree.nodes[at].value
+
+
+B, I, LEFT, LINE = "<Control+b>", "<Control+i>", "<ArrowLeft>", "<Shift+Enter>"  # noqa: E741
+
+
+@pytest.mark.parametrize(
+    ("script", "text"),
+    [
+        (f"Pay {B}two coins{B} each.", "Pay **two coins** each."),
+        (f"Pay {I}two coins{I} each.", "Pay *two coins* each."),
+        (f"Pay{B} two {B}each.", "Pay **two** each."),
+        (f"Pay {B}{I}two{B}{I} each.", "Pay ***two*** each."),
+        (f"Pay {B}two {I}gold{I} coins{B}.", "Pay **two *gold* coins**."),
+        (f"Pay {B}{B}two.", "Pay two."),
+        (f"Pay cons{LEFT}{LEFT}{B}i", "Pay **coins**"),
+        (f"{B}Pay two{LEFT}{B}", "**Pay** two"),
+        (f"{B}Pay{LINE}two", "**Pay**\n\ntwo"),
+        (f"- a{LINE}b{LINE}{LINE}Then", "- a\n- b\n\nThen"),
+    ],
+)
+def test_keys_work_as_in_a_word_processor(edit, script, text):
+    editor = edit(CARD)
+    editor.retype(editor.word("Ships move"), "")
+    keys(editor, f"<Delete>{script}<Enter>")
+    editor.until(lambda: "Ships" not in text_at(editor, "notes/sail/text"))
+    assert text_at(editor, "notes/sail/text").strip() == text
+
+
+def test_enter_in_the_panel_starts_a_paragraph(edit):
+    editor = edit(CARD)
+    editor.click(editor.word("Ships move"))
+    editor.page.locator("#keys", has_text="Shift+Enter").wait_for()
+    editor.page.locator("#inspector").get_by_label("Text", exact=True).click()
+    keys(editor, "<End><Enter>Two<Control+Enter>")
+    editor.saved("Two")
+    assert text_at(editor, "notes/sail/text").strip() == "Ships move slowly.\n\nTwo"
+
+
+def test_undo_brings_back_what_escape_dropped(edit):
+    editor = edit(CARD)
+    editor.retype(editor.word("Roll a die"), "Roll two dice.")
+    editor.press("Enter")
+    editor.retype(editor.word("Ships move"), "A long sentence.")
+    editor.page.locator("#status", has_text="Not saved yet").wait_for()
+    keys(editor, "<Escape><Control+z>")
+    editor.page.locator(".typed .cm-focused", has_text="A long sentence.").wait_for()
+    editor.press("Enter")
+    editor.saved("text: A long sentence.} # why fire: Roll two dice.")
+
+
+def test_tab_indents_a_rule_only_from_its_title(edit):
+    editor = edit(BOOK)
+    editor.click(editor.word("Run fast"))
+    keys(editor, "<End><Tab> Go.<Enter>")
+    editor.saved("[Walk slowly., Run fast. Go.]")
+    editor.click(editor.at("books/règles/rules/2/title"))
+    editor.press("Tab")
+    editor.until(lambda: len(text_at(editor, "books/règles/rules")) == 1)
