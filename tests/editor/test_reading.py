@@ -1,3 +1,5 @@
+import pytest
+
 from aidcard.builder.options import BuildOptions
 from aidcard.editor.preview import reading
 from aidcard.editor.preview.results import PreviewFile
@@ -69,3 +71,10 @@ def test_a_games_own_template_is_used_and_checked_as_in_a_build(tmp_path):
         )
         pages.append(page_of(file))
     assert b"<p>Own</p>" in pages[1] and pages[2] == b""
+
+
+@pytest.mark.parametrize("face", ["front", "back"])
+def test_a_card_with_a_face_and_blocks_has_an_error_and_a_draft(tmp_path, face):
+    file = write(tmp_path, f"notes: {{a: A, b: B}}\ncards: {{c: {{{face}: [a], blocks: [b]}}}}")
+    read, page, *_ = reading.read(file, None, BuildOptions(draft=True), web_first=True)
+    assert read.findings[0].severity == "error" and page.data

@@ -92,6 +92,8 @@ class _Describer:
             "about": inspect.getdoc(shape),
             "short": shape.SHORT,
             "needs": shape.NEEDS,
+            "either": shape.EITHER,
+            "with": shape.WITH,
         }
         declared = {field.name: field for field in fields(shape)}
         described["keys"] = [

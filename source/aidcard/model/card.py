@@ -142,11 +142,13 @@ class Card(Steering, Item):
     def faces(self) -> dict[str, Face]:
         """Return the faces by name, with the card's settings as their defaults.
 
-        The card's own `blocks` list, if it has one, is a face with the name "".
+        The card's own `blocks` list, if it has one, is a face with the name "". A card that has
+        other faces too is an error, and its draft leaves the list out.
         """
         back = self.back or (Face(at=self.at, blocks=()) if self.inside else None)
         faces = {"front": self.front, "inside": self.inside, "back": back}
-        faces[""] = Face(at=self.at, blocks=self.blocks) if self.blocks else None
+        if self.blocks and not any(faces.values()):
+            faces[""] = Face(at=self.at, blocks=self.blocks)
         return {
             name: replace(
                 face,

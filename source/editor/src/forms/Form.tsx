@@ -24,47 +24,51 @@ const USUAL: Record<string, string[]> = {
   Node: ["text"],
   DiagramPicture: ["hex", "count", "height"],
 };
+// Few games need these.
+const LAST = ["id", "unsure", "allow"];
+// The outline lists these, and adds them with some content to start from.
+const IN_OUTLINE = [
+  "books",
+  "sequences",
+  "tables",
+  "notes",
+  "flows",
+  "displays",
+  "diagrams",
+  "cards",
+];
 // The outline and the page are better places to edit these.
 const ELSEWHERE: Record<string, string[]> = {
   "": ["grid", "steps", "rules", "id"],
-  Game: [
-    "format",
-    "include",
-    "theme",
-    "books",
-    "sequences",
-    "tables",
-    "notes",
-    "flows",
-    "displays",
-    "diagrams",
-    "cards",
-  ],
+  Game: ["format", "include", "theme", ...IN_OUTLINE],
   Card: ["front", "inside", "back"],
 };
 
 export function Form({ at, shape }: { at: string; shape: string }): JSX.Element {
-  const keys = shapeNamed(shape)?.keys ?? [];
+  const { keys = [], either = [], with: needs = {} } = shapeNamed(shape) ?? {};
   const listed = (table: Record<string, string[]>, name: string) =>
     [...(table[""] ?? []), ...(table[shape] ?? [])].includes(name);
   const isSet = (name: string) => nodeAt(join(at, name)) || textAt(join(at, name)) !== undefined;
+  const isAllowed = ({ name }: Key) =>
+    isSet(name) ||
+    (!either.some((names) => names.includes(name) && names.some(isSet)) &&
+      (needs[name]?.some(isSet) ?? true));
   const isShown = ({ name, required }: Key) =>
     !listed(ELSEWHERE, name) && (required || isSet(name) || listed(USUAL, name));
   const isSmall = keys.length < 8;
   // A key that the user fills in under "More settings" must not jump away.
   const [first] = useState(
-    () =>
-      new Set(
-        keys.filter(
-          (key) => isShown(key) || (isSmall && !["unsure", "allow", "id"].includes(key.name)),
-        ),
-      ),
+    () => new Set(keys.filter((key) => isShown(key) || (isSmall && !LAST.includes(key.name)))),
   );
   const rank = ({ name, required }: Key) =>
     required ? -1 : ["title", "text", ...(USUAL[shape] ?? []), name].indexOf(name);
   const fields = (wanted: Key[]) =>
-    wanted.map((key) => <Field key={key.name} at={join(at, key.name)} of={key} />);
-  const rest = keys.filter((key) => !first.has(key));
+    wanted
+      .filter(isAllowed)
+      .map((key) => <Field key={key.name} at={join(at, key.name)} of={key} />);
+  const rest = keys
+    .filter((key) => !first.has(key) && !(shape === "Game" && IN_OUTLINE.includes(key.name)))
+    .sort((a, b) => LAST.indexOf(a.name) - LAST.indexOf(b.name));
   return (
     <>
       {fields([...first].sort((a, b) => rank(a) - rank(b)))}

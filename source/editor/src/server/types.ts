@@ -157,6 +157,10 @@ export interface Shape {
   about: string;
   short: string;
   needs: string[];
+  /** At most one key of each set may be given. */
+  either: string[][];
+  /** Each of these keys is allowed only together with one of some others. */
+  with: Record<string, string[]>;
   keys: Key[];
 }
 
