@@ -265,3 +265,8 @@ def test_a_refused_action_changes_nothing(do, tmp_path, action):
     with pytest.raises(EditError):
         do(CARD, action)
     assert CARD.lstrip() in (tmp_path / "play.yaml").read_text("utf-8")
+
+
+def test_the_first_card_beside_a_book_is_the_only_card(do):
+    table = AddBlock(at="books/b/rules/1", kind="table", title="Prices")
+    assert list(do(BOOK, table, AddCard(at="", title="Aid"))["cards"]) == ["aid"]

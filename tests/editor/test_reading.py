@@ -2,7 +2,7 @@ import pytest
 
 from aidcard.builder.options import BuildOptions
 from aidcard.editor.preview import reading
-from aidcard.editor.preview.results import PreviewFile
+from aidcard.editor.preview.results import PreviewFile, Version
 from aidcard.resources import LAYOUTS
 from aidcard.web import reference
 from helpers import write
@@ -78,3 +78,11 @@ def test_a_card_with_a_face_and_blocks_has_an_error_and_a_draft(tmp_path, face):
     file = write(tmp_path, f"notes: {{a: A, b: B}}\ncards: {{c: {{{face}: [a], blocks: [b]}}}}")
     read, page, *_ = reading.read(file, None, BuildOptions(draft=True), web_first=True)
     assert read.findings[0].severity == "error" and page.data
+
+
+@pytest.mark.parametrize(("editing", "ids"), [(True, ["rules"]), (False, ["card", "rules"])])
+def test_the_editor_shows_no_default_card_beside_a_book(tmp_path, editing, ids):
+    file = write(tmp_path, "notes: {a: A}\nbooks: {rules: {rules: [{title: R, show: [a]}]}}")
+    results = reading.read(file, None, BuildOptions(), False, editing=editing)
+    (version,) = (result for result in results if isinstance(result, Version))
+    assert [document.id for document in version.documents] == ids

@@ -68,8 +68,9 @@ class AddCard(Action, kw_only=True):
     def apply(self, game: EditableGame) -> Done:
         model = model_of(game)
         size = next((card.size.name for card in model.cards if card.size.name), "letter")
-        # A game with no cards has an implied one, which the first card would replace.
-        if not model.cards and model.blocks:
+        # A game with no cards has an implied one, which the first card would replace. The
+        # editor does not show it beside a book.
+        if not model.cards and model.blocks and not any(book.rules for book in model.books):
             implied = {"blocks": tuple(block.id for block in model.blocks)}
             game = game.edited(Insert("cards", implied, new_id(game, "card")))
         game, note = AddBlock(at="", kind="note", title="Notes").apply(game)
