@@ -270,3 +270,43 @@ def test_a_refused_action_changes_nothing(do, tmp_path, action):
 def test_the_first_card_beside_a_book_is_the_only_card(do):
     table = AddBlock(at="books/b/rules/1", kind="table", title="Prices")
     assert list(do(BOOK, table, AddCard(at="", title="Aid"))["cards"]) == ["aid"]
+
+
+def test_cells_follow_a_renamed_code(do):
+    text = """
+tables:
+  t:
+    grid: |
+      D | A     | B
+      x | D     | 2D/DE
+      y | **D** | DE
+    legend: {D: Disrupted, DE: Eliminated}
+"""
+    game = do(text, SetValue(at="tables/t/legend/D/name", value="S"))
+    assert rows(game)[:3] == [["D", "A", "B"], ["x", "S", "2S/DE"], ["y", "**S**", "DE"]]
+
+
+@pytest.mark.parametrize(
+    "action",
+    [
+        SetValue(at="errata/changes/1/about/1", value="2.2"),
+        AddItem(at="errata/changes/1/about", value="2.2"),
+        AddItem(at="errata/changes", value={"about": "2.2", "class": "addition"}),
+    ],
+)
+def test_an_erratum_names_its_rule_by_id(do, action):
+    game = do(BOOK + "errata: {changes: [{about: [n], class: addition}]}", action)
+    assert "flee" in game["errata"]["changes"][-1]["about"] and "id: flee" in do.text
+
+
+@pytest.mark.parametrize(
+    ("at", "warning"),
+    [
+        ("books/b/rules/1/rules/2", "1 link led to the rule that you deleted"),
+        ("books/b/rules/2", ""),
+        ("notes/n", ""),
+    ],
+)
+def test_deleting_what_is_linked_gives_a_warning(tmp_path, at, warning):
+    text = BOOK.replace("1.1-1.2", "1.1") + "cards: {c: {front: [n]}}"
+    assert Delete(at=at).warning(Session(write(tmp_path, text), None).current().game) == warning

@@ -4,7 +4,7 @@ import msgspec
 import pytest
 
 import aidcard
-from aidcard.editor.actions import AnyAction
+from aidcard.editor.actions import AnyAction, Delete
 from aidcard.editor.fixes import Fixer
 from aidcard.editor.forms import format_json
 from aidcard.editor.session import Session
@@ -53,6 +53,10 @@ def test_every_key_has_a_field():
         ),
         ("flows: {f: {nodes: {a: Go.}}}", "dead-end", "End the chart here"),
         ("notes: {a: {text: A, unsure: Smudged}}", "unsure", "I am sure now"),
+        *(
+            ("notes: {a: A}\ncards: {c: {back: [a]}}", "missing-key", label)
+            for label in ("Move a block from the back", "Add a note to it", "Delete the card")
+        ),
         ("notes: {a: A, b: B}\ncards: {aid: {front: [a]}}", "unplaced", "Put it on Aid (front)"),
         (
             f"notes: {{a: {LONG}, b: {LONG}}}\n"
@@ -83,3 +87,23 @@ def test_a_fix_removes_its_finding(tmp_path, text, code, label):
         file.write_text(file.read_text("utf-8").replace(fix["was"], fix["line"]), "utf-8")
     left = aidcard.check(file, layout=code == "overflow")
     assert [f for f in left if f.code == code or f.severity == "error"] == []
+
+
+@pytest.mark.parametrize("card", ["{front: [a]}", "{size: a5, front: [a]}", "{blocks: [a]}"])
+def test_a_card_that_lost_its_last_block_has_a_fix(tmp_path, card):
+    session = Session(file := write(tmp_path, f"notes: {{a: A}}\ncards: {{c: {card}}}"), None)
+    session.apply(Delete(at="notes/a"), session.current().version)
+    for finding in aidcard.check(file)[:1]:
+        fix = next(Fixer(session.current().game).fixes(finding))
+        session.apply(msgspec.convert(fix["action"], AnyAction), session.current().version)
+    assert not aidcard.check(file)
+
+
+def test_no_fix_moves_a_block_to_a_face_that_is_too_full(tmp_path):
+    notes = ", ".join(f"{name}: {LONG}" for name in "abcd")
+    card = "{size: poker, min-type: 7, front: [a, b], back: [c, d]}"
+    file = write(tmp_path, f"notes: {{{notes}}}\ncards: {{aid: {card}}}")
+    findings = [f for f in aidcard.check(file, layout=True) if f.code == "overflow"]
+    fixer = Fixer(Session(file, None).current().game, findings)
+    labels = [fix["label"] for finding in findings for fix in fixer.fixes(finding)]
+    assert len(findings) == 2 and labels and not any("Move" in label for label in labels)

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 import msgspec
@@ -12,7 +12,7 @@ from aidcard.diagnostics import CODES, Finding
 from aidcard.editing import EditableGame
 from aidcard.editor.actions import Action
 from aidcard.editor.actions.base import model_of
-from aidcard.editor.actions.blocks import PlaceBlock
+from aidcard.editor.actions.blocks import AddBlock, PlaceBlock
 from aidcard.editor.actions.items import AddItem, Delete, SetValue
 from aidcard.loader.source_tree import TreeNode
 from aidcard.model.base import Element, block_of, heading
@@ -36,8 +36,12 @@ _REMOVED_BY = {
 
 
 class Fixer:
-    def __init__(self, game: EditableGame | None) -> None:
-        self._game = game
+    def __init__(self, game: EditableGame | None, findings: Iterable[Finding] = ()) -> None:
+        self._game, self._findings = game, findings
+
+    @cached_property
+    def _overflowing(self) -> list[Finding]:
+        return [finding for finding in self._findings if finding.code == "overflow"]
 
     @cached_property
     def _starts(self) -> dict[str, list[tuple[tuple[int, int], TreeNode]]]:
@@ -57,7 +61,7 @@ class Fixer:
         """Yield fixes. Each has a label, and either an action or a new text for the line."""
         yield from _retypings(finding)
         if self._game and (node := self.node_of(finding)):
-            for label, action in _actions(self._game, finding, node):
+            for label, action in _actions(self._game, finding, node, self._overflowing):
                 yield {"label": label, "action": msgspec.to_builtins(action)}
 
 
@@ -74,14 +78,18 @@ def _retypings(finding: Finding) -> Iterator[JsonObject]:
         yield {"label": "Put it in quotes", "was": line, "line": text}
 
 
-def _actions(game: EditableGame, finding: Finding, node: TreeNode) -> Iterator[tuple[str, Action]]:
+def _actions(
+    game: EditableGame, finding: Finding, node: TreeNode, overflowing: list[Finding]
+) -> Iterator[tuple[str, Action]]:
     code, block = finding.code, block_of(node.at)
     around = [node, *node.ancestors()]
     owner = next((n for n in around if n.shape and issubclass(n.shape, Element)), None)
     if "/grid/" in node.at and (key := re.search(r"write (.+?) here", finding.hint)):
         yield f"Change to “{key[1]}”", SetValue(at=node.at, value=key[1].strip("`"))
     if code == "overflow":
-        yield from _more_room(game, block)
+        yield from _more_room(game, block, finding, overflowing)
+    elif code == "missing-key" and block.startswith("cards/"):
+        yield from _first_block(game, block)
     elif code == "unplaced":
         for card in model_of(game).cards[:3]:
             for name, face in card.faces.items():
@@ -101,21 +109,49 @@ def _actions(game: EditableGame, finding: Finding, node: TreeNode) -> Iterator[t
         yield "This is intended", AddItem(at=at, name=code, value="This is intended.")
 
 
-def _more_room(game: EditableGame, block: str) -> Iterator[tuple[str, Action]]:
+def _first_block(game: EditableGame, at: str) -> Iterator[tuple[str, Action]]:
+    """Yield the fixes for a card that has nothing on its front."""
+    nodes = game.tree.nodes
+    if any(nodes[key].children for key in (f"{at}/front/blocks", f"{at}/blocks") if key in nodes):
+        return
+    face = at if f"{at}/blocks" in nodes else f"{at}/front"
+    back = nodes.get(f"{at}/back/blocks")
+    if back and back.children and (block := nodes.get(f"{back.children[0].at}/block")):
+        move = PlaceBlock(at=face, block=block.value, source=back.children[0].at)
+        yield "Move a block from the back", move
+    yield "Add a note to it", AddBlock(at=face, kind="note", title="Notes")
+    yield "Delete the card", Delete(at=at)
+
+
+def _is_about(finding: Finding, card: Card, key: str) -> bool:
+    return f"the {key} of `{card.id}" in finding.message
+
+
+def _more_room(
+    game: EditableGame, block: str, finding: Finding, overflowing: list[Finding]
+) -> Iterator[tuple[str, Action]]:
     name = block.partition("/")[2]
-    for card in model_of(game).cards:
-        for key, face in card.faces.items():
-            if card.at == block or any(place.block.name == name for place in face.blocks):
-                yield from _remedies(card, key, face, name)
-                break
-
-
-def _remedies(card: Card, key: str, face: Face, block: str) -> Iterator[tuple[str, Action]]:
-    place = next((place for place in face.blocks if place.block.name == block), None)
-    if place and key and len(face.blocks) > 1:
+    faces = [
+        (card, key, face)
+        for card in model_of(game).cards
+        for key, face in card.faces.items()
+        if card.at == block or any(place.block.name == name for place in face.blocks)
+    ]
+    # A block may be on several faces, and overflow only one.
+    named = [(card, key, face) for card, key, face in faces if _is_about(finding, card, key)]
+    for card, key, face in named or {entry[0].at: entry for entry in reversed(faces)}.values():
         other = "front" if key == "back" else "back"
-        move = PlaceBlock(at=f"{card.at}/{other}", block=block, source=place.at)
-        yield f"Move it to the {other}", move
+        there = card.faces[other].blocks if other in card.faces else ()
+        has_room = not any(_is_about(each, card, other) for each in overflowing)
+        can_move = has_room and all(place.block.name != name for place in there)
+        place = next((place for place in face.blocks if place.block.name == name), None)
+        if place and key and len(face.blocks) > 1 and can_move and "too tall" in finding.message:
+            move = PlaceBlock(at=f"{card.at}/{other}", block=name, source=place.at)
+            yield f"Move it to the {other}", move
+        yield from _remedies(card, face)
+
+
+def _remedies(card: Card, face: Face) -> Iterator[tuple[str, Action]]:
     if card.pages:
         yield "Add a page", SetValue(at=f"{card.at}/pages", value=str(card.pages + 1))
     if face.min_type and face.min_type.points > _SMALLEST_TYPE:

@@ -22,7 +22,7 @@ def state_json(game: OpenGame, viewed: str) -> JsonObject:
     with state.condition:
         described, findings = _preview(state, viewed), state.findings
     snapshot = session.current()
-    fixer = Fixer(snapshot.game)
+    fixer = Fixer(snapshot.game, findings)
     return described | {
         "mode": game.mode,
         "file": str(session.file),

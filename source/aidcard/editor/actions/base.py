@@ -34,6 +34,10 @@ class Action(msgspec.Struct, tag=True, tag_field="do", kw_only=True, forbid_unkn
         """Return the changed game, or raise `EditError`."""
         raise NotImplementedError
 
+    def warning(self, game: EditableGame) -> str:
+        """Return what the user should know about doing this to `game`, if anything."""
+        return ""
+
 
 def model_of(game: EditableGame) -> Game:
     assert game.loaded.game

@@ -18,13 +18,21 @@ from aidcard.editor.actions.base import (
 )
 from aidcard.editor.actions.charts import bypassing
 from aidcard.editor.actions.grids import find_cell, with_cells
-from aidcard.editor.actions.references import following_id, following_numbers, with_new_ids
-from aidcard.loader.keys import keys_of
+from aidcard.editor.actions.references import (
+    following_code,
+    following_id,
+    following_numbers,
+    links_to,
+    with_named_rule,
+    with_new_ids,
+)
+from aidcard.loader.keys import keys_of, noun_for
 from aidcard.loader.source_tree import Kind, TreeNode
-from aidcard.model.base import ID, Block, Item
+from aidcard.model.base import ID, Block, Item, block_of
 from aidcard.model.book import Rule
 from aidcard.model.card import Place
 from aidcard.model.flow import Node
+from aidcard.model.table import Code, Table
 from aidcard.model.walk import walk
 
 
@@ -43,7 +51,7 @@ class SetValue(Action, kw_only=True):
             raise EditError("someone else has changed this text", hint, [at], "conflict")
         if value == current:
             return Done(game, at)
-        value, edits = with_new_ids(game, value) if isinstance(value, str) else (value, [])
+        value, edits = with_ids(game, at, value)
         if isinstance(value, str) and (cell := find_cell(game, at)):
             grid, row, column = cell
             named = game.edited(*edits) if edits else game
@@ -58,12 +66,25 @@ class SetValue(Action, kw_only=True):
                 hint = "use letters, digits and hyphens, and a name that nothing else has"
                 raise EditError(f"“{value}” cannot be an id", hint)
             edits += following_id(game, find(game, Item, owner), value)
+        elif key == "name" and current and node_at(game, owner).shape is Code:
+            edits += following_code(game, find(game, Table, block_of(at)), current, value)
         new = game.edited(Set(at, value), *edits)
         if owner not in tree.nodes:
             return Done(new, at)
         if key in ("number", "numbering"):
             new = following_numbers(game, new)
         return Done(new, f"{follow(new, path_to(tree.nodes[owner])).at}/{key}".lstrip("/"))
+
+
+def with_ids(game: EditableGame, at: str, value: Any) -> tuple[Any, list[Edit]]:
+    """Return a value for `at` that names its targets by id, and the edits that give out ids."""
+    if isinstance(value, str):
+        return with_new_ids(game, with_named_rule(game, at, value))
+    if not isinstance(value, dict):
+        return value, []
+    inner = {key: with_ids(game, f"{at}/-/{key}", each) for key, each in value.items()}
+    edits = dict.fromkeys(edit for _, own in inner.values() for edit in own)
+    return type(value)({key: each for key, (each, _) in inner.items()}), list(edits)
 
 
 def _is_taken(game: EditableGame, name: str) -> bool:
@@ -78,9 +99,7 @@ class AddItem(Action, kw_only=True):
     before: str | None = None
 
     def apply(self, game: EditableGame) -> Done:
-        value, edits = (
-            with_new_ids(game, self.value) if isinstance(self.value, str) else (self.value, [])
-        )
+        value, edits = with_ids(game, self.at, self.value)
         siblings = node.children if (node := game.tree.nodes.get(self.at)) else []
         if self.name and any(sibling.name == self.name for sibling in siblings):
             raise EditError(f"“{self.name}” is here already", "choose another name")
@@ -108,6 +127,15 @@ class Delete(Action):
         if isinstance(path[-1], int):
             path[-1] = max(path[-1] - 1, 0)
         return Done(_renumbered(game, new, self.at), follow(new, path).at)
+
+    def warning(self, game: EditableGame) -> str:
+        node = node_at(game, self.at)
+        if not node.shape or not issubclass(node.shape, Item) or node.shape is Node:
+            return ""
+        places = tuple(_placements(game, node.name)) if issubclass(node.shape, Block) else ()
+        links = [at for at in links_to(game, self.at) if not at.startswith(places)]
+        count = "1 link" if len(links) == 1 else f"{len(links)} links"
+        return f"{count} led to the {noun_for(node.shape)} that you deleted" if links else ""
 
 
 def _placements(game: EditableGame, block: str) -> Iterator[str]:

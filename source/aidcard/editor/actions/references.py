@@ -7,6 +7,7 @@ from functools import partial
 from typing import Literal
 
 from aidcard.analysis.index import Cited, GameIndex, Named
+from aidcard.analysis.odds.results import read_cell
 from aidcard.editing import Edit, EditableGame, Remove, Set
 from aidcard.editing.writer import OneLine
 from aidcard.editor.actions.base import find, model_of, new_id, node_at
@@ -42,6 +43,59 @@ def with_new_ids(game: EditableGame, text: str) -> tuple[str, list[Edit]]:
 
     text = _UNNAMED.sub(name, text)
     return text, [Set(f"{at}/id", name) for at, name in ids.items()]
+
+
+def with_named_rule(game: EditableGame, at: str, text: str) -> str:
+    """Turn a rule's number in an erratum's `about` into its address, for `with_new_ids`.
+
+    A number there cannot follow its rule, since it may mean a rule of the earlier revision.
+    """
+    if not re.match(r"errata/changes/[^/]+/about", at):
+        return text
+    found = GameIndex(model_of(game)).link(text, at) if _NUMBER.fullmatch(text) else None
+    return f"@{found.rule.at}" if isinstance(found, Cited) and found.rule else text
+
+
+def links_to(game: EditableGame, at: str) -> list[str]:
+    """Return the addresses, outside `at`, that refer to it or to something in it."""
+    index, found = GameIndex(model_of(game)), []
+
+    def is_inside(address: str) -> bool:
+        return f"{address}/".startswith(f"{at}/")
+
+    def note(name: str, source: str) -> str:
+        link = index.link(name, source)
+        cited = (link, *link.parts, *link.last) if isinstance(link, Cited) else ()
+        things = [link.thing] if isinstance(link, Named) else [c.rule for c in cited if c.rule]
+        if not is_inside(source) and any(is_inside(thing.at) for thing in things):
+            found.append(source)
+        return name
+
+    list(_rewritten(game, note))
+    return found
+
+
+def following_code(game: EditableGame, table: Table, old: str, new: str) -> list[Edit]:
+    """Return the edits that give a legend's code its new name in the table's results."""
+    if not (grid := table.grid):
+        return []
+    cells = [cell for row in grid.rows for cell in row.cells]
+    if table.roll and table.roll_in == "cells":
+        cells = [row.key for row in grid.rows] if table.result_in == "rows" else [*grid.keys]
+    known = [entry.name for entry in (*table.legend, *table.footnotes)]
+    codes = "|".join(map(re.escape, sorted(known, key=len, reverse=True)))
+    # Links, pictures, settings and tags are matched first, so that they stay as they are.
+    whole = r"(?<![0-9])[0-9]+(?![0-9])" if old.isdigit() else "(?!)"
+    tokens = re.compile(rf"\[\[.*?\]\]|!\[.*?\)|\{{.*?\}}|<\w+ ?/?>|{whole}|{codes}")
+    edits: list[Edit] = []
+    for cell in cells:
+        plain = "".join(run.text for run in cell.runs if not (run.link or run.image))
+        # In a cell that has other words too, the code counts only as a whole word.
+        has_words = read_cell(plain, known).unknown
+        pattern = re.compile(rf"(?<![\w\[=/:]){re.escape(old)}(?!\w)") if has_words else tokens
+        text = pattern.sub(lambda match: new if match[0] == old else match[0], cell.source)
+        edits += [Set(cell.at, text.strip())] if text != cell.source else []
+    return edits
 
 
 def _rewritten(game: EditableGame, rewrite: Callable[[str, str], str]) -> Iterator[Edit]:

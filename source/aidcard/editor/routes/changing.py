@@ -38,16 +38,21 @@ def _editable() -> OpenGame:
     return game if game.mode == "edit" else abort(403)
 
 
-def _changed(game: OpenGame, select: str | None = None) -> Response:
+def _changed(game: OpenGame, select: str | None = None, warning: str = "") -> Response:
     game.trial = None
     save = game.updater.refresh()
-    return as_json({"save": save, "select": select, "source": described_source(game)})
+    source = described_source(game)
+    return as_json({"save": save, "select": select, "warning": warning, "source": source})
 
 
 @blueprint.post("/edit")
 def _edit() -> Response:
     game, edit = _editable(), body(_Edit)
-    return _changed(game, game.session.apply(edit.action or abort(400), edit.version))
+    action = edit.action or abort(400)
+    with game.session.lock:
+        before = game.session.current().game
+        select = game.session.apply(action, edit.version)
+    return _changed(game, select, action.warning(before) if before else "")
 
 
 @blueprint.post("/try")

@@ -1,7 +1,7 @@
 // Sends changes to the server, one at a time and in order.
 
 import { batch, signal } from "@preact/signals";
-import { orTell, post, Refusal, tell } from "./requests";
+import { dismissPast, orTell, post, Refusal, tell } from "./requests";
 import { source } from "./state";
 import type { Action, Source } from "./types";
 
@@ -9,6 +9,7 @@ export interface Changed {
   /** The number of the save from which the pages show the change. */
   save: number;
   select: string | null;
+  warning: string;
   source: Source;
 }
 
@@ -34,6 +35,9 @@ export function change(path: string, data: () => object = () => ({})): Promise<C
       const changed = await post<Changed>(path, data());
       source.value = changed.source;
       lastSave.value = changed.save;
+      dismissPast();
+      if (changed.warning)
+        tell({ message: changed.warning, hint: "undo brings it back; or else correct the links" });
       return changed;
     } finally {
       saving.value--;

@@ -21,8 +21,14 @@ export interface Notice {
 
 export const notices = signal<Notice[]>([]);
 
+/** Remove the notices about earlier attempts. Those that hold unsaved text stay. */
+export function dismissPast(): void {
+  notices.value = notices.value.filter((old) => old.unsaved);
+}
+
 export function tell(notice: Notice): void {
-  notices.value = [...notices.value.filter((old) => old.unsaved), notice];
+  dismissPast();
+  notices.value = [...notices.value, notice];
 }
 
 export function dismiss(notice: Notice): void {
