@@ -6,6 +6,7 @@ from functools import cache
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
+from aidcard.editor.actions.new_items import recipes_for
 from aidcard.loader.keys import keys_of, noun_for
 from aidcard.loader.schema import example_values
 from aidcard.model.base import BY_NAME, ByKey, ColourRef, File, Ref, Shape, key_of
@@ -92,6 +93,7 @@ class _Describer:
             "about": inspect.getdoc(shape),
             "short": shape.SHORT,
             "needs": shape.NEEDS,
+            "recipes": [{"label": each.label, "asks": each.asks} for each in recipes_for(shape)],
             "either": shape.EITHER,
             "with": shape.WITH,
         }

@@ -10,12 +10,14 @@ from aidcard.editor.actions.blocks import AddBlock, AddBook, AddCard, PlaceBlock
 from aidcard.editor.actions.charts import AddNode, Connect
 from aidcard.editor.actions.grids import AddLine, ColourCells, Merge, MoveLine, Paste, RemoveLines
 from aidcard.editor.actions.items import AddItem, Delete, Duplicate, MoveItem, SetValue
+from aidcard.editor.actions.new_items import NewItem
 
 __all__ = ["Action", "AnyAction", "Done"]
 
 AnyAction: TypeAlias = (
     SetValue
     | AddItem
+    | NewItem
     | Delete
     | MoveItem
     | Duplicate

@@ -9,7 +9,7 @@ from aidcard.editor.actions.items import with_emptied_parents
 from aidcard.loader.source_tree import TreeNode
 
 BlockKind = Literal["dice", "table", "sequence", "note", "flow", "display", "set-up", "call-outs"]
-_COUNTER = OneLine(image="icon:cavalry", values="4-6", hex="0101")
+COUNTER = OneLine(image="icon:cavalry", values="4-6", hex="0101")
 # For each kind of new block: its section, and its content.
 _STARTS: dict[str, tuple[str, dict[str, Any]]] = {
     "dice": (
@@ -36,7 +36,7 @@ _STARTS: dict[str, tuple[str, dict[str, Any]]] = {
         },
     ),
     "display": ("displays", {"rows": [{"parts": [OneLine(track="1-8")]}]}),
-    "set-up": ("diagrams", {"boxes": [{"title": "First army", "pictures": [_COUNTER]}]}),
+    "set-up": ("diagrams", {"boxes": [{"title": "First army", "pictures": [COUNTER]}]}),
     "call-outs": (
         "diagrams",
         {

@@ -101,7 +101,7 @@ const BLOCK = (kind: string) =>
   );
 const only = (wanted: string) => (kind: string) => kind === wanted;
 // What each key can refer to.
-const KINDS: Record<string, (kind: string) => boolean> = {
+export const KINDS: Record<string, (kind: string) => boolean> = {
   ...Object.fromEntries(["each", "advance", "follows", "bands"].map((key) => [key, only("clock")])),
   ...Object.fromEntries(["call", "show", "block", "blocks"].map((key) => [key, BLOCK])),
   rule: only("rule"),

@@ -124,8 +124,11 @@ function scrollToRevealed(): void {
   if (at === null || !viewed || viewed.save < reorderedAt.value) return;
   const items = itemsAround(at).map((item) => item.at);
   const numbers = items.map((item) => viewed.pages.findIndex((page) => page.items.includes(item)));
+  // A rule's title is in the contents and the index too, but it belongs where its text is.
+  const home = items.find((_, n) => numbers[n] !== -1) ?? "";
+  const isHome = (n: number) => !home.startsWith("books/") || viewed.pages[n]?.items.includes(home);
   const onScreen = [...loadedPages.value.values()].find(
-    (page) => page.save >= viewed.save && rectsNear(page, at).length,
+    (page) => page.save >= viewed.save && isHome(page.number) && rectsNear(page, at).length,
   );
   const number = onScreen?.number ?? numbers.find((n) => n >= 0);
   if (number === undefined) return;

@@ -1,16 +1,20 @@
 // Steps or rules as an outline, in which they can be dragged.
 
+import { signal } from "@preact/signals";
 import { ChevronDown, ChevronRight } from "lucide-preact";
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { beside, moveTo, NESTING } from "../game/outline";
 import { reveal, selected } from "../game/selection";
 import { ancestry, childrenAt } from "../game/tree";
 import { titleOf } from "../game/words";
 import { dragged, isOurs, startDrag } from "../page/dragging";
-import { editable } from "../server/state";
+import { editable, game } from "../server/state";
 import type { TreeNode } from "../server/types";
 import { IconButton } from "./controls";
+
+/** Whether each entry is unfolded. It stays so while something else is selected or on view. */
+const opened = signal<Record<string, boolean>>({});
 
 export function ItemTree({
   at,
@@ -39,9 +43,15 @@ export function zoneOf(event: DragEvent, hasInside: boolean): Zone {
 function Entry({ node, unfolded }: { node: TreeNode; unfolded: boolean }): JSX.Element {
   const inner = `${node.at}/${NESTING[node.shape]}`;
   const around = ancestry(selected.value).filter(({ shape }) => shape === node.shape);
-  const [toggled, setToggled] = useState<boolean | null>(null);
   const [zone, setZone] = useState<Zone | null>(null);
-  const isOpen = toggled ?? (unfolded || around.includes(node));
+  const [key, isAround] = [`${game.value?.file} ${node.at}`, around.includes(node)];
+  const isOpen = opened.value[key] ?? unfolded;
+  const setOpen = (open: boolean) => {
+    opened.value = { ...opened.peek(), [key]: open };
+  };
+  useEffect(() => {
+    if (isAround) setOpen(true);
+  }, [isAround, key]);
   const hasInner = childrenAt(inner).length > 0;
   const accepts = (event: DragEvent) =>
     isOurs(event) &&
@@ -73,7 +83,7 @@ function Entry({ node, unfolded }: { node: TreeNode; unfolded: boolean }): JSX.E
           <IconButton
             label={`${isOpen ? "Fold" : "Unfold"} ${titleOf(node)}`}
             icon={isOpen ? ChevronDown : ChevronRight}
-            run={() => setToggled(!isOpen)}
+            run={() => setOpen(!isOpen)}
           />
         ) : (
           <span class="gap" />

@@ -157,6 +157,8 @@ export interface Shape {
   about: string;
   short: string;
   needs: string[];
+  /** The ways to start one. `a/b` asks for a key inside `a`, and `a?` may stay empty. */
+  recipes: { label: string; asks: string[] }[];
   /** At most one key of each set may be given. */
   either: string[][];
   /** Each of these keys is allowed only together with one of some others. */
@@ -179,6 +181,7 @@ export type Span = [number, number];
 export type Action = { at: string } & (
   | { do: "SetValue"; value: unknown; was?: string }
   | { do: "AddItem"; value: unknown; name?: string; before?: string }
+  | { do: "NewItem"; shape: string; recipe: number; answers: Record<string, string>; by?: string }
   | { do: "Delete" | "Duplicate" }
   | { do: "MoveItem"; into: string; before?: string }
   | { do: "AddBlock"; kind: string; title: string }
