@@ -5,7 +5,7 @@ from editor.browser.test_page import GRID, TABLE
 LONG = "Some more words. " * 150
 BOOK = f"""
 notes: {{n: "See [[last]]."}}
-cards: {{aid: {{front: [n]}}}}
+cards: {{aid: {{title: Aid, front: [n]}}}}
 books:
   b:
     size: a5
@@ -37,10 +37,11 @@ def test_a_form_offers_choices_and_a_refusal_goes_away(edit):
 
 def test_the_outline_and_the_view_stay_where_they_were(edit):
     editor = edit(BOOK)
+    editor.settle()
     editor.button("B", "#outline").click()
     editor.page.locator("#outline").get_by_text("Fighting").click()
     editor.button("2.2 Strike", "#outline").wait_for()
-    editor.button("Aid", "#outline").click()
+    editor.page.locator("#outline .document", has_text="Aid").click()
     editor.page.locator("#inspector").get_by_text("More settings").click()
     editor.page.get_by_label("QR code").wait_for()
     assert not editor.button("Add block on a card").count()

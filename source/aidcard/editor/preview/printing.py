@@ -1,7 +1,9 @@
 """The preview's jobs that make PDFs. They run in worker processes."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import compress
 
 import msgspec
 
@@ -13,6 +15,8 @@ from aidcard.pdf.card import get_ready
 from aidcard.pdf.fingerprints import fingerprints_of
 from aidcard.pdf.merge import MergedPdf
 from aidcard.runtime.cache import digest
+
+_RULE_TEXT = re.compile(r"books/[^/]+/rules/.+/text")
 
 
 def preview_pdf(version: Version, name: str, stay_ready: bool = False) -> Iterator[PreviewFile]:
@@ -37,7 +41,19 @@ def _is_item(at: str) -> bool:
     return at.count("/") == 1 or at.startswith("books/")
 
 
+def _items_by_page(pdf: MergedPdf) -> list[tuple[str, ...]]:
+    """Return each page's blocks and rules, except those that the contents or the index list."""
+    items = [dict.fromkeys(a.at for a in page.areas if _is_item(a.at)) for page in pdf.sources]
+    has_rules = [any(_RULE_TEXT.fullmatch(text.at) for text in page.texts) for page in pdf.sources]
+    printed = {at for page in compress(items, has_rules) for at in page}
+    return [
+        tuple(at for at in page if is_body or at not in printed)
+        for page, is_body in zip(items, has_rules, strict=True)
+    ]
+
+
 def _pages(pdf: MergedPdf, documents: Documents) -> Iterator[Page]:
+    items = _items_by_page(pdf)
     for n, page in enumerate(fingerprints_of(pdf.data, digest(documents.fonts).encode())):
         sources = msgspec.json.encode(pdf.sources[n])
         yield Page(
@@ -49,7 +65,5 @@ def _pages(pdf: MergedPdf, documents: Documents) -> Iterator[Page]:
             fullness=pdf.fullness[n] if pdf.fullness else None,
             sources=sources,
             sources_digest=digest(sources)[:20],
-            items=tuple(
-                dict.fromkeys(filter(_is_item, (area.at for area in pdf.sources[n].areas)))
-            ),
+            items=items[n],
         )
