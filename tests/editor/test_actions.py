@@ -240,6 +240,14 @@ def test_a_new_block_has_no_mistake(do, kind):
     assert game["cards"]["aid"]["back"] == ["c", "déjà-vu"]
 
 
+def test_a_new_procedure_starts_from_a_table_with_a_roll(do):
+    tables = (
+        "tables: {a: {grid: [[A, B], [c, d]]}, b: {roll: d6, grid: [[Roll, X, Y], [1-6, e, f]]}}"
+    )
+    game = do(tables, AddBlock(at="", kind="procedure", title="Fight"))
+    assert game["procedures"]["fight"]["steps"] == [{"table": "b", "column": "which-column"}]
+
+
 def test_the_first_card_and_a_second_book(do):
     game = do(
         "notes: {a: A}",

@@ -39,7 +39,10 @@ def game(export, harbour):
 
 def test_the_docs_have_every_key_and_no_other(game, export):
     with_procedure = json.loads(export(bundled_games()["flying-colors"], "json").text("game.json"))
-    assert kinds_in(game, "Game") | kinds_in(with_procedure, "Game") == SCHEMA.keys() - {"Element", "Item"}
+    assert kinds_in(game, "Game") | kinds_in(with_procedure, "Game") == SCHEMA.keys() - {
+        "Element",
+        "Item",
+    }
 
 
 @pytest.mark.parametrize("name", bundled_games())

@@ -2,13 +2,18 @@
 
 from typing import Any, Literal
 
+from aidcard.analysis.index import GameIndex
+from aidcard.analysis.odds.procedures import readable_table
+from aidcard.analysis.odds.reading import TableReader
 from aidcard.editing import EditableGame, EditError, Insert, Move, Remove, Set
 from aidcard.editing.writer import OneLine
 from aidcard.editor.actions.base import Action, Done, model_of, new_id, node_at
 from aidcard.editor.actions.items import with_emptied_parents
 from aidcard.loader.source_tree import TreeNode
 
-BlockKind = Literal["dice", "table", "sequence", "note", "flow", "display", "set-up", "call-outs"]
+BlockKind = Literal[
+    "dice", "table", "sequence", "note", "flow", "display", "set-up", "call-outs", "procedure"
+]
 COUNTER = OneLine(image="icon:cavalry", values="4-6", hex="0101")
 # For each kind of new block: its section, and its content.
 _STARTS: dict[str, tuple[str, dict[str, Any]]] = {
@@ -48,6 +53,19 @@ _STARTS: dict[str, tuple[str, dict[str, Any]]] = {
 }
 
 
+def _procedure_start(game: EditableGame) -> tuple[str, dict[str, Any]]:
+    """Start a procedure from the first table with a roll, asking for what picks its cell."""
+    index = GameIndex(model_of(game))
+    tables = (readable_table(index, table.id) for table in index.game.tables)
+    readers = (TableReader(table, index) for table in tables if table)
+    if not (reader := next((reader for reader in readers if any(reader.lanes)), None)):
+        raise EditError("a procedure needs a table with a roll", "add a dice table first")
+    picks = {axis: f"which-{axis}" for axis in reader.picked_axes}
+    inputs = {name: index.game.say(f"web-{axis}") for axis, name in picks.items()}
+    steps = [OneLine(table=reader.table.id, **picks)]
+    return "procedures", {**({"inputs": inputs} if inputs else {}), "steps": steps}
+
+
 class AddBlock(Action, kw_only=True):
     """Add a block, and print it at `at`: a card's face, a card with `blocks`, a rule, or ""."""
 
@@ -55,7 +73,8 @@ class AddBlock(Action, kw_only=True):
     title: str
 
     def apply(self, game: EditableGame) -> Done:
-        (section, content), name = _STARTS[self.kind], new_id(game, self.title)
+        section, content = _STARTS.get(self.kind) or _procedure_start(game)
+        name = new_id(game, self.title)
         game = game.edited(Insert(section, {"title": self.title, **content}, name))
         if self.at:
             game = PlaceBlock(at=self.at, block=name).apply(game).game

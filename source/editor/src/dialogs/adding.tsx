@@ -15,6 +15,7 @@ const KINDS: [kind: string, name: string, about: string, icon: icons.LucideIcon]
   ["display", "Track", "Spaces for counters", icons.RectangleEllipsis],
   ["set-up", "Set-up", "Counters in boxes", icons.LayoutGrid],
   ["call-outs", "Labelled picture", "How to read a counter", icons.Tags],
+  ["procedure", "Procedure", "Several tables in a row", icons.Swords],
 ];
 
 /** Return where a new block goes: near the selection, on the card or in the book on view. */

@@ -35,6 +35,7 @@ const IN_OUTLINE = [
   "flows",
   "displays",
   "diagrams",
+  "procedures",
   "cards",
 ];
 // The outline and the page are better places to edit these.

@@ -30,6 +30,7 @@ const BLOCK_ICONS: Record<string, icons.LucideIcon> = {
   Flow: icons.Workflow,
   Display: icons.RectangleEllipsis,
   Diagram: icons.LayoutGrid,
+  Procedure: icons.Swords,
 };
 
 export function Outline({ state }: { state: GameState }): JSX.Element {
