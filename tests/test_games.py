@@ -116,7 +116,7 @@ def test_each_hit_result_stands_under_its_own_keys(game, paper, output):
     assert (len(tables), len(parts), len(rows)) == (2, 2, 26)
     for n, table in enumerate(tables):
         for typed, printed in zip(table.grid.rows, rows[13 * n : 13 * n + 13], strict=True):
-            texts = [squeezed(re.sub("[†‡¹²³]", "", word["text"])) for word in printed]
+            texts = [squeezed(re.sub("[†‡]", "", word["text"])) for word in printed]
             assert texts == [cell.source for cell in (typed.key, *typed.cells)]
             for word, head in zip(printed[1:], parts[n], strict=True):
                 assert word["x0"] + word["x1"] == pytest.approx(head["x0"] + head["x1"], abs=1)

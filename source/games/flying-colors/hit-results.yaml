@@ -29,7 +29,7 @@ tables:
           - {row: 11, column: 19, part: H}
           - {row: 12, column: 18, part: H}
         unsure: As in the original; a fan-made program gives another result.
-    beyond: &nearest {high: nearest, unsure: "The original has no row above 12, though modifiers can carry the roll to 17."}
+    beyond: {high: nearest}       # the original has no row above 12
     legend: &hits
       R: Rigging hit
       H: Hull hit
@@ -61,7 +61,7 @@ tables:
       11   | M  | R | 2R  | H | 2R* | M  | 2RH | 2H | 3R  | 2H | 3R  | HR | 4R  | 2H  | 3R* | 3H  | 4RH | 4H  | 5R  | 3H* | 4RM | 3HR | 6R  | 4H  | 5R* | 3HM | 5RH | 5H  | 6R  | 5H* | 6RM | 5HR | 8R  | 6H  | 7R*  | 6H  | 6R2H | 7H  | 7RH  | 6H*  | 7RM  | 5H2R | 10R  | 6HR  | 9R*  | 7HM
       12   | 2R | H | 2R* | M | 2RH | HR | 3R  | 2H | 3R  | HR | 4R  | 2H | 3R* | 2H  | 3RH | 3H  | 5R  | 3H* | 4RM | 3HR | 6R  | 4H  | 5R* | 3HM | 5RH | 5H  | 6R  | 4H* | 5RM | 4HR | 8R  | 6H  | 7R* | 6H  | 6R2H | 7H  | 7RH  | 6H* | 7RM  | 5H2R | 9R   | 6HR  | 9R*  | 7HM  | 8R2H | 9H
     marks: [*lined-up]
-    beyond: *nearest
+    beyond: {high: nearest}
     legend: *hits
     modifiers: *shared
 
