@@ -60,7 +60,10 @@ function successors(outline) {
   return found;
 }
 
-/** Earlier versions of aidcard kept a trail for each sequence, and `open` named one. */
+/**
+ * Earlier versions of aidcard kept a trail for each sequence, and `open` named one.
+ * @param {string | null} open @param {[string, object[]][]} trails
+ */
 function onlyTrail(open, trails) {
   const [root, places] = trails.find(([id]) => id === open) ?? trails[0];
   return places.map((place) => ({ ...place, root }));

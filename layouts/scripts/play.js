@@ -8,6 +8,14 @@
 
 import { advanced, applies, leaderOf, reading, rewound } from "./clocks.js";
 
+/**
+ * @typedef {{
+ *   root: string, at: number, calls: number[], times: Record<string, number>, owed: string[],
+ *   back?: boolean, notes?: unknown[]
+ * }} Place
+ * @typedef {{ do: string, block: string, step?: number, to?: number | null }} Move
+ */
+
 // Steps that never apply can go round for ever.
 const MOST_MOVES = 200000;
 
@@ -15,7 +23,7 @@ export function isFor(step, side) {
   return !side || !step.sides.length || step.sides.includes(side);
 }
 
-/** A place without what was said on arriving there. */
+/** A place without what was said on arriving there. @param {Place} place */
 export function quiet(place) {
   return { ...place, notes: [], back: false };
 }
@@ -32,7 +40,7 @@ export class Play {
 
   /**
    * Where a player at `place` goes who asks to track a sequence. Null if they are already in it.
-   * @param {object | undefined} place
+   * @param {Place | undefined} place
    * @param {string} id
    */
   open(place, id) {
@@ -51,12 +59,12 @@ export class Play {
     return this.settle({ ...quiet(place), at: start, calls: [...place.calls, from] });
   }
 
-  /** Starts the innermost sequence again. */
+  /** Starts the innermost sequence again. @param {Place} place */
   repeat(place) {
     return this.settle({ ...quiet(place), at: this.sequences[this.moves[place.at].block].start });
   }
 
-  /** Leaves the innermost sequence. */
+  /** Leaves the innermost sequence. @param {Place} place */
   leave(place) {
     return this.settle({ ...quiet(place), at: this.endOf(place.at) });
   }
@@ -66,7 +74,7 @@ export class Play {
     return this.moves.filter((move) => move.block === id);
   }
 
-  /** These moves, and those of every sequence that they call. */
+  /** These moves, and those of every sequence that they call. @param {Move[]} moves */
   reached(moves) {
     const [all, seen] = [[...moves], new Set()];
     for (const move of all) {
@@ -79,8 +87,8 @@ export class Play {
 
   /**
    * Rewinds the clocks of the loops among `moves`, so that a new turn shows its first impulse.
-   * @param {object} place
-   * @param {object[]} moves
+   * @param {Place} place
+   * @param {Move[]} moves
    * @param {string[]} kept The clocks to leave as they are.
    */
   withLoopsRewound(place, moves, kept = []) {
@@ -171,7 +179,7 @@ export class Play {
     return moves.every((move) => isFor(this.steps[move.step], this.side));
   }
 
-  /** The clocks of the loops that a place is in. */
+  /** The clocks of the loops that a place is in. @param {Place} place */
   running({ at, calls }) {
     return [at, ...calls].flatMap((each) => this.steps[this.moves[each].step]?.loops ?? []);
   }
@@ -205,7 +213,11 @@ export class Play {
   jumped(place, move) {
     const paid = place.owed.reduce((own, id) => this.ticked(own, id), { ...place, owed: [] });
     if (move.to === null) return { ...paid, at: this.endOf(place.at) };
-    return { ...this.moved(paid, move.to), kept: place.owed };
+    const there = { ...this.moved(paid, move.to), kept: place.owed };
+    if (move.to > place.at) return there;
+    // The loops that a jump back leaves will start again, so their clocks say so at once.
+    const kept = [...place.owed, ...this.running(there)];
+    return this.withLoopsRewound(there, this.moves.slice(move.to, this.endOf(move.to)), kept);
   }
 
   /** A move into a sequence that is waiting for a subroutine leaves that subroutine. */

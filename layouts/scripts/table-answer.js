@@ -5,6 +5,14 @@ import { say } from "./game.js";
 import { amountsTo, namedKeys } from "./lookup.js";
 import { figure } from "./modifiers.js";
 
+/**
+ * @import { Applied, Value } from "./modifiers.js"
+ * @typedef {{ legend: [string, unknown[]][], notes: [unknown[], number[]][] }} Table
+ * @typedef {{ applied: Applied[] }} Question
+ * @typedef {Value & { words: unknown[], means: [string, unknown[]][] }} Result
+ * @typedef {{ result: Result, value: Value, changes: Applied[], cell?: number }} Found
+ */
+
 const signed = (amount) => `${amount < 0 ? "−" : "+"} ${Math.abs(amount)}`;
 
 export function answerView(table, question, found, thrown, follow) {
@@ -18,7 +26,10 @@ export function answerView(table, question, found, thrown, follow) {
   ];
 }
 
-/** The result, what it means, and whatever the players must still do themselves. */
+/**
+ * The result, what it means, and whatever the players must still do themselves.
+ * @param {Table} table @param {Question} question @param {Found} found
+ */
 export function resultView(table, question, found) {
   const { result, value, changes } = found;
   const shown = value === result ? rich(result.words) : value.text;
@@ -40,6 +51,7 @@ export function resultView(table, question, found) {
   ];
 }
 
+/** @param {Table} table @param {Found} found */
 function meanings(table, { result, value }) {
   if (value.sides === result.sides) return result.means;
   const legend = new Map(table.legend);
@@ -50,6 +62,7 @@ function meanings(table, { result, value }) {
   return counted.length ? counted : [["", [say("web-nil")]]];
 }
 
+/** @param {Table} table @param {Question} question @param {Found} found @param {number} [thrown] */
 export function workingView(table, question, found, thrown) {
   const notes = table.notes.filter(([, cells]) => cells.includes(found.cell));
   const remarks = notes.map(([words]) => el("p", { class: "remark" }, rich(words)));

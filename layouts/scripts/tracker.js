@@ -7,6 +7,8 @@ import { isStale, recall, remember } from "./memory.js";
 import { Play, quiet } from "./play.js";
 import { clocksView, markSteps, nameOf, placeView, titleAt } from "./tracker-view.js";
 
+/** @import { Place } from "./play.js" */
+
 const WORDS = {
   next: "web-next",
   skip: "web-skip",
@@ -130,7 +132,10 @@ class Tracker {
     step?.scrollIntoView({ block: "nearest" });
   }
 
-  /** Says which called sequence the player is inside, or has just come back from. */
+  /**
+   * Says which called sequence the player is inside, or has just come back from.
+   * @param {Place} place @param {Place} [before]
+   */
   showScope(place, before) {
     const { play } = this;
     const held = this.scope.contains(document.activeElement);

@@ -14,7 +14,7 @@ from aidcard.model.base import Block
 from aidcard.model.card import SMALL_CARD, Card, Face, Place
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Placement:
     """Where the author wants a panel. A zero or an empty string leaves that to the layout."""
 

@@ -73,7 +73,7 @@ class PanelHeader:
     printed: str = ""
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Panel(PanelHeader):
     lead: tuple[Section, ...] = ()
     content: PanelContent | None = None

@@ -20,6 +20,9 @@ DEFAULT_TYPE_SIZE = 9.0
 class PanelPlacement(Placement):
     panel: PanelLayout
 
+    # A face may have the same panel twice, and the search must tell the two apart.
+    __eq__, __hash__ = object.__eq__, object.__hash__
+
 
 @dataclass(frozen=True)
 class FaceLayout(FaceOptions):
