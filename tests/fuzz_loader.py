@@ -189,7 +189,7 @@ def _of(chance: Random, kind: Any, depth: int, *known: str) -> Any:
         names = [
             name for name, key in keys.items() if key.required or chance.random() < 0.3 - depth / 15
         ]
-        names += [chance.choice(kind.NEEDS[:2])] if kind.NEEDS else []
+        names += [chance.choice(kind.NEEDS[:2])] if kind.NEEDS and depth < 8 else []
         for either in kind.EITHER:
             for name in [name for name in either if name in names][1:]:
                 names = [each for each in names if each != name]

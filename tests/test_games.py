@@ -11,7 +11,7 @@ from pypdf import PdfReader
 import aidcard
 from aidcard.model.base import Entry
 from aidcard.model.flow import Flow
-from aidcard.model.modifier import Modifier
+from aidcard.model.modifier import Condition
 from aidcard.model.procedure import Input
 from aidcard.model.text import Line
 from aidcard.model.walk import walk
@@ -83,11 +83,8 @@ def test_every_text_and_rule_number_is_in_the_pdf_and_the_html(game, paper, outp
         html = squeezed(Page(output(game, paper) / f"{card.id}.html").text)
         for block in (blocks[ref.name] for ref in card.placed):
             # A procedure's inputs and a modifier's `if` are only for the web reference.
-            unprinted = {
-                id(line)
-                for each in (*walk(block, Input), *walk(block, Modifier))
-                for line in walk(each if isinstance(each, Input) else each.if_, Line)
-            }
+            holders = (*walk(block, Input), *walk(block, Condition))
+            unprinted = {id(line) for each in holders for line in walk(each, Line)}
             lines = [line for line in walk(block, Line) if id(line) not in unprinted]
             wanted = [run.text for line in lines for run in line.runs]
             wanted += [

@@ -15,7 +15,7 @@ from manual_pages import parse_call
 
 NAMES = main.list_commands(None)
 # These commands are slow or never end, and have their own tests. Here they are only parsed.
-SLOW = re.compile(r"build|errata|impose|serve|export .*(png|tts)")
+SLOW = re.compile(r"build|edit|errata|impose|serve|export .*(png|tts)")
 
 
 def examples(run, *words):

@@ -54,7 +54,8 @@ def changed_lines(old, new):
 
 
 def lists(game):
-    nodes = game.tree.nodes.values()
+    # The steps of a procedure are tables, not texts.
+    nodes = (n for n in game.tree.nodes.values() if not n.at.startswith("procedures/"))
     return [n for n in nodes if n.kind is Kind.LIST and n.name in ("steps", "rules", "notes")]
 
 

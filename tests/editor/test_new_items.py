@@ -21,6 +21,7 @@ tables:
     grid: [[Roll, Near, Far], [1-3, X, X], [4-6, X, X]]
     marks: [{cells: [{row: [4-6], column: [Far]}], style: bold}]
     modifiers: [{title: G, modifiers: [+1 by day]}, {one-of: [+1 a, +2 b]}]
+  luck: {roll: d6, target: {at-least: 4}}
   other: {modifiers: [+1 at night]}
 flows:
   f:
@@ -31,6 +32,7 @@ flows:
 displays:
   d: {rows: [{parts: [{track: 1-4}, {grid: {rows: [A, B], columns: [Near, Far]}}]}]}
 diagrams: {p: {boxes: [{title: Army, pictures: ["icon:castle"]}]}}
+procedures: {q: {inputs: {wet: Wet}, steps: [{id: first, table: luck}]}}
 cards: {c: {front: [n]}}
 """
 PART, BOX = "displays/d/rows/1/parts", "diagrams/p/boxes/1"
@@ -74,6 +76,9 @@ LISTS = {
     "DiagramPicture": (f"{BOX}/pictures", {"image": "icon:castle"}),
     "Callout": (f"{BOX}/pictures/1/callouts", {"to": "centre"}),
     "DiagramBox": ("diagrams/p/boxes", {}),
+    "Input": ("procedures/q/inputs", {}),
+    "ProcedureStep": ("procedures/q/steps", {"table": "luck"}),
+    "Condition": ("procedures/q/steps/first/if", {"id": "wet", "values": "yes"}),
     "Place": ("cards/c/front/blocks", {"block": "spare"}),
 }
 ANSWERS = {
@@ -87,7 +92,7 @@ ANSWERS = {
     "column/to": "Far",
 } | dict.fromkeys(["values", "track", "spaces", "rows", "columns"], "1-2")
 # The outline adds these.
-TOP = {"Book", "Sequence", "Table", "Note", "Flow", "Display", "Diagram", "Card"}
+TOP = {"Book", "Sequence", "Table", "Note", "Flow", "Display", "Diagram", "Procedure", "Card"}
 
 
 def options(kind):

@@ -24,7 +24,7 @@ def pages(export, harbour):
 
 def test_tables_and_displays(pages):
     gunnery, damage, rally, track, grid = pages[0]["index.md"].tables
-    assert gunnery[3] == ["11+", "2H", "S* ▒"]
+    assert gunnery[3] == ["Good", "11+", "2H", "S* ▒"]
     assert damage[:2] == [
         ["d10", "Near R", "Near H", "Far R", "Far H"],
         ["0–4", "1", "2", "3", "3"],

@@ -21,7 +21,7 @@ from aidcard.tasks.export_pages import print_pages
 from helpers import write
 
 pytestmark = pytest.mark.xdist_group("export-pictures")
-BLOCKS = ["play", "gunnery", "weather", "damage", "rally", "victory", "attack", "record"]
+BLOCKS = ["play", "gunnery", "weather", "damage", "rally", "victory", "attack", "record", "fleet"]
 
 
 def printed(game):

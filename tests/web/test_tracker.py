@@ -184,6 +184,21 @@ def test_a_new_turn_shows_its_first_impulse(play):
     assert walk(page, "Turn 2")[-1][0] == "Turn 2, Pulse 1, Season Winter"
 
 
+def test_a_jump_out_of_an_impulse_to_a_new_turn_shows_its_first_impulse(play):
+    page = play("""
+        clocks: {turn: 1-3, pulse: 1-3}
+        sequences:
+          play:
+            steps:
+              - {id: top, text: Supply.}
+              - title: Pulses
+                each: pulse
+                steps: [Act., {text: Rest., only: {pulse: 2}, advance: turn, goto: top}]
+        """)
+    press(page.locator("#play"), "Track")
+    assert walk(page, "Turn 2")[-1][0] == "Turn 2, Pulse 1"
+
+
 def test_a_second_tab_follows_and_never_overwrites(play):
     page = play(GAME)
     press(page.locator("#play"), "Track")

@@ -64,7 +64,7 @@ tables:
           - one-of:
               - {add: -1, when: "if shaded, Rate value on black", if: {mark: shaded, value: Black}}
               - {add: +1, when: "if shaded, Rate value on white", if: {mark: shaded, value: White}}
-          - {add: +?, when: attacker’s Audacity, by: audacity}
+          - {add: "+?", when: attacker’s Audacity, by: audacity}
           - {add: +2, when: at Point-Blank, if: {point-blank: yes}}
           - +? all [[carronade]] bonuses that apply
           - {id: initial, add: +2, when: initial broadside (optional)}
@@ -105,7 +105,7 @@ tables:
       - {add: "-?", when: Audacity Rating, by: audacity}
       - {id: commander, add: "-?", when: Commander Quality}
       - {add: -2, when: Stern Rake, if: {raking: Stern}}
-      - {add: +?, when: range to the target, by: range}
+      - {add: "+?", when: range to the target, by: range}
     beyond: {high: nearest}       # the original has no row above 9
 
   movement:

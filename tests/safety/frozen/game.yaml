@@ -18,10 +18,11 @@ tables:
 sequences: {turn: {steps: ["Roll on [[fire]]", Move]}}
 flows: {sight: {nodes: {a: {text: Look, next: b}, b: {text: Stop, end: true}}}}
 displays: {quay: {rows: [{parts: [{box: Boats}]}]}}
+diagrams: {fleet: {pictures: ["d6:3"]}}
 notes: {hint: Keep calm}
 books:
   rules:
     prefix: R
     rules: [{title: Tides, rules: [{title: Ebb, text: It falls., rules: [Boats ground.]}]}]
 cards:
-  aid: {title: Player Aid, front: [fire, luck, turn, hint], back: [sight, quay]}
+  aid: {title: Player Aid, front: [fire, luck, turn, hint], back: [sight, quay, fleet]}
