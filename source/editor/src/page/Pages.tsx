@@ -152,6 +152,11 @@ export function ViewControls({ count }: { count: number }): JSX.Element {
   const go = (event: JSX.TargetedEvent<HTMLInputElement>) => {
     scrollTo(Math.min(Math.max(event.currentTarget.valueAsNumber || 1, 1), count) - 1);
   };
+  // With a `value`, any update of the game would replace a number that is being typed.
+  const [box, shown] = [useRef<HTMLInputElement>(null), Math.min(pageNumber.value + 1, count)];
+  useLayoutEffect(() => {
+    if (box.current) box.current.value = String(shown);
+  }, [box, shown]);
   return (
     <div class="row">
       <label class="inline">
@@ -160,7 +165,7 @@ export function ViewControls({ count }: { count: number }): JSX.Element {
           type="number"
           min={1}
           max={count}
-          value={Math.min(pageNumber.value + 1, count)}
+          ref={box}
           onChange={go}
           onKeyDown={(event) => event.key === "Enter" && go(event)}
         />
