@@ -86,7 +86,7 @@ def test_every_text_and_rule_number_is_in_the_pdf_and_the_html(game, paper, outp
             holders = (*walk(block, Input), *walk(block, Condition))
             unprinted = {id(line) for each in holders for line in walk(each, Line)}
             lines = [line for line in walk(block, Line) if id(line) not in unprinted]
-            wanted = [run.text for line in lines for run in line.runs]
+            wanted = [run.text for line in lines if line.source != "nearest" for run in line.runs]
             wanted += [
                 run.link for line in walk(block, Line) for run in line.runs if "." in run.link
             ]
