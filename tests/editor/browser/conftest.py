@@ -1,5 +1,6 @@
 """One editor for each browser. Any error, or a request to another host, fails the test."""
 
+import os
 from itertools import count
 
 import pytest
@@ -8,12 +9,11 @@ from editor.browser.driving import Editor
 from helpers import write
 from previewing import LONGEST, previewed
 
+BROWSER = os.environ.get("AIDCARD_BROWSER", "chromium")
+
 
 @pytest.fixture(
-    scope="session",
-    params=[
-        pytest.param(name, marks=pytest.mark.xdist_group(name)) for name in ("chromium", "firefox")
-    ],
+    scope="session", params=[pytest.param(BROWSER, marks=pytest.mark.xdist_group(BROWSER))]
 )
 def context(request, launch, tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
