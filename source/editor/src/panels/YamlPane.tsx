@@ -44,12 +44,12 @@ export function YamlPane(): JSX.Element {
   });
   const [name, setName] = useState("");
   const place = wanted.value;
-  const sought = files.find(({ path, name }) => [path, name].includes(place?.file ?? ""));
-  const file = sought ?? files.find((each) => each.name === name) ?? files[0];
+  const requested = files.find(({ path, name }) => [path, name].includes(place?.file ?? ""));
+  const file = requested ?? files.find((each) => each.name === name) ?? files[0];
   useEffect(() => {
-    if (sought) setName(sought.name);
+    if (requested) setName(requested.name);
     else if (place) wanted.value = null;
-  }, [sought, place]);
+  }, [requested, place]);
   return (
     <aside id="yaml" aria-label="YAML">
       <select
