@@ -13,6 +13,8 @@ import type { Made } from "../server/types";
 import { ask, submitting } from "./Dialog";
 
 type Fields = Record<string, string>;
+/** The words for each value. "" is chosen at first, if it is there. */
+type Options = Record<string, string>;
 
 const TABS = { PDFs: Pdfs, "Home printer": Sheets, Web: Website, Export, Revisions };
 
@@ -105,14 +107,14 @@ function Choice({
 }: {
   label: string;
   name: string;
-  options: [string, string][];
+  options: Options;
 }): JSX.Element {
   return (
     <label class="field">
       {label}
       <select name={name}>
-        {options.map(([value, words]) => (
-          <option key={value} value={value}>
+        {Object.entries(options).map(([value, words]) => (
+          <option key={value} value={value} selected={!value || undefined}>
             {words}
           </option>
         ))}
@@ -129,11 +131,28 @@ function Tick({ label, name }: { label: string; name: string }): JSX.Element {
   );
 }
 
-const PAPERS: [string, string][] = [
-  ["", "As in the game"],
-  ["letter", "Letter"],
-  ["a4", "A4"],
-];
+const PAPERS: Options = { "": "As in the game", letter: "Letter", a4: "A4" };
+const BLEEDS: Options = { "": "None", "3mm": "3 mm", "1/8in": "⅛ inch" };
+const LAYOUTS: Options = {
+  grid: "Cards to cut out, printed on both sides",
+  fold: "Front and back side by side, to fold",
+  booklet: "A booklet to fold and staple",
+  poster: "A large page on several sheets",
+};
+const WEB_FORMS: Options = {
+  file: "One file, to send to players",
+  site: "A folder, to put on a web site",
+};
+const EXPORTS: Options = {
+  png: "Pictures (PNG)",
+  csv: "A spreadsheet (CSV)",
+  markdown: "A wiki (Markdown)",
+  vassal: "VASSAL",
+  tts: "Tabletop Simulator",
+  foundry: "Foundry VTT",
+  mermaid: "Mermaid charts",
+  json: "Other programs (JSON)",
+};
 
 function Pdfs(): JSX.Element {
   const job = ({ paper, bleed, ink }: Fields) => ({
@@ -146,15 +165,7 @@ function Pdfs(): JSX.Element {
     <Job button="Make the PDFs" job={job}>
       <p>One PDF for each card and book.</p>
       <Choice label="Paper" name="paper" options={PAPERS} />
-      <Choice
-        label="Bleed, for a print shop"
-        name="bleed"
-        options={[
-          ["", "None"],
-          ["3mm", "3 mm"],
-          ["1/8in", "⅛ inch"],
-        ]}
-      />
+      <Choice label="Bleed, for a print shop" name="bleed" options={BLEEDS} />
       <Tick label="Save ink: black lines on white" name="ink" />
     </Job>
   );
@@ -164,6 +175,7 @@ function Sheets(): JSX.Element {
   const documents = (game.value?.documents ?? []).filter(({ kind }) =>
     ["card", "book"].includes(kind),
   );
+  const titles = Object.fromEntries(documents.map(({ id, title }) => [id, title]));
   const job = ({ card, layout, paper, copies }: Fields) => ({
     make: "Sheets",
     card: card || null,
@@ -173,28 +185,12 @@ function Sheets(): JSX.Element {
   });
   return (
     <Job button="Make the sheets" job={job}>
-      <Choice
-        label="Print"
-        name="card"
-        options={[
-          ["", "All cards"],
-          ...documents.map(({ id, title }): [string, string] => [id, title]),
-        ]}
-      />
-      <Choice
-        label="As"
-        name="layout"
-        options={[
-          ["grid", "Cards to cut out, printed on both sides"],
-          ["fold", "Front and back side by side, to fold"],
-          ["booklet", "A booklet to fold and staple"],
-          ["poster", "A large page on several sheets"],
-        ]}
-      />
+      <Choice label="Print" name="card" options={{ "": "All cards", ...titles }} />
+      <Choice label="As" name="layout" options={LAYOUTS} />
       <Choice
         label="Paper in your printer"
         name="paper"
-        options={[...PAPERS, ["tabloid", "Tabloid"], ["a3", "A3"]]}
+        options={{ ...PAPERS, tabloid: "Tabloid", a3: "A3" }}
       />
       <label class="field">
         Copies <input type="number" name="copies" min={1} max={100} defaultValue="1" required />
@@ -210,14 +206,7 @@ function Website(): JSX.Element {
       job={({ form }) => ({ make: "Website", single_file: form === "file" })}
     >
       <p>The rules and cards for a phone, with search and dice. Nothing private is in it.</p>
-      <Choice
-        label="As"
-        name="form"
-        options={[
-          ["file", "One file, to send to players"],
-          ["site", "A folder, to put on a web site"],
-        ]}
-      />
+      <Choice label="As" name="form" options={WEB_FORMS} />
     </Job>
   );
 }
@@ -228,20 +217,7 @@ function Export(): JSX.Element {
       button="Export"
       job={({ to, url }) => ({ make: "Export", to, base_url: to === "tts" ? url : "" })}
     >
-      <Choice
-        label="For"
-        name="to"
-        options={[
-          ["png", "Pictures (PNG)"],
-          ["csv", "A spreadsheet (CSV)"],
-          ["markdown", "A wiki (Markdown)"],
-          ["vassal", "VASSAL"],
-          ["tts", "Tabletop Simulator"],
-          ["foundry", "Foundry VTT"],
-          ["mermaid", "Mermaid charts"],
-          ["json", "Other programs (JSON)"],
-        ]}
-      />
+      <Choice label="For" name="to" options={EXPORTS} />
       <label class="field">
         For Tabletop Simulator: the web folder where you will put the pictures
         <input type="url" name="url" placeholder="https://example.org/my-game/" />
