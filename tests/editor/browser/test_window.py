@@ -159,7 +159,9 @@ def test_the_preview_follows_a_text_editor_and_keeps_its_place(tabs, tmp_path):
 
         editor.button("B").click()
         page.get_by_text(re.compile("of [5-9]")).wait_for()
-        page.get_by_role("spinbutton").fill("3")
+        # In Firefox, Playwright's `fill` adds to the digits of a number field.
+        page.get_by_role("spinbutton").click()
+        editor.type("3")
         editor.press("Enter")
         editor.until(lambda: abs(page.evaluate(TOP)) < 80)
         page.wait_for_timeout(100)

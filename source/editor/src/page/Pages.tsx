@@ -166,6 +166,7 @@ export function ViewControls({ count }: { count: number }): JSX.Element {
           min={1}
           max={count}
           ref={box}
+          onFocus={(event) => event.currentTarget.select()}
           onChange={go}
           onKeyDown={(event) => event.key === "Enter" && go(event)}
         />
