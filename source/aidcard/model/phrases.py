@@ -2,13 +2,15 @@
 
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 
 from aidcard.resources import LAYOUTS
 
 _FOLDER = LAYOUTS / "languages"
 BLANK = re.compile(r"\{(\w+)\}")
+# The forms of a word, as in `{square|squares}`. The number before them chooses one.
+FORMS = re.compile(r"\{([^{}|=]*(?:\|[^{}|=]*)+)\}")
 
 
 @cache
@@ -28,6 +30,20 @@ def _signals() -> dict[str, dict[str, list[str]]]:
     return tomllib.loads((_FOLDER / "signals.toml").read_text("utf-8"))
 
 
+def with_plurals(text: str, language: str, number_before: Callable[[str], float | None]) -> str:
+    """Choose among each word's forms. `number_before` finds the last number in a text."""
+
+    def choose(match: re.Match[str]) -> str:
+        from aidcard.locales import plural_form
+
+        if (number := number_before(text[: match.start()])) is None:
+            return match[0]
+        forms = match[1].split("|")
+        return forms[min(plural_form(number, language), len(forms) - 1)]
+
+    return FORMS.sub(choose, text) if "|" in text else text
+
+
 class Phrases:
     """Looks up phrases in a game's language, or in English if aidcard has no translation."""
 
@@ -41,8 +57,13 @@ class Phrases:
         }
 
     def __call__(self, phrase: str, **values: object) -> str:
+        def number_before(text: str) -> int | None:
+            given = (str(values.get(name)) for name in reversed(BLANK.findall(text)))
+            return next((int(v) for v in given if re.fullmatch("[0-9]{1,9}", v)), None)
+
+        text = with_plurals(self.all[phrase], self.language, number_before)
         # `str.format` would let a game's phrases read the attributes of the values.
-        return BLANK.sub(lambda match: str(values.get(match[1], match[0])), self.all[phrase])
+        return BLANK.sub(lambda match: str(values.get(match[1], match[0])), text)
 
     @property
     def quotes(self) -> tuple[str, str]:

@@ -2,16 +2,14 @@
 
 import ctypes
 import re
-import sys
 from collections.abc import Iterable, Iterator, Sequence
 from ctypes import c_char_p, c_int32, c_uint8, c_void_p
 from functools import cache
 from itertools import accumulate
-from pathlib import Path
-from typing import Any
 
-import icu4py
 from icu4py import breakers
+
+from aidcard.locales import icu_function
 
 # Represents a picture or another object in a line of text.
 OBJECT = "\ufffc"
@@ -38,28 +36,18 @@ _JOINS_NEXT, _JOINS_PREVIOUS, _TRANSPARENT = (1, 2, 3), (1, 2, 4), 5
 
 
 @cache
-def _icu(name: str, result: Any, *arguments: Any) -> Any:
-    """Return a C function from the ICU library that comes with icu4py.
-
-    The Python API of icu4py offers only the break iterators.
-    """
-    file = Path(breakers.__file__)
-    if sys.platform == "win32":
-        # Windows does not look for a function in the libraries that a module links to.
-        file = next(file.parent.with_name("icu4py.libs").glob("icuuc*.dll"))
-    prototype = ctypes.CFUNCTYPE(result, *arguments)
-    return prototype((f"{name}_{icu4py.icu_version_info[0]}", ctypes.CDLL(str(file))))
-
-
-@cache
 def _property(character: str, which: int) -> int:
-    return int(_icu("u_getIntPropertyValue", c_int32, c_int32, c_int32)(ord(character), which))
+    return int(
+        icu_function("u_getIntPropertyValue", c_int32, c_int32, c_int32)(ord(character), which)
+    )
 
 
 @cache
 def script(character: str) -> str:
     """Return the ISO 15924 code of a character's script, such as `Latn`."""
-    name = _icu("uscript_getShortName", c_char_p, c_int32)(_property(character, _SCRIPT)).decode()
+    name = icu_function("uscript_getShortName", c_char_p, c_int32)(
+        _property(character, _SCRIPT)
+    ).decode()
     return COMMON if name in ("Zinh", "Zzzz") else str(name)
 
 
@@ -118,18 +106,18 @@ def bidi_levels(text: str, rtl: bool = False) -> list[int]:
         return [0] * len(text)
     data, status = text.encode("utf-16-le", "surrogatepass"), c_int32()
     count, pointer = len(data) // 2, ctypes.byref(status)
-    paragraph = _icu("ubidi_open", c_void_p)()
+    paragraph = icu_function("ubidi_open", c_void_p)()
     try:
-        set_text = _icu(
+        set_text = icu_function(
             "ubidi_setPara", None, c_void_p, c_char_p, c_int32, c_uint8, c_void_p, c_void_p
         )
         set_text(paragraph, data, count, int(rtl), None, pointer)
-        found = _icu("ubidi_getLevels", c_void_p, c_void_p, c_void_p)(paragraph, pointer)
+        found = icu_function("ubidi_getLevels", c_void_p, c_void_p, c_void_p)(paragraph, pointer)
         if status.value > 0:
             raise MemoryError(f"ICU failed with error {status.value}")
         levels = ctypes.string_at(found, count)
     finally:
-        _icu("ubidi_close", None, c_void_p)(paragraph)
+        icu_function("ubidi_close", None, c_void_p)(paragraph)
     units = accumulate((2 if character > "\uffff" else 1 for character in text[:-1]), initial=0)
     return [levels[unit] for unit in units]
 
@@ -153,5 +141,7 @@ def visual_order(levels: Sequence[int]) -> list[int]:
     if not any(levels):
         return list(range(len(levels)))
     order = (c_int32 * len(levels))()
-    _icu("ubidi_reorderVisual", None, c_char_p, c_int32, c_void_p)(bytes(levels), len(order), order)
+    icu_function("ubidi_reorderVisual", None, c_char_p, c_int32, c_void_p)(
+        bytes(levels), len(order), order
+    )
     return list(order)

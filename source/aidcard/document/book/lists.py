@@ -5,7 +5,9 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import groupby
+from string import ascii_uppercase
 
 from aidcard.analysis.index import Cited
 from aidcard.document.book.passages import Passage
@@ -20,6 +22,7 @@ from aidcard.document.inline import (
 )
 from aidcard.document.panel_builder import PanelBuilder
 from aidcard.document.resolver import DocumentContext
+from aidcard.locales import sort_key
 from aidcard.model.base import address, heading
 from aidcard.model.book import Book, Rule
 from aidcard.model.game import Term
@@ -120,7 +123,7 @@ def glossary_of(
     terms = context.index.game.terms
     used = {} if alone else _term_uses(terms, passages)
     top, entries = _heading(context, book, "glossary"), []
-    for term in sorted(terms, key=lambda term: _sort_key(term.name)):
+    for term in sorted(terms, key=lambda term: _sort_key(term.name, context.index.game.language)):
         defined_here = any(at.startswith(f"{book.at}/") for at in _defining_rules(context, term))
         if alone or term.name in used or defined_here:
             builder = PanelBuilder(context, term)
@@ -190,10 +193,11 @@ def resolve_index(
 
     def lines() -> Iterator[ListLine]:
         places = {passage.at: n for n, passage in reversed(list(enumerate(passages)))}
-        ordered = sorted(entries.values(), key=lambda entry: _sort_key(entry[0].text))
-        for letter, group in groupby(ordered, lambda entry: _sort_key(entry[0].text)[0][:1]):
-            if len(ordered) >= _MIN_FOR_LETTERS and letter.isalpha():
-                title = (Inline(letter.upper(), bold=True, at=address(book.at, "index")),)
+        language = index.game.language
+        ordered = sorted(entries.values(), key=lambda entry: _sort_key(entry[0].text, language))
+        for letter, group in groupby(ordered, lambda entry: _initial(entry[0].text, language)):
+            if len(ordered) >= _MIN_FOR_LETTERS and letter:
+                title = (Inline(letter, bold=True, at=address(book.at, "index")),)
                 yield ListLine(Passage("letter", book.at, title=title, keeps=True))
             for words, addresses in group:
                 # A block that has its rule's title needs no line of its own.
@@ -210,7 +214,30 @@ def _without_article(words: str, articles: list[str]) -> str:
     return rest[0][:1].upper() + rest[0][1:] if rest and first.casefold() in articles else words
 
 
-def _sort_key(words: str) -> tuple[str, str]:
-    """Sort without regard to accents, case and punctuation."""
-    letters = unicodedata.normalize("NFKD", words.casefold())
-    return "".join(c for c in letters if c.isalnum() or c == " ").strip(), words
+def _letters(words: str) -> str:
+    kept = (c for c in words if c == " " or unicodedata.category(c)[0] in "LMN")
+    return unicodedata.normalize("NFC", "".join(kept).strip())
+
+
+def _sort_key(words: str, language: str) -> tuple[list[bytes], str]:
+    """Sort by the language's rules, without regard to punctuation."""
+    return sort_key(_letters(words), language), words
+
+
+def _initial(words: str, language: str) -> str:
+    """Return the letter under which words are listed, or "" if their script has no capitals.
+
+    In French, É is under E. In Polish, Ś is a letter of its own, and in Czech so is Ch.
+    """
+    letters = _letters(words)
+    weight, first = sort_key(letters, language)[0], letters[:1]
+    choices = (*ascii_uppercase, unicodedata.normalize("NFD", first)[:1], first, letters[:2])
+    found = (
+        c for c in choices if c.upper() != c.lower() and weight.startswith(_weight(c, language))
+    )
+    return next(found, "").title()
+
+
+@cache
+def _weight(letter: str, language: str) -> bytes:
+    return sort_key(letter, language)[0]
