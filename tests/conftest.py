@@ -1,6 +1,7 @@
 import os
 import shutil
 from functools import cache
+from pathlib import Path
 
 import pytest
 
@@ -11,6 +12,12 @@ def no_cache():
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("AIDCARD_CACHE", "off")
         yield
+
+
+@pytest.fixture(scope="session")
+def for_verapdf(tmp_path_factory):
+    """An output folder. After the tests, `.ci/run` checks each PDF in it against PDF/UA."""
+    return Path(os.environ.get("AIDCARD_FOR_VERAPDF") or tmp_path_factory.mktemp("verapdf"))
 
 
 @pytest.fixture(scope="session")

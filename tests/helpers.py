@@ -6,6 +6,7 @@ from html.parser import HTMLParser
 
 import pdfplumber
 from hypothesis import HealthCheck, settings
+from pypdf import PdfReader
 
 import aidcard
 from aidcard.document.blocks import resolve_block
@@ -71,6 +72,10 @@ def pdf_pages(file):
 
 def pdf_text(file):
     return squeezed("".join(pdf_pages(file)))
+
+
+def claims_pdf_ua(file):
+    return b"<pdfuaid:part>1<" in PdfReader(file).root_object["/Metadata"].get_data()
 
 
 class Page(HTMLParser):

@@ -33,4 +33,5 @@ def test_each_code_that_a_file_can_cause_has_a_case():
         "faulty-revision",
     }
     of_other_files |= {"same-revision", "unused-erratum", "lost-revision", "low-resolution"}
+    of_other_files |= {"undescribed-picture"}
     assert {case.code for case in CASES} == set(CODES) - of_the_machine - of_other_files

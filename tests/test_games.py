@@ -17,7 +17,7 @@ from aidcard.model.text import Line
 from aidcard.model.walk import walk
 from aidcard.project.games import load_and_check
 from aidcard.resources import bundled_games
-from helpers import MM, Page, pdf_text, squeezed
+from helpers import MM, Page, claims_pdf_ua, pdf_text, squeezed
 
 # Each game's pages by card, and its least usual type on Letter.
 WANTED = {
@@ -30,23 +30,23 @@ WANTED = {
 PAPERS = {"letter": {216, 279}, "a4": {210, 297}}
 
 
-def on(*games):
+def on(*games, papers=PAPERS):
     """Tests of one build run in one process, so that it is made once."""
     return pytest.mark.parametrize(
         ("game", "paper"),
         [
             pytest.param(game, paper, marks=pytest.mark.xdist_group(f"{game}-{paper}"))
             for game in games
-            for paper in PAPERS
+            for paper in papers
         ],
     )
 
 
 @pytest.fixture(scope="session")
-def output(tmp_path_factory):
+def output(tmp_path_factory, for_verapdf):
     @cache
     def folder(game, paper):
-        out = tmp_path_factory.mktemp(paper)
+        out = for_verapdf if paper == "letter" else tmp_path_factory.mktemp(paper)
         aidcard.build(game, out, paper=paper)
         return out / game
 
@@ -147,6 +147,12 @@ def test_fleet_displays_are_true_to_size(game, paper, output):
         assert sum(rect == pytest.approx((side, side), abs=0.02) for rect in rects) == spaces
 
 
+@on(*bundled_games(), papers=["letter"])
+def test_every_pdf_claims_pdf_ua(game, paper, output):
+    assert {claims_pdf_ua(file) for file in output(game, paper).glob("*.pdf")} == {True}
+
+
+@pytest.mark.xdist_group("drowned-road-letter")
 def test_the_whole_game_has_its_book_its_cards_and_a_true_board(output):
     folder = output("drowned-road", "letter")
     pages = {file.stem: len(PdfReader(file).pages) for file in folder.glob("*.pdf")}

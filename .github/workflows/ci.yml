@@ -22,6 +22,7 @@ jobs:
       - uses: actions/checkout@v6
         with:
           persist-credentials: false
+      - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run
 
   tests:

@@ -52,6 +52,7 @@ CHECKS: list[Callable[[CheckContext], Iterator[Problem]]] = [
     pictures.check_colours,
     pictures.check_attributes,
     pictures.check_resolutions,
+    pictures.check_descriptions,
     modifiers.check_groups,
     modifiers.check_signs,
     keys.check_modifier_amounts,

@@ -1,4 +1,4 @@
-"""Check the names of colours and bundled pictures, the `{…}` in texts, and resolutions."""
+"""Check the names of colours and bundled pictures, the `{…}` in texts, and image files."""
 
 import re
 from collections.abc import Iterator
@@ -13,6 +13,7 @@ from aidcard.model.base import ColourRef, File, ParseError
 from aidcard.model.book import Figure
 from aidcard.model.bundled_pictures import bundled_picture
 from aidcard.model.colours import Colour
+from aidcard.model.diagram import DiagramPicture
 from aidcard.model.markup import ATTRIBUTES, BUNDLED, Run
 from aidcard.model.pictures import USUAL_SIZE, PictureLength
 from aidcard.model.scalars import MM
@@ -83,6 +84,24 @@ def _check_value(context: CheckContext, name: str, value: str) -> None:
         PictureLength.parse(value)
     elif value or name == "colour":
         Colour.parse(value, context.game.colour_names)
+
+
+def check_descriptions(context: CheckContext) -> Iterator[Problem]:
+    """Report each image file once, at the first place that does not say what it shows."""
+    if not (context.assets.images or context.assets.pictures):
+        return
+    labelled = (p.image for p in context.every(DiagramPicture) if p.title or p.callouts)
+    described = {line.at for line in (*labelled, *(i.text for i in context.game.theme.icons))}
+    found: dict[str, tuple[str, str]] = {}
+    for line in (line for line in context.every(Line) if line.at not in described):
+        for name in (unquote(run.image) for run in line.runs if run.image and not run.text):
+            hint = f"describe it, as in ![A red flag]({name}); ![ ]({name}) marks mere decoration"
+            found.setdefault(name, (line.at, hint))
+    for figure in (figure for figure in context.every(Figure) if not figure.caption):
+        found.setdefault(figure.image.name, (figure.image.at, "give the figure a `caption`"))
+    for name, (at, hint) in found.items():
+        message = f"`{name}` has no description, so a screen reader cannot say what it shows"
+        yield Problem("undescribed-picture", at, message, hint, name)
 
 
 def check_resolutions(context: CheckContext) -> Iterator[Problem]:

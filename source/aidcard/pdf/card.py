@@ -85,7 +85,7 @@ def _merge_faces(card: CardDocument, faces: list[PrintedFace]) -> MergedPdf:
     if not all(face.sizes for face in faces):
         return MergedPdf(b"", (), problems)
     fragments = [face.fragment for face in faces if face.fragment]
-    data = merge(fragments, card.frame.name, card.frame.language, []) if fragments else b""
+    data = merge(fragments, card.frame, []) if fragments else b""
     record = CardRecord()
     for face in faces:
         offset = len(record.pages)

@@ -8,46 +8,46 @@ diagrams:
         text: Sets up first. Share **4** [[silver]]{height=1.5em} and **6** [[grain]]{height=1.5em} among the lords.
         boxes:
           - title: Margrave Oswin
-            text: "![](art/oswin.svg){left height=2.4em} *Seat: Thorn Castle*<br>Always keeps one unit of Knights."
+            text: "![ ](art/oswin.svg){left height=2.4em} *Seat: Thorn Castle*<br>Always keeps one unit of Knights."
             pictures:
-              - {image: art/oswin-counter.svg, hex: "0407"}
-              - {image: art/knights-red.svg, count: 2, hex: "0407"}
-              - {image: art/pikes-red.svg, count: 2, hex: "0407"}
-              - {image: art/archers-red.svg, hex: "0408"}
-              - {image: art/engine-red.svg, hex: "0408"}
+              - {image: "![Oswin's counter](art/oswin-counter.svg)", hex: "0407"}
+              - {image: "![Red knights](art/knights-red.svg)", count: 2, hex: "0407"}
+              - {image: "![Red pikes](art/pikes-red.svg)", count: 2, hex: "0407"}
+              - {image: "![Red archers](art/archers-red.svg)", hex: "0408"}
+              - {image: "![Red engine](art/engine-red.svg)", hex: "0408"}
           - title: Lady Hedda
-            text: "![](art/hedda.svg){left height=2.4em} *Seat: Highfell*"
+            text: "![ ](art/hedda.svg){left height=2.4em} *Seat: Highfell*"
             pictures:
-              - {image: art/hedda-counter.svg, hex: "0203"}
-              - {image: art/riders-red.svg, count: 2, hex: "0303"}
-              - {image: art/archers-red.svg, hex: "0203"}
+              - {image: "![Hedda's counter](art/hedda-counter.svg)", hex: "0203"}
+              - {image: "![Red riders](art/riders-red.svg)", count: 2, hex: "0303"}
+              - {image: "![Red archers](art/archers-red.svg)", hex: "0203"}
           - title: Old Brann
-            text: "![](art/brann.svg){left height=2.4em} *Seat: Eelmoor*"
+            text: "![ ](art/brann.svg){left height=2.4em} *Seat: Eelmoor*"
             pictures:
-              - {image: art/brann-counter.svg, hex: "0511"}
-              - {image: art/levy-red.svg, count: 3, hex: "0511"}
+              - {image: "![Brann's counter](art/brann-counter.svg)", hex: "0511"}
+              - {image: "![Red levy](art/levy-red.svg)", count: 3, hex: "0511"}
       - title: The Free Towns
         text: Sets up second. Share **8** [[silver]]{height=1.5em} and **3** [[grain]]{height=1.5em} among the lords.
         boxes:
           - title: Provost Ysolde
-            text: "![](art/ysolde.svg){left height=2.4em} *Seat: Wendport*<br>May tax with 1 action."
+            text: "![ ](art/ysolde.svg){left height=2.4em} *Seat: Wendport*<br>May tax with 1 action."
             pictures:
-              - {image: art/ysolde-counter.svg, hex: "1406"}
-              - {image: art/pikes-blue.svg, count: 3, hex: "1406"}
-              - {image: art/crossbows-blue.svg, count: 2, hex: "1406"}
-              - {image: art/levy-blue.svg, hex: "1306"}
+              - {image: "![Ysolde's counter](art/ysolde-counter.svg)", hex: "1406"}
+              - {image: "![Blue pikes](art/pikes-blue.svg)", count: 3, hex: "1406"}
+              - {image: "![Blue crossbows](art/crossbows-blue.svg)", count: 2, hex: "1406"}
+              - {image: "![Blue levy](art/levy-blue.svg)", hex: "1306"}
               - {image: "icon:caravel", values: 0-2-8, hex: "1507"}
           - title: Captain Tam
-            text: "![](art/tam.svg){left height=2.4em} *Hired; has no seat*"
+            text: "![ ](art/tam.svg){left height=2.4em} *Hired; has no seat*"
             pictures:
-              - {image: art/tam-counter.svg, hex: "1109"}
-              - {image: art/knights-blue.svg, hex: "1109"}
-              - {image: art/riders-blue.svg, hex: "1009"}
+              - {image: "![Tam's counter](art/tam-counter.svg)", hex: "1109"}
+              - {image: "![Blue knights](art/knights-blue.svg)", hex: "1109"}
+              - {image: "![Blue riders](art/riders-blue.svg)", hex: "1009"}
           - title: Warden Corvin
-            text: "![](art/corvin.svg){left height=2.4em} *Seat: Stonebridge*"
+            text: "![ ](art/corvin.svg){left height=2.4em} *Seat: Stonebridge*"
             pictures:
-              - {image: art/corvin-counter.svg, hex: "1202"}
-              - {image: art/crossbows-blue.svg, hex: "1202"}
+              - {image: "![Corvin's counter](art/corvin-counter.svg)", hex: "1202"}
+              - {image: "![Blue crossbows](art/crossbows-blue.svg)", hex: "1202"}
 
 displays:
   turns:

@@ -2,13 +2,13 @@ tables:
   terrain:
     title: Terrain Effects
     grid:
-      - Terrain: "![](art/hex-open.svg){left height=15mm} Open"
+      - Terrain: "![ ](art/hex-open.svg){left height=15mm} Open"
         Foot: "1"
         Horse: "1"
         Laden: "2"
         In battle: Knights may charge.
         Notes: The only terrain in which an army can forage.
-      - Terrain: "![](art/hex-wood.svg){left height=15mm} Wood"
+      - Terrain: "![ ](art/hex-wood.svg){left height=15mm} Wood"
         Foot: "2"
         Horse: "3"
         Laden: "3"
@@ -16,7 +16,7 @@ tables:
           -1 die for each bow
           -1 die for each horse unit
         Notes: An army here can be seen only from the next hex.
-      - Terrain: "![](art/hex-hill.svg){left height=15mm} Hill"
+      - Terrain: "![ ](art/hex-hill.svg){left height=15mm} Hill"
         Foot: "2"
         Horse: "2"
         Laden: "3"
@@ -24,25 +24,25 @@ tables:
           -1 die for each attacking unit
           +1 die for each defending bow
         Notes: No effect if the attacker is on a hill too.
-      - Terrain: "![](art/hex-marsh.svg){left height=15mm} Marsh"
+      - Terrain: "![ ](art/hex-marsh.svg){left height=15mm} Marsh"
         Foot: "3"
         Horse: X
         Laden: X
         In battle: Only **two** units of each side may be in front.
         Notes: Frozen in winter, when it counts as open.
-      - Terrain: "![](art/hex-mountain.svg){left height=15mm} Mountain"
+      - Terrain: "![ ](art/hex-mountain.svg){left height=15mm} Mountain"
         Foot: All
         Horse: X
         Laden: X
         In battle: Only **one** unit of each side may be in front.
         Notes: "[Closed in winter]{colour=red}, even by road."
-      - Terrain: "![](art/hex-road.svg){left height=15mm} Road"
+      - Terrain: "![ ](art/hex-road.svg){left height=15mm} Road"
         Foot: ½
         Horse: ½
         Laden: "1"
         In battle: Use the other terrain in the hex.
         Notes: Carries supply; see [[supply-lines]].
-      - Terrain: "![](art/hex-river.svg){left height=15mm} River"
+      - Terrain: "![ ](art/hex-river.svg){left height=15mm} River"
         Foot: "+2"
         Horse: "+1"
         Laden: X
@@ -50,7 +50,7 @@ tables:
           -1 die for each attacking unit
           No unit may charge.
         Notes: An army that retreats across it loses all its Grain.
-      - Terrain: "![](art/hex-bridge.svg){left height=15mm} Bridge"
+      - Terrain: "![ ](art/hex-bridge.svg){left height=15mm} Bridge"
         Foot: "+0"
         Horse: "+0"
         Laden: "+1"

@@ -41,8 +41,9 @@ class Passage:
     body: Body = ()
     footnotes: tuple[SectionEntry, ...] = ()
     sidebar: SideBox | None = None
-    # An image, and its width or height in points if one is set.
+    # An image, what it shows, and its width or height in points if one is set.
     image: Image | None = None
+    description: str = ""
     width: float = 0
     height: float = 0
     panel: Panel | None = None
@@ -166,13 +167,15 @@ def _rule_extras(
 def _figure(builder: PanelBuilder, book: Book, figure: Figure) -> Passage:
     number = builder.index.numbers[figure.at]
     name = builder.phrase("figure", "cue", number=number) if number else ()
-    caption = spaced(name, builder.words(figure.caption)) + builder.mark(figure)
+    words = builder.words(figure.caption)
+    caption = spaced(name, words) + builder.mark(figure)
     return Passage(
         kind="illustration",
         at=figure.at,
         anchors=(f"{book.id}.{figure.id}",) if figure.id else (),
         body=(Paragraph(caption),) if caption else (),
         image=builder.context.assets.picture(figure.image),
+        description=plain(words),
         width=figure.width.points if figure.width else 0,
     )
 

@@ -173,11 +173,12 @@ class ChartLayout(ContentLayout):
     def _describe(self, number: int) -> str:
         box = self.graph.boxes[number]
         phrases = [*(group.title for group in box.groups[-1:]), box.text, *box.asides]
-        exits = [
-            f"({_plain(link.label) + ' ' if link.label else ''}→ {link.target + 1})"
-            for link in self.graph.exits[number]
-        ]
+        exits = map(self._describe_arrow, self.graph.exits[number])
         return " ".join([f"{number + 1}.", " · ".join(map(_plain, phrases)), *exits])
+
+    def _describe_arrow(self, link: Link) -> str:
+        label = f"{self.say('colon', words=_plain(link.label))} " if link.label else ""
+        return f"({label}{self.say('goto-when')} {link.target + 1})"
 
 
 def lay_out_chart(chart: ChartContent, context: LayoutContext, units: UnitCounter) -> ChartLayout:

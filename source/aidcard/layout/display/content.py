@@ -34,6 +34,13 @@ class DrawnRow:
     # Each of the row's units, with its top.
     tops: list[tuple[int, float]]
 
+    @property
+    def described(self) -> str:
+        """The row's name and all its other text, for screen readers."""
+        lines = ("".join(inline.text for _, inline in line.pieces) for line in self.drawing.lines)
+        rest = (line.strip() for line in lines if line.strip() != self.name)
+        return "; ".join(filter(None, (self.name, *rest)))
+
 
 @dataclass(frozen=True)
 class DisplayShape:

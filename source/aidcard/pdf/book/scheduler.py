@@ -38,8 +38,7 @@ def print_book(
     chunks = scheduler.run()
     fragments = [chunk.fragment for chunk in chunks if chunk.fragment]
     bookmarks = _bookmarks([*book.passages, *(line.passage for line in book.index[:1])])
-    frame = page_format.frame
-    data = merge(fragments, frame.name, frame.language, bookmarks) if write else b""
+    data = merge(fragments, book.frame, bookmarks) if write else b""
     page_count = sum(len(fragment.pages) for fragment in fragments)
     unique = {*scheduler.problems, *(problem for chunk in chunks for problem in chunk.problems)}
     problems = sorted(unique, key=lambda problem: (problem.at, problem.message))

@@ -1,5 +1,6 @@
 """Join a card's faces or a book's chunks into one PDF, with their links, bookmarks and tags."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from urllib.parse import quote
@@ -7,11 +8,13 @@ from urllib.parse import quote
 import pydyf
 
 from aidcard.diagnostics import Problem
+from aidcard.document.frame import Frame
 from aidcard.layout.card.record import CardRecord
 from aidcard.layout.regions import PagePoint
 from aidcard.layout.sources import PageSources
 from aidcard.pdf.merge.file import serialise
 from aidcard.pdf.merge.outline import add_outline
+from aidcard.pdf.metadata import xmp_packet
 from aidcard.pdf.weasy import PdfFragment
 from aidcard.runtime.memory import gc_paused
 
@@ -37,9 +40,7 @@ def sources_of(fragments: list[PdfFragment]) -> tuple[PageSources, ...]:
 
 
 @gc_paused()
-def merge(
-    fragments: list[PdfFragment], title: str, language: str, bookmarks: list[Bookmark]
-) -> bytes:
+def merge(fragments: list[PdfFragment], frame: Frame, bookmarks: list[Bookmark]) -> bytes:
     """Return one PDF of all the fragments. If `bookmarks` are given, the outline starts closed."""
     pdf, fragments = pydyf.PDF(), list(_renumber_pages(fragments))
     root, top_tag = pydyf.Dictionary({"Type": "/StructTreeRoot"}), pydyf.Dictionary()
@@ -47,9 +48,11 @@ def merge(
     pdf.add_object(top_tag)
     tags, parents = [], []
     pictures: dict[str, int] = {}
+    open_ranks: list[int] = []
     for fragment in fragments:
         base = len(pdf.objects)
         objects, entries = fragment.objects_from(base, pdf.pages.number, top_tag.number, pictures)
+        _number_headings(objects, fragment.tagging.headings, open_ranks)
         pdf.objects += objects
         for page in fragment.pages:
             pdf.pages["Kids"].extend((base + page, 0, "R"))
@@ -67,17 +70,31 @@ def merge(
     outline = [bookmark for fragment in fragments for bookmark in fragment.bookmarks]
     outline += [(level, name, anchors.get(quote(at), (1, 0, 0))) for level, name, at in bookmarks]
     add_outline(pdf, outline, closed=bool(bookmarks))
+    # A draft may have ragged tables, and characters that no font has.
+    conforms = not frame.draft and all(fragment.tagging.complete for fragment in fragments)
+    packet = xmp_packet(frame.name, {"pdfuaid:part": "1"} if conforms else {})
+    pdf.add_object(metadata := pydyf.Stream([packet], {"Type": "/Metadata", "Subtype": "/XML"}))
     pdf.catalog.update(
+        Metadata=metadata.reference,
         Names=pydyf.Dictionary({"Dests": destinations.reference}),
         StructTreeRoot=root.reference,
         MarkInfo=pydyf.Dictionary({"Marked": "true"}),
         ViewerPreferences=pydyf.Dictionary({"DisplayDocTitle": "true", "PrintScaling": "/None"}),
-        Lang=pydyf.String(language),
+        Lang=pydyf.String(frame.language),
     )
-    pdf.info.update(Title=pydyf.String(title), Creator=pydyf.String("aidcard"))
+    pdf.info.update(Title=pydyf.String(frame.name), Creator=pydyf.String("aidcard"))
     if pdf.info.number is None:
         pdf.add_object(pdf.info)
     return serialise(pdf)
+
+
+def _number_headings(
+    objects: list[bytes], headings: list[tuple[int, int]], open_ranks: list[int]
+) -> None:
+    """Put each heading one level below the last of a higher rank: PDF/UA allows no gaps."""
+    for n, rank in headings:
+        open_ranks[:] = [*(outer for outer in open_ranks if outer < rank), rank]
+        objects[n] = re.sub(rb"/S /H\d", b"/S /H%d" % min(len(open_ranks), 6), objects[n])
 
 
 def _all_anchors(fragments: list[PdfFragment]) -> dict[str, PagePoint]:

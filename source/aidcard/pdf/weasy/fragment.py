@@ -13,6 +13,7 @@ from urllib.parse import quote
 from aidcard.layout.regions import PagePoint
 from aidcard.layout.sources import PageSources
 from aidcard.pdf.weasy.package import POINTS_PER_PIXEL
+from aidcard.pdf.weasy.tags import Tagging
 
 # Separates the objects in a template. They are text, so they cannot contain these bytes.
 _SEPARATOR = b"\xff\xfe\xff"
@@ -36,6 +37,7 @@ class PdfFragment:
     # The object numbers of its pages, and of its top tag.
     pages: list[int]
     top_tag: int
+    tagging: Tagging
     anchors: dict[str, PagePoint]
     link_targets: set[str]
     bookmarks: list[tuple[int, str, PagePoint]]
@@ -115,6 +117,7 @@ def make_fragment(
         streams={n: stream for n, (_, keyword, stream) in enumerate(split) if keyword},
         pages=pdf.pages["Kids"][::3],
         top_tag=top_tag.number,
+        tagging=pdf.tagging,
         anchors=anchors,
         link_targets=link_targets,
         bookmarks=bookmarks,

@@ -1,4 +1,4 @@
-"""Imports WeasyPrint with our modules in place of those that call Pango and Fontconfig."""
+"""Imports WeasyPrint with our modules in place of those for Pango, Fontconfig and tags."""
 
 import sys
 from functools import cache
@@ -13,6 +13,7 @@ from aidcard.pdf.weasy import (
     painting,
     styles,
     svg_text,
+    tags,
     text_layout,
     vector_pictures,
 )
@@ -55,6 +56,7 @@ _REPLACED: dict[str, dict[str, object]] = {
         "strut": text_layout.strut,
     },
     "pdf.fonts": {"Font": _unavailable, "build_fonts_dictionary": embedding.build_fonts_dictionary},
+    "pdf.tags": {"add_tags": tags.add_tags},
     "svg.text": {"text": svg_text.draw},
 }
 
