@@ -1,5 +1,6 @@
 """Keys and modifiers as people type them."""
 
+import re
 import tomllib
 from fractions import Fraction
 from math import inf
@@ -11,9 +12,11 @@ from aidcard.analysis.odds.column_keys import read_axis
 from aidcard.analysis.odds.keys import is_endless, read_keys
 from aidcard.analysis.odds.lookup import TableLookup
 from aidcard.document.typography import signed
+from aidcard.importers.tables.keys import die_in
+from aidcard.model.dice import Roll
 from aidcard.model.game import Game
-from aidcard.model.phrases import languages
-from aidcard.model.ranges import Style, parse_numbers
+from aidcard.model.phrases import Phrases, languages
+from aidcard.model.ranges import Style, parse_key, parse_numbers, patterns
 from aidcard.project.games import load_and_check
 from aidcard.resources import LAYOUTS
 from helpers import write
@@ -30,6 +33,17 @@ SPELLINGS = {
     "2 or less or 12": [(-inf, 2), (12, 12)],
     "1 or more than 5": [(1, 1), (6, inf)],
     "-3 bis −1|from -3 to -1": [(-3, -1)],
+    "1 lub 2|1 i 2|1 или 2|1 и 2|1または2|1か2|1、2|1或2|1 或 2|1和2|１，２": [(1, 1), (2, 2)],
+    "1 do 3|od 1 do 3|de 1 até 3|1 t/m 3|van 1 tot en met 3|tussen 1 en 3|от 1 до 3|с 1 по 3"
+    "|1～3|１〜３|1から3まで|1至3|从1到3": [(1, 3)],
+    "6 lub więcej|6 lub wiecej|co najmniej 6|od 6|powyżej 5|6 ou mais|pelo menos 6|acima de 5"
+    "|6 of meer|6 of hoger|vanaf 6|meer dan 5|6 или больше|6 и выше|не менее 6|Больше 5"
+    "|6以上|６以上|6 以上|5より大きい|6或更多|6及以上|至少6|大于5|大于等于6": [(6, inf)],
+    "3 lub mniej|do 3|3 w dół|nie więcej niż 3|poniżej 4|3 ou menos|até 3|abaixo de 4|3 of minder"
+    "|t/m 3|onder de 4|3 или меньше|до 3|не более 3|менее 4|3以下|4未満|3或更少|不超过3|小于4": [
+        (-inf, 3)
+    ],
+    "2以下または12|2或更少或12|2 lub mniej lub 12": [(-inf, 2), (12, 12)],
     "901-1,000": [(901, 1000)],
 }
 
@@ -45,10 +59,52 @@ def test_an_incomplete_key_is_not_read(key):
     assert parse_numbers(key) is None
 
 
+@pytest.mark.parametrize("key", ["1 of 2", "1 en 6", "1or2", "1e2", "1или2", "6以上3", "1或"])
+def test_a_word_of_one_language_gives_no_meaning_to_a_key_in_another(key):
+    assert parse_numbers(key) is None
+
+
+def test_no_phrase_has_two_meanings():
+    kinds = ("at-least", "at-most", "above", "below", "better", "worse", "range")
+    meanings = {kind: kind for kind in kinds} | {"to": "range", "or": "list", "and": "list"}
+    seen = {}
+    for kind, meaning in meanings.items():
+        for pattern in patterns(kind):
+            for phrase in spellings(pattern if kind in kinds else f"# {pattern} #"):
+                assert seen.setdefault(phrase, meaning) == meaning, phrase
+    assert seen["# lub wiecej"] == "at-least" and seen["#から#まで"] == "range"
+    for phrase, meaning in seen.items():
+        parts = parse_key(phrase.replace("#", "3", 1).replace("#", "5"), Style())
+        senses = ["exactly", "exactly"] if meaning == "list" else [meaning]
+        assert [part.sense for part in parts] == senses, phrase
+
+
+def spellings(pattern):
+    """Every text that a pattern of words, groups, `|` and `?` matches."""
+    pattern = pattern.replace(r"(?!\w)", "")
+    if found := re.search(r"\(([^()]*)\)(\??)", pattern) or re.search(r"(\\?.)(\?)", pattern):
+        choices = found[1].split("|") + [""] * len(found[2])
+        before, after = pattern[: found.start()], pattern[found.end() :]
+        return {text for choice in choices for text in spellings(before + choice + after)}
+    return {pattern.replace("\\", "")}
+
+
+@pytest.mark.parametrize("key", ["at-least", "at-most"])
+@pytest.mark.parametrize("language", languages())
+def test_the_key_that_we_print_for_a_target_is_read(language, key):
+    assert parse_key(Phrases(language, {})(key, number=4), Style()) == ((key, 4, 4),)
+
+
+@pytest.mark.parametrize("roll", ["2D6", "2W6", "2k6", "2K6", "2к6", "2К6", "2д6"])
+def test_dice_as_each_language_writes_them(roll):
+    assert Roll.parse(f"{roll}+1").throws == Roll.parse("2d6").throws
+    assert die_in(f"Rzut ({roll})") == "2d6"
+
+
 def test_each_language_has_every_kind_of_word():
     known = tomllib.loads((LAYOUTS / "languages" / "keys.toml").read_text("utf-8"))
     assert set(known) == set(languages())
-    assert all(words.keys() == known["en"].keys() for words in known.values())
+    assert all(words.keys() - {"own"} == known["en"].keys() for words in known.values())
 
 
 @pytest.mark.parametrize(
@@ -88,6 +144,7 @@ def key_at(keys, value, language="", odds=False, explicit_ends=(False, False)):
         ("50%|100%|150%", {0.99: "50%", 1.5: "150%"}),
         ("50-99%|100-149%|150-199 %", {0.995: "50-99%", 1: "100-149%", 2: "right"}),
         ("unter 1:1|1 zu 1|1,5:1|2:1 oder mehr", {0.9: "unter 1:1", 1.4: "1 zu 1", 1.5: "1,5:1"}),
+        ("1 do 1|2 para 1|3 tegen 1|4 к 1|5対1|6比1以上", {4.5: "4 к 1", 5: "5対1", 9: "6比1以上"}),
         ("1/2|1½:1|2:1-3:1|4 to 1 (auto)", {1: "1/2", 1.5: "1½:1", 3.5: "2:1-3:1"}),
     ],
 )
@@ -100,7 +157,7 @@ def test_odds_past_the_last_column_use_beyond_if_it_has_a_sentence():
     assert found == ["2:1", "right"]
 
 
-@pytest.mark.parametrize("language", ["", "en", "de", "nl"])
+@pytest.mark.parametrize("language", ["", "en", "de", "fi"])
 @pytest.mark.parametrize(
     ("keys", "wanted"),
     [
@@ -118,6 +175,15 @@ def test_odds_past_the_last_column_use_beyond_if_it_has_a_sentence():
         ('0-6"|7-12"|13" or more', {7: '7-12"', 20: '13" or more'}),
         ("1 hex|2-3 hexes|4+ hexes", {3: "2-3 hexes"}),
         ("Short (1-3)|Long (4-9)", {4: "Long (4-9)"}),
+        ("1 hex|2-3 hexen|4 of meer hexen", {9: "4 of meer hexen"}),
+        ("1 punkt|2-4 punkty|5 punktów lub więcej", {3: "2-4 punkty"}),
+        ("1 turno|2-3 turni", {3: "2-3 turni"}),
+        ("1 unidade|2-3 unidades", {3: "2-3 unidades"}),
+        ("1 гекс|2-4 гекса|не менее 5 гексов", {9: "не менее 5 гексов"}),
+        ("1ヘクス|2～3ヘクス|4ヘクス以上", {3: "2～3ヘクス", 9: "4ヘクス以上"}),
+        ("2命中以下|3命中以上", {0: "2命中以下", 9: "3命中以上"}),
+        ("1格|2至3格|4格或更多", {3: "2至3格", 9: "4格或更多"}),
+        ("1 t|2-3 t|4 t or more", {9: "4 t or more"}),
         ("Turn 1|Turn 2-3", {3: "Turn 2-3"}),
     ],
 )
@@ -128,13 +194,13 @@ def test_a_number_picks_the_key_that_covers_it(keys, wanted, language):
 def test_the_language_decides_an_ambiguous_decimal_mark():
     assert key_at("1,250|2,500", 1250, "en") == key_at("1,250|2,500", 1.25, "de") == "1,250"
     assert key_at("1.250|2.500", 1.25, "en") == key_at("1.250|2.500", 1250, "fr") == "1.250"
-    for text, language in ("1,250", "nl"), ("1.250", ""), ("2.000", "en"), ("2,000", "de"):
+    for text, language in ("1,250", "fi"), ("1.250", ""), ("2.000", "en"), ("2,000", "de"):
         assert read_axis([text, "9999"], Game(language=language)).keys[0].unclear == "thousands"
 
 
 def test_open_ends_of_names_and_numbers():
     assert all(map(is_endless, ["6:1+", "ab 7", "Veteran or better", "4+ hexes", "<0,5"]))
-    assert not any(map(is_endless, ["from 1 to 2", "Lower deck", "3-1"]))
+    assert not any(map(is_endless, ["from 1 to 2", "Lower deck", "3-1", "Do nothing", "Ate well"]))
 
 
 def test_a_hyphen_in_a_word_is_not_a_minus():
@@ -167,6 +233,30 @@ def test_what_a_modifier_can_add(lines, tmp_path):
         for line, effect in zip(lines.split("|"), effects, strict=True)
     }
     assert read == dict.fromkeys(read, MODIFIERS[lines])
+
+
+@pytest.mark.parametrize(
+    ("language", "line", "amounts", "most"),
+    [
+        ("pl", "+1 za każdy heks (maks. +3)", [(1, 1)], 3),
+        ("pl", "+1k3 w burzy", [(1, 3)], 1),
+        ("pt", "+1 por canhão, até +2", [(1, 1)], 2),
+        ("nl", "+1 of +2 bij regen", [(1, 2)], 1),
+        ("nl", "+1 bij regen of +2 bij mist", [(1, 2)], 1),
+        ("ru", "+1 за каждый гекс (не более +3)", [(1, 1)], 3),
+        ("ru", "+1 если каждый отряд стреляет", [(1, 1)], 1),
+        ("ja", "+1 ユニット1個につき（最大+3）", [(1, 1)], 3),
+        ("zh", "+1 每个单位", [(1, 1)], inf),
+        ("zh", "+1 如果每个单位都开火", [(1, 1)], 1),
+        ("", "+1 per gun (max of +3)", [(1, 1)], 3),
+        ("", "+1 against an elk", [(1, 1)], 1),
+    ],
+)
+def test_what_a_modifier_can_add_in_each_language(language, line, amounts, most, tmp_path):
+    text = f"tables: {{t: {{modifiers: ['{line}']}}}}\n" + (language and f"language: {language}")
+    context = load_and_check(write(tmp_path, text), None).check_context
+    effect = effect_of(context.game.tables[0].modifiers[0], context.index)
+    assert (list(effect.amounts.stretches), effect.most) == (amounts, most)
 
 
 def test_or_better_follows_the_target_and_a_footnote_letter_is_not_cut_from_a_word(tmp_path):

@@ -19,15 +19,24 @@ from aidcard.impose.duplex import Duplex
 from aidcard.impose.geometry import SheetSize
 from aidcard.impose.notice import NoRoom
 from aidcard.impose.plan import lay_out
-from aidcard.impose.sheets import SheetJob, print_sheets
-from aidcard.model.phrases import Phrases, built_in
+from aidcard.impose.sheets import SheetJob, print_sheets, words_of
+from aidcard.model.assets import CustomFonts
+from aidcard.model.phrases import Phrases, built_in, languages
 from aidcard.text.fonts import Fonts
 from helpers import MM
+from typesetting import block_font, saved
 
 POKER, TAROT, HALF, A5 = (63.5, 88.9), (69.85, 120.65), (139.7, 215.9), (148, 210)
 LETTER, A4, TABLOID = (215.9, 279.4), (210, 297), (279.4, 431.8)
 FONTS = Fonts()
-LANGUAGES = ["en", "de", "fr", "es", "it"]
+
+
+@cache
+def fonts_for(language):
+    """Ours, with squares for the characters of a language that they lack."""
+    if not (lacking := FONTS.lacks("".join(built_in(language).values()))):
+        return FONTS
+    return Fonts(custom=CustomFonts(extra=(saved(block_font(lacking, 1000).font),)))
 
 
 @cache
@@ -57,7 +66,7 @@ def original(sizes, first=0, bleed=0):
 
 def job(paper, flip, offset=(0, 0), language="en"):
     duplex = Duplex(flip, (offset[0] * MM, offset[1] * MM)) if flip else None
-    return SheetJob("Title", language, Phrases(language, {}), FONTS, paper, duplex)
+    return SheetJob("Title", language, Phrases(language, {}), fonts_for(language), paper, duplex)
 
 
 def imposed(layout, cards, paper, flip=None, copies=1, bleed=0, **options):
@@ -296,6 +305,8 @@ def meet(a, b):
         ("grid", (25, 25), "a4", 80, "es"),
         ("grid", HALF, "letter", 2, "fr"),
         ("grid", A4, "a4", 1, "it"),
+        ("grid", POKER, "letter", 9, "ru"),
+        ("grid", POKER, "letter", 9, "pl"),
         ("fold", POKER, "a4", 4, "en"),
         ("fold", HALF, "letter", 1, "es"),
         ("booklet", LETTER, "letter", 1, "de"),
@@ -374,17 +385,22 @@ def test_a_character_of_another_font_is_drawn_and_endless_words_are_refused():
         printed("Cut here. " * 2000)
 
 
+def test_japanese_instructions_break_between_characters_and_gain_no_spaces():
+    words = words_of("トンボで切る。 A4 に")
+    assert "".join(word.text + word.gap for word in words) == "トンボで切る。 A4 に "
+    assert [word.text for word in words[4:6]] == ["切", "る。"]
+
+
 def test_a_long_book_stores_each_page_once_however_many_copies():
     reader = PdfReader(BytesIO(imposed("booklet", [[A5] * 201], "a4", "short", copies=2)))
     forms = [ref.idnum for page in reader.pages for ref in page["/Resources"]["/XObject"].values()]
     assert (len(reader.pages), len(forms), len(set(forms))) == (204, 402, 201)
 
 
-@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("language", languages())
 def test_each_language_has_all_the_words_and_room_for_them(language):
     def blanks(words):
         own = {key: text for key, text in words.items() if key.startswith("sheet-")}
-        assert not FONTS.lacks("".join(own.values()))
         return {key: sorted(re.findall(r"\{\w+\}", text)) for key, text in own.items()}
 
     assert blanks(built_in(language)) == blanks(built_in("en"))

@@ -8,6 +8,7 @@ from aidcard.checks.context import CheckContext
 from aidcard.diagnostics import Problem
 from aidcard.model.base import Entry, Item, heading
 from aidcard.model.book import Book
+from aidcard.model.language import needs_font
 from aidcard.model.markup import Run
 from aidcard.model.text import Line
 
@@ -23,6 +24,10 @@ def check_glyphs(context: CheckContext) -> Iterator[Problem]:
         for style in styles
         for character in (*fonts.lacks(characters, *style), *fonts.cannot_shape(characters, *style))
     }
+    if problem := _no_font_for_language(context, unsupported):
+        # Nearly every line would repeat it.
+        yield problem
+        return
     if not unsupported:
         return
     lines = (line for line in context.every(Line) if not unsupported.isdisjoint(line.source))
@@ -40,6 +45,27 @@ def check_glyphs(context: CheckContext) -> Iterator[Problem]:
             message = f"the font with {first} ({_name(first)}) cannot join or combine its letters"
             hint = "put a font made for this language first in `theme: {extra-fonts: […]}`"
             yield Problem("missing-glyph", at, message, hint, first)
+
+
+def _no_font_for_language(context: CheckContext, unsupported: set[str]) -> Problem | None:
+    game = context.game
+    if not needs_font(game.language):
+        return None
+    if game.say.translated:
+        replaced = {word.name for word in game.words}
+        ours = "".join(words for key, words in game.say.all.items() if key not in replaced)
+        missing, whose = context.fonts.lacks(ours), "the words that aidcard adds"
+    else:
+        missing = sorted(
+            c for c in unsupported if c.isalpha() and unicodedata.east_asian_width(c) == "W"
+        )
+        whose = "the game's text"
+    if not missing:
+        return None
+    first, more = missing[0], f" or {len(missing) - 1} more" if len(missing) > 1 else ""
+    message = f"no font has {first} ({_name(first)}){more} in {whose}"
+    hint = f"add a complete font for `{game.language}`: `theme: {{extra-fonts: [my-font.ttf]}}`"
+    return Problem("missing-glyph", "language", message, hint, first)
 
 
 def _name(character: str) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from aidcard.checks.context import CheckContext
 from aidcard.diagnostics import Problem, nearest, suggest
+from aidcard.model.language import needs_font
 from aidcard.model.phrases import BLANK, built_in, languages
 
 
@@ -13,7 +14,13 @@ def check_language(context: CheckContext) -> Iterator[Problem]:
     if game.language and not re.fullmatch(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8})*", game.language):
         message = f"`{game.language}` is not a language code"
         yield Problem("bad-value", "language", message, "write it like en, de or pt-BR")
-    elif not game.say.translated and not game.words:
+    elif game.say.translated or game.words:
+        return
+    elif needs_font(game.language):
+        message = f"the game has no font for `{game.language}`, so aidcard prints English words"
+        hint = "add a font for this language: `theme: {extra-fonts: [my-font.ttf]}`"
+        yield Problem("untranslated", "language", message, hint)
+    else:
         message = f"aidcard has no translation for `{game.language}`, so it prints English words"
         hint = f"add your translations under `words`, or use one of these: {', '.join(languages())}"
         yield Problem("untranslated", "language", message, hint)

@@ -63,7 +63,8 @@ def _draw_row(pen: Lettering, row: NoticeRow) -> None:
     words = [(x, item) for x, item in row.items if isinstance(item, NoticeWord)]
     for bold, group in groupby(words, lambda pair: pair[1].bold):
         run = list(group)
-        pen.write(run[0][0], 0.2 * size, " ".join(word.text for _, word in run), size, bold)
+        text = "".join(word.text + word.gap for _, word in run).rstrip(" ")
+        pen.write(run[0][0], 0.2 * size, text, size, bold)
     for x, item in row.items:
         if isinstance(item, Ruler):
             draw_ruler(pen, x, item, row.style)

@@ -101,11 +101,11 @@ def _steps(pen: Lettering, job: SheetJob) -> None:
 def _lines(pen: Lettering, text: str, width: float) -> list[str]:
     lines: list[str] = []
     for word in words_of(text):
-        if lines and pen.width(f"{lines[-1]} {word.text}") <= width:
-            lines[-1] += f" {word.text}"
+        if lines and pen.width(lines[-1] + word.text) <= width:
+            lines[-1] += word.text + word.gap
         else:
-            lines.append(word.text)
-    return lines
+            lines.append(word.text + word.gap)
+    return [line.rstrip(" ") for line in lines]
 
 
 def _front(pen: Lettering) -> None:

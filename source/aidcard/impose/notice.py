@@ -23,6 +23,8 @@ _MAP = 8 * MM
 class NoticeWord(NamedTuple):
     text: str
     bold: bool = False
+    # What follows it on a line: nothing inside a run of Japanese or Chinese.
+    gap: str = " "
 
 
 class Ruler(NamedTuple):
@@ -198,7 +200,7 @@ def _wrap(
     x = length
     for item in items:
         if isinstance(item, NoticeWord):
-            width, space = (style.size * measure(text, item.bold) for text in (item.text, " "))
+            width, space = (style.size * measure(text, item.bold) for text in (item.text, item.gap))
         else:
             width, space = item.length + 2 + ruler_type(style) * measure(item.label, False), 3 * MM
         if width > length:

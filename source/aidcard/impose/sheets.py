@@ -12,8 +12,9 @@ from aidcard.impose.lettering import Lettering
 from aidcard.impose.notice import NoticeWord, place_notice
 from aidcard.model.phrases import Phrases
 from aidcard.text.fonts import Fonts
+from aidcard.text.lines import unspaced_words
 
-# A run with no spaces, as in Chinese, must still break somewhere.
+# A very long word must still break somewhere.
 _WORD = re.compile(r"[^ \t\n]{1,40}")
 
 
@@ -40,7 +41,12 @@ class SheetJob:
 
 
 def words_of(text: str, bold: bool = False) -> list[NoticeWord]:
-    return [NoticeWord(word, bold) for word in _WORD.findall(text)]
+    words = []
+    for run in re.split("[ \t\n]", text):
+        pieces = [piece for word in unspaced_words(run) for piece in _WORD.findall(word)]
+        words += [NoticeWord(piece, bold, "") for piece in pieces[:-1]]
+        words += [NoticeWord(piece, bold) for piece in pieces[-1:]]
+    return words
 
 
 def print_sheets(sheets: Sequence[Sheet], originals: SourcePdfs, job: SheetJob) -> bytes:

@@ -12,7 +12,9 @@ MAX_DICE = 100
 MAX_SIDES = 1000
 # The limit for the sides of all the dice of a roll, added up.
 WIDEST_ROLL = 2000
-_TERM = re.compile(r"([+-])(?:(\d{0,9})[dw](\d{1,9}|%)|(\d{1,9}))")
+# The letter of a die: `2d6`, German `2W6`, Polish `2k6`, and Russian `2к6` or `2д6`.
+DIE_LETTER = "[dwkкд]"
+_TERM = re.compile(rf"([+-])(?:(\d{{0,9}}){DIE_LETTER}(\d{{1,9}}|%)|(\d{{1,9}}))")
 
 
 @dataclass(frozen=True)

@@ -30,6 +30,7 @@ from aidcard.model.dice import Roll
 from aidcard.model.display import Display
 from aidcard.model.errata import Errata, Release
 from aidcard.model.flow import Flow
+from aidcard.model.language import language_of_words
 from aidcard.model.note import Note
 from aidcard.model.phrases import Phrases
 from aidcard.model.procedure import Procedure
@@ -210,7 +211,9 @@ class Game(Element):
 
     @cached_property
     def say(self) -> Phrases:
-        return Phrases(self.language or "en", {word.name: word.text.source for word in self.words})
+        has_font = bool(self.theme.font or self.theme.extra_fonts)
+        language = language_of_words(self.language, has_font=has_font)
+        return Phrases(language, {word.name: word.text.source for word in self.words})
 
     @cached_property
     def colour_names(self) -> Mapping[str, Colour]:

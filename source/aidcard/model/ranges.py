@@ -10,13 +10,21 @@ from fractions import Fraction
 from functools import cache, lru_cache
 from math import inf
 from operator import itemgetter
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from aidcard.resources import LAYOUTS
 
 DASHES = "‐‑‒–—−"
 _PLAIN = str.maketrans(dict.fromkeys(DASHES, "-"))
-_VARIANTS = str.maketrans({"'": "’", "⁄": "/", "≧": "≥", "⩾": "≥", "≦": "≤", "⩽": "≤", "ß": "ss"})
+_VARIANTS = str.maketrans(
+    {"'": "’", "⁄": "/", "≧": "≥", "⩾": "≥", "≦": "≤", "⩽": "≤", "ß": "ss", "ł": "l"}
+    | {"〜": "~", "、": ","}
+    # The full-width forms of ASCII, which Japanese and Chinese keyboards type.
+    | {chr(code + 0xFEE0): chr(code) for code in range(0x21, 0x7F)}
+)
+# Of the letters in `keys.toml`, those after Cyrillic are written with no spaces between words.
+UNSPACED = r"[^\x00-\u052f]"
+WORD_START, WORD_END = rf"(?:\b|(?={UNSPACED}))", rf"(?:\b|(?<={UNSPACED}))"
 FRACTIONS = "¼-¾⅐-⅞"
 DIGIT = re.compile(rf"[\d{FRACTIONS}]")
 _SIGNS = {
@@ -76,11 +84,13 @@ def normalize_text(text: str) -> str:
 def _unaccented(text: str) -> str:
     if text.isascii() and "'" not in text:
         return text
-    return re.sub("[\u0300-\u0327]", "", unicodedata.normalize("NFD", text.translate(_VARIANTS)))
+    bare = re.sub("[\u0300-\u0328]", "", unicodedata.normalize("NFD", text.translate(_VARIANTS)))
+    # The marks on kana are part of the letter.
+    return unicodedata.normalize("NFC", bare)
 
 
 @cache
-def _languages() -> dict[str, dict[str, list[str]]]:
+def _languages() -> dict[str, dict[str, Any]]:
     return tomllib.loads((LAYOUTS / "languages" / "keys.toml").read_text("utf-8"))
 
 
@@ -88,8 +98,9 @@ def _languages() -> dict[str, dict[str, list[str]]]:
 def patterns(kind: str, language: str = "") -> tuple[str, ...]:
     """Return the patterns for a kind of word in `keys.toml`. An unknown language means all."""
     known = _languages()
-    sections = [known[language]] if language in known else known.values()
-    return tuple(_unaccented(pattern) for section in sections for pattern in section[kind])
+    own = known.get(language)
+    sections = [own, own.get("own", {})] if own else known.values()
+    return tuple(_unaccented(pattern) for section in sections for pattern in section.get(kind, ()))
 
 
 @cache
@@ -119,8 +130,9 @@ def _grammar(slash_lists: bool) -> re.Pattern[str]:
     senses = {"range": ranges, **open_ends(), "exactly": "(?:= ?)?#"}
     items = "|".join(f"(?P<{sense.replace('-', '_')}>{form})" for sense, form in senses.items())
     marks = ",;&/" if slash_lists else ",;&"
-    word = _either(word_pattern("or"), word_pattern("and"))
-    return re.compile(rf"(?:{items})(?:$|(?: ?[{marks}] ?(?:{word} )?| {word} )(?!$))")
+    word = rf"{_either(word_pattern('or'), word_pattern('and'))}(?: |(?<={UNSPACED}))"
+    separator = rf" ?[{marks}] ?(?:{word})?|(?: |(?={UNSPACED})){word}"
+    return re.compile(rf"(?:{items})(?:$|(?:{separator})(?!$))")
 
 
 @cache

@@ -7,12 +7,21 @@ from math import inf
 
 from aidcard.analysis.index import GameIndex
 from aidcard.analysis.odds.keys import NO_SIGNS
+from aidcard.model.dice import DIE_LETTER
 from aidcard.model.modifier import Modifier
-from aidcard.model.ranges import FRACTIONS, Numbers, normalize_text, parse_numbers, word_pattern
+from aidcard.model.ranges import (
+    FRACTIONS,
+    WORD_END,
+    WORD_START,
+    Numbers,
+    normalize_text,
+    parse_numbers,
+    word_pattern,
+)
 
 _NONE = Numbers(())
 _AMOUNT = r"[+-]\d{1,9}(?![\w%]|[.,]\d)"
-_DICE = re.compile(r"([+-])(\d{0,3})[dw]([1-9]\d{0,3})(?=$|:? )")
+_DICE = re.compile(rf"([+-])(\d{{0,3}}){DIE_LETTER}([1-9]\d{{0,3}})(?=$|:? )")
 _FRACTION = re.compile(rf"[+-](\d*[{FRACTIONS}]|\d*[.,]\d+|1/[2-4]|2/3|3/4)(?=$|:? )")
 _PERCENT = re.compile(r"[+-]\d+([.,]\d+)? ?%")
 
@@ -44,7 +53,7 @@ def effect_of(modifier: Modifier, index: GameIndex) -> Effect:
     effect = _amounts_of(modifier, index)
     if effect.most == 1 or not (line := modifier.per or modifier.text or modifier.when):
         return effect
-    per = "^" if modifier.per else rf"\b{word_pattern('per', '')} "
+    per = "^" if modifier.per else rf"\b{_any_word('per', index.game.say.language)} "
     if found := re.search(
         rf"{per}(?:full )?([1-9]\d{{0,3}}) ([^\W\d][^,;(]*)", index.plain(line), re.I
     ):
@@ -83,11 +92,11 @@ def _any_size(sign: int) -> Numbers:
 
 @lru_cache(maxsize=1024)
 def _read(text: str, language: str) -> Effect:
-    if not re.match(rf"[+-](\.?[\d{FRACTIONS}]|[dw]\d)|±\d", text) or _PERCENT.match(text):
+    if not re.match(rf"[+-](\.?[\d{FRACTIONS}]|{DIE_LETTER}\d)|±\d", text) or _PERCENT.match(text):
         return Effect()
     if _FRACTION.match(text):
         return Effect(unclear="fraction")
-    effect, rest = _leading_amounts(text)
+    effect, rest = _leading_amounts(text, language)
     if effect.unclear:
         return effect
     # `+1 in rain (+2 in fog)` is one or the other; `+1 in rain, +2 in fog` may be both.
@@ -100,15 +109,21 @@ def _read(text: str, language: str) -> Effect:
         if not match[1] or match[3] or int(match[2]) in effect.amounts:
             return Effect(unclear="several")
         amounts |= _exactly(int(match[2]))
-    per = re.search(rf"^/ ?(?!\d+\b(?! \w))\w|\b{word_pattern('per', language)}\b", rest)
+    each, if_ = (WORD_START + word_pattern(kind, language) + WORD_END for kind in ("per", "if"))
+    per = re.search(rf"^/ ?(?!\d+\b(?! \w))\w|{each}", rest)
     if not per:
         return Effect(amounts)
-    if re.search(rf"\b{word_pattern('if', language)}\b", rest[: per.start()]):
+    if re.search(if_, rest[: per.start()]):
         return Effect(amounts, may_repeat=True)
     return _repeating(amounts, rest, language)
 
 
-def _leading_amounts(text: str) -> tuple[Effect, str]:
+def _any_word(kind: str, language: str) -> str:
+    """Return the pattern for the words of all languages, with those that only `language` has."""
+    return f"(?:{word_pattern(kind)}|{word_pattern(kind, language)})"
+
+
+def _leading_amounts(text: str, language: str) -> tuple[Effect, str]:
     """Split a line into the amounts at its start and the remaining text."""
     if dice := _DICE.match(text):
         sign, count = int(f"{dice[1]}1"), int(dice[2] or 1)
@@ -116,7 +131,8 @@ def _leading_amounts(text: str) -> tuple[Effect, str]:
         return Effect(amounts), text[dice.end() :].strip()
     if both := re.match(r"±(\d{1,9})(?=$|:? )", text):
         return Effect(_exactly(-int(both[1])) | _exactly(int(both[1]))), text[both.end() :].strip()
-    separator = rf"(?: ?(?:\.\.\.?|…|[-/,~]) ?|,? (?:{word_pattern('to')}|{word_pattern('or')}) )"
+    or_, and_, per = (_any_word(kind, language) for kind in ("or", "and", "per"))
+    separator = rf"(?: ?(?:\.\.\.?|…|[-/,~]) ?|,? (?:{word_pattern('to')}|{or_}) )"
     number = r"\d{1,9}(?![\w%]|\.\d)"
     lead = re.match(rf"[+-]{number}(?:{separator}[+-]?{number}){{0,20}}", text)
     rest = text[lead.end() :] if lead else ""
@@ -125,20 +141,20 @@ def _leading_amounts(text: str) -> tuple[Effect, str]:
     first, *others = re.findall(r"(?<!\d)(?<!\d )[+-]?\d+|\d+", lead[0])
     sign, rest = -1 if first[0] == "-" else 1, rest.strip()
     if not others:
-        is_open = re.match(rf"({word_pattern('or')}|{word_pattern('and')}) ", rest) and any(
+        is_open = re.match(rf"({or_}|{and_}) ", rest) and any(
             parse_numbers(" ".join([first, *rest.split()[:count]])) for count in (2, 3)
         )
         return Effect(_any_size(sign) if is_open else _exactly(int(first))), rest
     if any(other[0] not in "+-" and int(other) for other in others):
         # `+1 to 3 for a leader` is a range, but in `+1 up to 3 hexes` the 3 is a distance.
-        if not re.match(rf"$|[(:]|(?:{word_pattern('for')}|{word_pattern('per')})\b", rest):
+        if not re.match(rf"$|[(:]|(?:{word_pattern('for')}|{per})\b", rest):
             if " " in lead[0] and re.match(rf"{word_pattern('unit')}(?!\w)", rest):
                 return Effect(_exactly(int(first))), text[len(first) :].strip()
             return Effect(unclear="unsigned"), ""
         # `-1 to 3` may end at -3 or at +3, and `+1,5` may be a decimal.
         if sign < 0 or re.search(r"\d,\d", lead[0]):
             return Effect(unclear="unsigned"), ""
-    numbers = parse_numbers(lead[0].replace("/", ","))
+    numbers = parse_numbers(re.sub(f"/|,? {or_} ", ",", lead[0]))
     if not numbers:
         return Effect(unclear="form"), ""
     return Effect(Numbers.joined(numbers.stretches)), rest
@@ -146,9 +162,9 @@ def _leading_amounts(text: str) -> tuple[Effect, str]:
 
 def _repeating(amounts: Numbers, text: str, language: str) -> Effect:
     """Return the effect of a modifier such as `+1 per hex (max 3)`, including its limit."""
-    effect = Effect(amounts, inf)
-    pattern = rf"\b{word_pattern('limit', language)}:? ?([+-]?)(\d{{1,9}})\b( ?[^\W\d])?"
-    after = rf"(?<![\w.])([+-]?)(\d{{1,9}}) {word_pattern('limit', language)}()(?=$|[).,])"
+    effect, most = Effect(amounts, inf), word_pattern("limit", language)
+    pattern = rf"{WORD_START}{most}:? ?([+-]?)(\d{{1,9}})\b( ?[^\W\d])?"
+    after = rf"(?<![\w.])([+-]?)(\d{{1,9}}) {most}()(?=$|[).,])"
     limit = re.search(pattern, text) or re.search(after, text)
     # In `per gun up to 3 hexes away`, the number is part of the condition.
     if not limit or (limit[3] and not limit[1]):

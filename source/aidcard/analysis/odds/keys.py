@@ -8,6 +8,7 @@ from functools import cache, lru_cache
 
 from aidcard.model.ranges import (
     DIGIT,
+    UNSPACED,
     KeyPart,
     Style,
     is_otherwise,
@@ -22,7 +23,6 @@ from aidcard.model.ranges import (
 # Footnote signs.
 SIGNS = "*†‡§¹²³⁴⁵⁶⁷⁸⁹"
 NO_SIGNS = str.maketrans("", "", SIGNS)
-_WORD = re.compile(r"[^\W\d¼-¾⅐-⅞]+\.?|[%\"″”′°$€£×]|’(?!\w)")
 _MAX_WORDY_KEY_LENGTH = 80
 
 
@@ -79,10 +79,10 @@ def _read_with_unit(text: str, style: Style, rolled: bool, known_only: bool = Fa
     # A word before a roll, as in `Red 6`, is a condition and not a unit.
     digit = DIGIT.search(text)
     start = digit.start() if digit and rolled else 0
-    for unit in dict.fromkeys(map(_unit_name, _WORD.findall(text, start))):
+    for unit in dict.fromkeys(map(_unit_name, _word().findall(text, start))):
         if unit in _grammar_words() or (known_only and unit not in patterns("unit")):
             continue
-        pieces = re.split(f"({_WORD.pattern})", text[start:])
+        pieces = re.split(f"({_word().pattern})", text[start:])
         kept = [word for n, word in enumerate(pieces) if n % 2 == 0 or _unit_name(word) != unit]
         if parts := parse_key(text[:start] + "".join(kept), style):
             return Key(parts, unit)
@@ -99,11 +99,16 @@ def _unit_name(word: str) -> str:
 
 @cache
 def _grammar_words() -> set[str]:
-    return set(
-        re.findall(
-            r"\w+", " ".join([*open_ends().values(), word_pattern("range"), word_pattern("or")])
-        )
-    )
+    grammar = " ".join([*open_ends().values(), word_pattern("range"), word_pattern("or")])
+    return set(re.findall(r"(?<!\\)\w[\w/]*", grammar))
+
+
+@cache
+def _word() -> re.Pattern[str]:
+    """Return the pattern for a word or a unit's sign. `3ヘクス以上` has two words."""
+    unspaced = (word for word in _grammar_words() if re.match(UNSPACED, word))
+    known = "|".join(sorted(unspaced, key=lambda word: (-len(word), word)))
+    return re.compile(rf"{known}|(?:(?!{known})[^\W\d¼-¾⅐-⅞])+\.?|[%\"″”′°$€£×]|’(?!\w)")
 
 
 def _check_units(keys: list[Key], style: Style, rolled: bool) -> list[Key]:

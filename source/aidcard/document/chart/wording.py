@@ -107,7 +107,7 @@ class ChartWording:
             yield ChartQuestion(words, self.phrase("chart-yes"), self.phrase("chart-no"))
 
     def _as_question(self, words: Inlines) -> Inlines:
-        if not words or plain(words).endswith("?"):
+        if not words or plain(words).endswith(("?", "？")):
             return _bold_sentence(words)
         if not words[-1].image:
             words = (*words[:-1], replace(words[-1], text=words[-1].text.rstrip(".,:")))

@@ -7,11 +7,11 @@ from functools import lru_cache
 from aidcard.analysis.odds.keys import SIGNS, read_keys
 from aidcard.importers.parts import Cell
 from aidcard.model.base import ParseError
-from aidcard.model.dice import Roll
+from aidcard.model.dice import DIE_LETTER, Roll
 from aidcard.model.ranges import Numbers, Style, is_otherwise, parse_numbers, plain_dashes
 
 _DIE = re.compile(
-    r"(?<![\w.])\d{0,2} ?[dw](?:\d{1,4}|%)(?: ?[+-] ?(?:\d?d\d+|\d+))*(?![\w%])", re.I
+    rf"(?<![\w.])\d{{0,2}} ?{DIE_LETTER}(?:\d{{1,4}}|%)(?: ?[+-] ?(?:\d?d\d+|\d+))*(?![\w%])", re.I
 )
 _FROM_ZERO = re.compile(r"d(\d{1,4})(?:[+-]\d{1,4})?(?:[,:] | ?\()0-(\d{1,4})\b", re.I)
 _ROLL = re.compile(
@@ -72,7 +72,7 @@ def die_in(words: str) -> str:
     match = _DIE.search(plain_dashes(words))
     if not match:
         return ""
-    typed = match[0].lower().replace(" ", "").replace("w", "d").replace("%", "100")
+    typed = re.sub(DIE_LETTER, "d", match[0].lower()).replace(" ", "").replace("%", "100")
     try:
         return Roll.parse(re.sub(r"^1d", "d", typed)).source
     except ParseError:
