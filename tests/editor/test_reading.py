@@ -1,8 +1,9 @@
 import pytest
 
+import aidcard
 from aidcard.builder.options import BuildOptions
 from aidcard.editor.preview import reading
-from aidcard.editor.preview.results import PreviewFile, Version
+from aidcard.editor.preview.results import UNPLACED, PreviewFile, Version
 from aidcard.resources import LAYOUTS
 from aidcard.web import reference
 from helpers import write
@@ -80,9 +81,13 @@ def test_a_card_with_a_face_and_blocks_has_an_error_and_a_draft(tmp_path, face):
     assert read.findings[0].severity == "error" and page.data
 
 
-@pytest.mark.parametrize(("editing", "ids"), [(True, ["rules"]), (False, ["card", "rules"])])
-def test_the_editor_shows_no_default_card_beside_a_book(tmp_path, editing, ids):
-    file = write(tmp_path, "notes: {a: A}\nbooks: {rules: {rules: [{title: R, show: [a]}]}}")
-    results = reading.read(file, None, BuildOptions(), False, editing=editing)
+@pytest.mark.parametrize(
+    ("top", "ids"), [("default-card: false", ["rules", UNPLACED]), ("", ["card", "rules"])]
+)
+def test_the_editor_shows_what_a_build_makes(tmp_path, top, ids):
+    book = "books: {rules: {rules: [{title: R, show: [a]}]}}"
+    file = write(tmp_path, f"{top}\nnotes: {{a: A, b: B}}\n{book}")
+    results = reading.read(file, None, BuildOptions(), False)
     (version,) = (result for result in results if isinstance(result, Version))
     assert [document.id for document in version.documents] == ids
+    assert aidcard.load(file).cards == tuple(name for name in ids if name == "card")

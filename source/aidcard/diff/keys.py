@@ -23,7 +23,7 @@ _LAYOUT |= {
     "words",
     "wrap",
 }
-_LAYOUT |= {"doubts", "private", "publish"}
+_LAYOUT |= {"default-card", "doubts", "private", "publish"}
 _LAYOUT_OF: dict[type, set[str]] = {
     Book: {"columns", "contents", "cover", "glossary", "size", "type"},
     Card: {"others", "pages", "qr", "size", "terms"},

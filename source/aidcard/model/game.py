@@ -147,6 +147,11 @@ class Game(Element):
         "preview show them.",
         default="hide",
     )
+    default_card: bool = key(
+        "With `true`, a game that has no cards gets one with all its blocks. Choose `false` for a "
+        "game that is only a book.",
+        default=True,
+    )
     words: Annotated[tuple[Word, ...], BY_NAME] = key(
         "Your own wording for the words that aidcard adds.", default=()
     )
@@ -246,7 +251,8 @@ class Game(Element):
         refs = (Ref(block.id, block.at) for block in self.blocks if not block.elsewhere)
         blocks = tuple(Place(block=ref) for ref in refs)
         cards = tuple(side_card for card in self.cards for side_card in card.by_side)
-        if cards or not blocks or (self.shared and not self.shared.default_card):
+        is_wanted = self.default_card and (not self.shared or self.shared.default_card)
+        if cards or not blocks or not is_wanted:
             return cards
         return (Card(id="card", blocks=blocks),)
 

@@ -30,7 +30,7 @@ from aidcard.loader.keys import keys_of, noun_for
 from aidcard.loader.source_tree import Kind, TreeNode
 from aidcard.model.base import ID, Block, Item, block_of
 from aidcard.model.book import Rule
-from aidcard.model.card import Place
+from aidcard.model.card import Card, Place
 from aidcard.model.flow import Node
 from aidcard.model.table import Code, Table
 from aidcard.model.walk import walk
@@ -124,6 +124,9 @@ class Delete(Action):
         removed = with_emptied_parents(doomed)
         path = path_to(next(n for n in removed if n in (doomed[0], *doomed[0].ancestors())))
         new = game.edited(*(Remove(node.at) for node in removed))
+        # Whoever deletes the last card beside a book does not want another in its place.
+        if node.shape is Card and (left := model_of(new)).books and not left.cards:
+            new = new.edited(Set("default-card", "false"))
         if isinstance(path[-1], int):
             path[-1] = max(path[-1] - 1, 0)
         return Done(_renumbered(game, new, self.at), follow(new, path).at)

@@ -93,9 +93,7 @@ class PreviewUpdater:
             draft = state.shows_errors or not state.version or state.version.options.draft
             options = replace(self._options, draft=draft)
             web_first = state.viewed.endswith(".html")
-        job = partial(
-            reading.read, self.file, self._root, options, web_first, unsaved, state.shows_errors
-        )
+        job = partial(reading.read, self.file, self._root, options, web_first, unsaved)
         problem = self._reader.run(job, partial(self._store, save), self._watcher.has_changed)
         with state.changing():
             if problem:

@@ -25,8 +25,6 @@ from aidcard.editor.preview.results import (
 )
 from aidcard.errata.history import history_of
 from aidcard.model.base import heading
-from aidcard.model.book import Rule
-from aidcard.model.walk import walk
 from aidcard.project.games import CheckedGame, has_errors, sorted_findings, try_load_and_check
 from aidcard.project.named_files import named_by
 from aidcard.web.block_cache import BlockCache
@@ -38,7 +36,6 @@ def read(
     options: BuildOptions,
     web_first: bool,
     unsaved: Mapping[Path, bytes] | None = None,
-    editing: bool = False,
 ) -> Iterator[Read | Version | PreviewFile | Named]:
     """Load a game. Yield its findings, its summary and web reference, and the files to watch.
 
@@ -58,7 +55,7 @@ def read(
         broken = has_errors(result.findings)
         if isinstance(result, CheckedGame) and (options.draft or not broken):
             documents = Documents(result, replace(options, draft=broken), for_editor=True)
-            summary = partial(_summary, documents, editing)
+            summary = partial(_summary, documents)
             yield _web_page(documents, INDEX, root) if web_first else summary()
             yield summary() if web_first else _web_page(documents, INDEX, root)
         yield files_to_watch()
@@ -81,20 +78,14 @@ def _block_cache(options: BuildOptions) -> BlockCache:
     return BlockCache()
 
 
-def _summary(documents: Documents, editing: bool) -> Version:
+def _summary(documents: Documents) -> Version:
     context, index = documents.whole_context, documents.whole_context.index
-    # The author of a book has not asked for the default card.
-    hides_card = editing and bool(documents.books) and not index.game.cards
     listed = [
         Document(card.id, "card", plain(resolve_frame(context, card, False).title) or card.id)
         for card in documents.cards
-        if not hides_card
     ]
     listed += (Document(book.id, "book", index.plain(heading(book))) for book in documents.books)
     unplaced = tuple(block.id for block in unplaced_blocks(documents.checked.check_context))
-    if hides_card:
-        shown = {ref.name for rule in walk(index.game, Rule) for ref in rule.show}
-        unplaced = tuple(b.id for b in index.game.blocks if b.id not in shown and not b.elsewhere)
     if unplaced:
         listed.append(Document(UNPLACED, "unplaced", "On no card"))
     pages = [INDEX, *(f"{card.id}.html" for card in documents.cards)]
