@@ -92,6 +92,7 @@ CHECKS: list[Callable[[CheckContext], Iterator[Problem]]] = [
     procedures.check_procedures,
     procedures.check_modifier_keys,
     modifiers.check_beyond,
+    notices.check_placeholders,
     notices.check_unsure,
     notices.check_unplaced,
 ]

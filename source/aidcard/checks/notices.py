@@ -6,6 +6,7 @@ from aidcard.checks.context import CheckContext
 from aidcard.diagnostics import Problem
 from aidcard.model.base import Block, Element
 from aidcard.model.book import Rule
+from aidcard.model.placeholders import PLACEHOLDER
 from aidcard.model.table import Table
 
 
@@ -18,6 +19,13 @@ def check_unsure(context: CheckContext) -> Iterator[Problem]:
             hint = f"{shown}; remove `unsure` when you are sure"
             reason = " ".join(element.unsure.source.split()) or "no reason is given"
             yield Problem("unsure", element.unsure.at, reason, hint)
+
+
+def check_placeholders(context: CheckContext) -> Iterator[Problem]:
+    for source, lines in context.texts.items():
+        if found := PLACEHOLDER.search(source):
+            message, hint = f"“{found[0]}” would be printed", "type your own words, or delete it"
+            yield from (Problem("placeholder", line.at, message, hint, found[0]) for line in lines)
 
 
 def check_unplaced(context: CheckContext) -> Iterator[Problem]:

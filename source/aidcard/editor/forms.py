@@ -12,6 +12,7 @@ from aidcard.loader.schema import example_values
 from aidcard.model.base import BY_NAME, ByKey, ColourRef, File, Ref, Shape, key_of
 from aidcard.model.colours import BUILT_IN, Colour
 from aidcard.model.game import Game
+from aidcard.model.placeholders import PLACEHOLDER
 from aidcard.model.scalars import PAPERS, Paper
 from aidcard.model.sequence import Period, Series
 from aidcard.model.table import Grid
@@ -49,6 +50,7 @@ def format_json() -> JsonObject:
         "paleColours": {name: Colour.parse(f"pale-{name}").hex for name in BUILT_IN},
         "papers": {name: (paper.width, paper.height) for name, paper in papers.items()},
         "themes": {name: _theme(Theme(base=name)) for name in THEMES},
+        "placeholder": PLACEHOLDER.pattern,
         "fonts": {name: files[-1].name for name, files in font_families().items()},
     }
 

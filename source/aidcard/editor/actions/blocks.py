@@ -10,6 +10,7 @@ from aidcard.editing.writer import OneLine
 from aidcard.editor.actions.base import Action, Done, model_of, new_id, node_at
 from aidcard.editor.actions.items import with_emptied_parents
 from aidcard.loader.source_tree import TreeNode
+from aidcard.model.placeholders import LABEL, TEXT, TITLE
 
 BlockKind = Literal[
     "dice", "table", "sequence", "note", "flow", "display", "set-up", "call-outs", "procedure"
@@ -21,34 +22,21 @@ _STARTS: dict[str, tuple[str, dict[str, Any]]] = {
         "tables",
         {"roll": "d6", "grid": "Roll | Result\n1-3  | Miss\n4-5  | Hit\n6    | Critical hit"},
     ),
-    "table": ("tables", {"grid": "Name   | Value | Notes\nFirst  | 1     |\nSecond | 2     |"}),
+    "table": (
+        "tables",
+        {"grid": "Name      | Value | Notes\nNew row   |       |\nNew row 2 |       |"},
+    ),
     "sequence": (
         "sequences",
-        {
-            "steps": [
-                {"title": f"{n} phase", "steps": ["What happens."]} for n in ("First", "Second")
-            ]
-        },
+        {"steps": [{"title": TITLE, "steps": [TEXT]}]},
     ),
-    "note": ("notes", {"text": "Click here, and type."}),
-    "flow": (
-        "flows",
-        {
-            "nodes": {
-                "start": OneLine(text="Start here.", next="finish"),
-                "finish": OneLine(text="Stop here.", end="true"),
-            }
-        },
-    ),
+    "note": ("notes", {"text": TEXT}),
+    "flow": ("flows", {"nodes": {"start": OneLine(text=TEXT, end="true")}}),
     "display": ("displays", {"rows": [{"parts": [OneLine(track="1-8")]}]}),
-    "set-up": ("diagrams", {"boxes": [{"title": "First army", "pictures": [COUNTER]}]}),
+    "set-up": ("diagrams", {"boxes": [{"title": TITLE, "pictures": [COUNTER]}]}),
     "call-outs": (
         "diagrams",
-        {
-            "pictures": [
-                {"image": "icon:cavalry", "height": "25mm", "callouts": {"centre": "Kind of unit"}}
-            ]
-        },
+        {"pictures": [{"image": "icon:cavalry", "height": "25mm", "callouts": {"centre": LABEL}}]},
     ),
 }
 
@@ -74,7 +62,10 @@ class AddBlock(Action, kw_only=True):
 
     def apply(self, game: EditableGame) -> Done:
         section, content = _STARTS.get(self.kind) or _procedure_start(game)
-        name = new_id(game, self.title)
+        name, model = new_id(game, self.title), model_of(game)
+        # The first block of a book should not start a card.
+        if model.books and model.default_card and not model.printed_cards:
+            game = game.edited(Set("default-card", "false"))
         game = game.edited(Insert(section, {"title": self.title, **content}, name))
         if self.at:
             game = PlaceBlock(at=self.at, block=name).apply(game).game
@@ -87,9 +78,8 @@ class AddCard(Action, kw_only=True):
     def apply(self, game: EditableGame) -> Done:
         model = model_of(game)
         size = next((card.size.name for card in model.cards if card.size.name), "letter")
-        # A game with no cards has an implied one, which the first card would replace. The
-        # editor does not show it beside a book.
-        if not model.cards and model.blocks and not any(book.rules for book in model.books):
+        # The first card would replace the default card.
+        if not model.cards and model.printed_cards:
             implied = {"blocks": tuple(block.id for block in model.blocks)}
             game = game.edited(Insert("cards", implied, new_id(game, "card")))
         game, note = AddBlock(at="", kind="note", title="Notes").apply(game)
@@ -102,10 +92,7 @@ class AddBook(Action, kw_only=True):
     title: str
 
     def apply(self, game: EditableGame) -> Done:
-        name, rule = (
-            new_id(game, self.title),
-            {"title": "First rule", "text": "Click here, and type."},
-        )
+        name, rule = new_id(game, self.title), {"title": TITLE, "text": TEXT}
         book = {"title": self.title, "rules": [{"title": "Introduction", "rules": [rule]}]}
         # The numbers of two books would be confused.
         if any(not book.prefix for book in model_of(game).books):

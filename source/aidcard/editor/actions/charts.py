@@ -5,6 +5,7 @@ from aidcard.editing.writer import OneLine
 from aidcard.editor.actions.base import Action, Done, find, new_id, unique
 from aidcard.model.base import block_of
 from aidcard.model.flow import Flow, Node
+from aidcard.model.placeholders import QUESTION, TEXT
 
 
 class AddNode(Action, kw_only=True):
@@ -21,13 +22,11 @@ class AddNode(Action, kw_only=True):
             exits = OneLine()
             for answer in ("Yes", "No"):
                 if answer == "No" or not onward:
-                    added[end := new_id(game, "box", added)] = OneLine(text="New box", end="true")
+                    added[end := new_id(game, "box", added)] = OneLine(text=TEXT, end="true")
                 exits[answer] = onward if answer == "Yes" and onward else end
-            added = {name: {"ask": "New question?", "exits": exits}, **added}
+            added = {name: {"ask": QUESTION, "exits": exits}, **added}
         else:
-            added[name] = OneLine(
-                text="New box", **({"next": onward} if onward else {"end": "true"})
-            )
+            added[name] = OneLine(text=TEXT, **({"next": onward} if onward else {"end": "true"}))
         game = game.edited(*(Insert(nodes, value, key) for key, value in added.items()))
         return Done(_with_arrow(game, node, name), f"{nodes}/{name}")
 

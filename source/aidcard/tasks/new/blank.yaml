@@ -6,7 +6,7 @@ revision: First draft
 notes:
   reminders:
     title: Reminders
-    text: Click here, and type.
+    text: Type the text here.
 
 cards:
   aid:

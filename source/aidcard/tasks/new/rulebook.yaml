@@ -2,6 +2,7 @@
 
 title: My Game
 revision: First draft
+default-card: false
 
 books:
   rules:
@@ -10,13 +11,13 @@ books:
       - title: Introduction
         rules:
           - title: The Game
-            text: Say what the game is about, and who the players are.
+            text: Type the text here. Say what the game is about, and who the players are.
           - title: Components
-            text: List what is in the box.
+            text: Type the text here. List what is in the box.
       - title: Playing
         rules:
           - title: A Turn
-            text: Say what a player does in a turn. Then check for victory; see [[winning]].
+            text: Type the text here. Say what a player does in a turn. Then check for victory; see [[winning]].
           - id: winning
             title: Winning
-            text: Say how the game ends, and who wins.
+            text: Type the text here. Say how the game ends, and who wins.
