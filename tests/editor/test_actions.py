@@ -7,9 +7,11 @@ from aidcard.editor.actions import (
     AddBlock,
     AddBook,
     AddCard,
+    AddInside,
     AddItem,
     AddLine,
     AddNode,
+    AddPage,
     ColourCells,
     Connect,
     Delete,
@@ -23,6 +25,7 @@ from aidcard.editor.actions import (
     SetValue,
 )
 from aidcard.editor.session import Session
+from aidcard.project.games import load_valid
 from helpers import faults, write
 
 GRID = "tables/t/grid"
@@ -72,7 +75,7 @@ def do(tmp_path):
         session = Session(file := write(tmp_path, text), None)
         for action in actions:
             done.select = session.apply(action, session.current().version)
-        assert faults(file) == []
+        assert [code for code, _ in faults(file) if code != "placeholder"] == []
         done.text = file.read_text("utf-8")
         return session.current().game.tree.nodes[""].value
 
@@ -275,9 +278,52 @@ def test_a_refused_action_changes_nothing(do, tmp_path, action):
     assert CARD.lstrip() in (tmp_path / "play.yaml").read_text("utf-8")
 
 
+@pytest.mark.parametrize(
+    ("card", "wanted"),
+    [
+        ("{front: [a]}", {"front": ["a"], "back": ["notes"]}),
+        (
+            "{front: {columns: [2, 1], blocks: [{block: a, span: 2}]}, back: [b]}",
+            {
+                "columns": ["2", "1"],
+                "blocks": [
+                    {"block": "a", "span": "2"},
+                    {"block": "b", "break": "page"},
+                    {"block": "notes", "break": "page"},
+                ],
+            },
+        ),
+        (
+            "{pages: 1, blocks: [a]}",
+            {"pages": "2", "blocks": ["a", {"block": "notes", "break": "page"}]},
+        ),
+    ],
+)
+def test_adding_a_page(do, card, wanted):
+    game = do(f"notes: {{a: A, b: B}}\ncards:\n  aid: {card}", AddPage(at="cards/aid"))
+    assert game["cards"]["aid"] == wanted
+
+
+@pytest.mark.parametrize("size", ["a4", "poker", "a5, landscape: true", "40x120mm"])
+def test_a_fold_keeps_the_size_of_the_front(do, tmp_path, size):
+    def front(*actions):
+        do(f"notes: {{a: A}}\ncards: {{aid: {{size: {size}, front: [a]}}}}", *actions)
+        (card,) = load_valid(tmp_path / "play.yaml", None).game.cards
+        assert bool(card.inside) == bool(actions)
+        return card.face_size("front")
+
+    assert front(AddInside(at="cards/aid")) == pytest.approx(front(), abs=0.2)
+
+
+def test_deleting_the_last_card_beside_a_book_leaves_none(do):
+    game = do(f"{CARD}books: {{r: {{rules: [A rule.]}}}}", Delete(at="cards/aid"))
+    assert game["default-card"] == "false"
+
+
 def test_the_first_card_beside_a_book_is_the_only_card(do):
     table = AddBlock(at="books/b/rules/1", kind="table", title="Prices")
-    assert list(do(BOOK, table, AddCard(at="", title="Aid"))["cards"]) == ["aid"]
+    game = do("books: {b: {rules: [{title: R, text: T}]}}", table, AddCard(at="", title="Aid"))
+    assert list(game["cards"]) == ["aid"]
 
 
 def test_cells_follow_a_renamed_code(do):

@@ -1,5 +1,7 @@
 """The forms have every key, and each fix that is offered works."""
 
+from dataclasses import replace
+
 import msgspec
 import pytest
 
@@ -62,7 +64,30 @@ def test_every_key_has_a_field():
             f"notes: {{a: {LONG}, b: {LONG}}}\n"
             "cards: {c: {size: poker, min-type: 7, front: [a, b]}}",
             "overflow",
-            "Move it to the back",
+            "Move `a` to the back",
+        ),
+        *(
+            (
+                f"notes: {{a: {LONG}, b: {LONG}, c: C}}\ncards: {{d: {{size: poker, {card}}}}}",
+                "overflow",
+                "Use more pages",
+            )
+            for card in (
+                "min-type: 7, front: [a, b], back: [c]",
+                "min-type: 7, pages: 1, blocks: [a, b, c]",
+            )
+        ),
+        (
+            f"notes: {{a: {LONG}, b: {LONG}}}\ncards:\n  c:\n    size: 200x80mm\n"
+            "    front: {columns: 4, blocks: [{block: a, column: 1}, {block: b, column: 1}]}",
+            "overflow",
+            "Let aidcard arrange the blocks",
+        ),
+        (
+            f"tables: {{t: {{grid: [[R, {'W' * 22}], [x, y]]}}}}\n"
+            "cards: {c: {size: poker, min-type: 9, front: [t]}}",
+            "overflow",
+            "Turn the page",
         ),
         (
             f"notes: {{a: {LONG}}}\ncards: {{c: {{size: poker, min-type: 11, front: [a]}}}}",
@@ -80,6 +105,8 @@ def test_every_key_has_a_field():
 def test_a_fix_removes_its_finding(tmp_path, text, code, label):
     session = Session(file := write(tmp_path, text), None)
     (finding,) = (f for f in aidcard.check(file, layout=code == "overflow") if f.code == code)
+    if code == "overflow":
+        finding = replace(finding, message="", hint="")
     fixes = {fix["label"]: fix for fix in Fixer(session.current().game).fixes(finding)}
     if "action" in (fix := fixes[label]):
         session.apply(msgspec.convert(fix["action"], AnyAction), session.current().version)
@@ -96,7 +123,7 @@ def test_a_card_that_lost_its_last_block_has_a_fix(tmp_path, card):
     for finding in aidcard.check(file)[:1]:
         fix = next(Fixer(session.current().game).fixes(finding))
         session.apply(msgspec.convert(fix["action"], AnyAction), session.current().version)
-    assert not aidcard.check(file)
+    assert [finding.code for finding in aidcard.check(file)] == ["placeholder"]
 
 
 def test_no_fix_moves_a_block_to_a_face_that_is_too_full(tmp_path):

@@ -37,6 +37,9 @@ def random_action(game, random):
         actions.Duplicate(at=item.at),
         actions.AddBlock(at="", kind=random.choice(["dice", "flow", "sequence"]), title="New"),
     ]
+    for card in model.cards[:1]:
+        kind = random.choice([actions.AddPage, actions.AddInside, actions.UsePages])
+        choices.append(kind(at=card.at))
     if nested:
         one, other = random.choices(nested, k=2)
         other = other if other.shape is one.shape else one

@@ -2,10 +2,22 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import Literal
 
 from aidcard.diagnostics.codes import Severity
 
 MAX_FINDINGS = 10_000
+
+
+@dataclass(frozen=True)
+class Overflow:
+    """Why a card does not fit, from which the editor chooses remedies."""
+
+    # The address of the face, or of the card if the problem is not with one face.
+    face: str
+    cause: Literal["height", "width", "breaks", "other"]
+    # The id of the smallest block whose removal should make enough room.
+    spare: str = ""
 
 
 @dataclass(frozen=True)
@@ -17,6 +29,7 @@ class Problem:
     message: str
     hint: str
     needle: str = ""
+    overflow: Overflow | None = field(default=None, kw_only=True)
 
 
 def too_many(at: str) -> Problem:
@@ -37,6 +50,7 @@ class Finding:
     hint: str
     _excerpt: str = field(default="", repr=False, compare=False)
     _length: int = field(default=1, repr=False, compare=False)
+    _overflow: Overflow | None = field(default=None, repr=False, compare=False)
 
     def __str__(self) -> str:
         number = str(self.line)

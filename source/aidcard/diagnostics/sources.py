@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Final
 
 from aidcard.diagnostics.codes import CODES
@@ -98,4 +98,5 @@ class SourceMap:
 
     def locate(self, problem: Problem) -> Finding:
         span = self.span(problem.at).narrowed(problem.needle)
-        return span.finding(problem.code, problem.message, problem.hint)
+        finding = span.finding(problem.code, problem.message, problem.hint)
+        return replace(finding, _overflow=problem.overflow) if problem.overflow else finding

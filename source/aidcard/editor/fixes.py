@@ -14,20 +14,12 @@ from aidcard.editor.actions import Action
 from aidcard.editor.actions.base import model_of
 from aidcard.editor.actions.blocks import AddBlock, PlaceBlock
 from aidcard.editor.actions.items import AddItem, Delete, SetValue
+from aidcard.editor.remedies import remedies
 from aidcard.loader.source_tree import TreeNode
 from aidcard.model.base import Element, block_of, heading
-from aidcard.model.card import Card, Face
+from aidcard.model.placeholders import MEANING
 from aidcard.web.rich import JsonObject
 
-_NEXT_SIZE = {
-    "poker": "tarot",
-    "tarot": "half-letter",
-    "half-letter": "letter",
-    "a5": "a4",
-    "letter": "tabloid",
-    "a4": "a3",
-}
-_SMALLEST_TYPE = 6
 _REMOVED_BY = {
     "unsure": "I am sure now",
     "unused-waiver": "Remove it",
@@ -40,8 +32,8 @@ class Fixer:
         self._game, self._findings = game, findings
 
     @cached_property
-    def _overflowing(self) -> list[Finding]:
-        return [finding for finding in self._findings if finding.code == "overflow"]
+    def _overflowing(self) -> set[str]:
+        return {finding._overflow.face for finding in self._findings if finding._overflow}
 
     @cached_property
     def _starts(self) -> dict[str, list[tuple[tuple[int, int], TreeNode]]]:
@@ -79,15 +71,15 @@ def _retypings(finding: Finding) -> Iterator[JsonObject]:
 
 
 def _actions(
-    game: EditableGame, finding: Finding, node: TreeNode, overflowing: list[Finding]
+    game: EditableGame, finding: Finding, node: TreeNode, overflowing: set[str]
 ) -> Iterator[tuple[str, Action]]:
     code, block = finding.code, block_of(node.at)
     around = [node, *node.ancestors()]
     owner = next((n for n in around if n.shape and issubclass(n.shape, Element)), None)
     if "/grid/" in node.at and (key := re.search(r"write (.+?) here", finding.hint)):
         yield f"Change to “{key[1]}”", SetValue(at=node.at, value=key[1].strip("`"))
-    if code == "overflow":
-        yield from _more_room(game, block, finding, overflowing)
+    if finding._overflow:
+        yield from remedies(model_of(game), finding._overflow, overflowing)
     elif code == "missing-key" and block.startswith("cards/"):
         yield from _first_block(game, block)
     elif code == "unplaced":
@@ -99,7 +91,7 @@ def _actions(
     elif code == "dead-end" and owner:
         yield "End the chart here", SetValue(at=f"{owner.at}/end", value="true")
     elif code == "unknown-code" and (named := re.search("`([^`]+)`", finding.message)):
-        entry = AddItem(at=f"{block}/legend", name=named[1], value="What it means")
+        entry = AddItem(at=f"{block}/legend", name=named[1], value=MEANING)
         yield f"Add {named[1]} to the legend", entry
     elif code in _REMOVED_BY:
         yield _REMOVED_BY[code], Delete(at=node.at)
@@ -121,43 +113,3 @@ def _first_block(game: EditableGame, at: str) -> Iterator[tuple[str, Action]]:
         yield "Move a block from the back", move
     yield "Add a note to it", AddBlock(at=face, kind="note", title="Notes")
     yield "Delete the card", Delete(at=at)
-
-
-def _is_about(finding: Finding, card: Card, key: str) -> bool:
-    return f"the {key} of `{card.id}" in finding.message
-
-
-def _more_room(
-    game: EditableGame, block: str, finding: Finding, overflowing: list[Finding]
-) -> Iterator[tuple[str, Action]]:
-    name = block.partition("/")[2]
-    faces = [
-        (card, key, face)
-        for card in model_of(game).cards
-        for key, face in card.faces.items()
-        if card.at == block or any(place.block.name == name for place in face.blocks)
-    ]
-    # A block may be on several faces, and overflow only one.
-    named = [(card, key, face) for card, key, face in faces if _is_about(finding, card, key)]
-    for card, key, face in named or {entry[0].at: entry for entry in reversed(faces)}.values():
-        other = "front" if key == "back" else "back"
-        there = card.faces[other].blocks if other in card.faces else ()
-        has_room = not any(_is_about(each, card, other) for each in overflowing)
-        can_move = has_room and all(place.block.name != name for place in there)
-        place = next((place for place in face.blocks if place.block.name == name), None)
-        if place and key and len(face.blocks) > 1 and can_move and "too tall" in finding.message:
-            move = PlaceBlock(at=f"{card.at}/{other}", block=name, source=place.at)
-            yield f"Move it to the {other}", move
-        yield from _remedies(card, face)
-
-
-def _remedies(card: Card, face: Face) -> Iterator[tuple[str, Action]]:
-    if card.pages:
-        yield "Add a page", SetValue(at=f"{card.at}/pages", value=str(card.pages + 1))
-    if face.min_type and face.min_type.points > _SMALLEST_TYPE:
-        yield "Allow smaller text", SetValue(at=f"{face.at}/min-type", value=str(_SMALLEST_TYPE))
-    if not card.inside:
-        turned = str(not face.landscape).lower()
-        yield "Turn the page", SetValue(at=f"{face.at}/landscape", value=turned)
-    if size := _NEXT_SIZE.get(card.size.name):
-        yield f"Use {size.capitalize()} size", SetValue(at=f"{card.at}/size", value=size)

@@ -73,6 +73,7 @@ def _finding(finding: Finding, folder: str, fixer: Fixer) -> JsonObject:
     node = fixer.node_of(finding)
     return {name: value for name, value in fields.items() if not name.startswith("_")} | {
         "length": finding._length,
+        "face": finding._overflow and finding._overflow.face,
         "at": node.at if node else None,
         "fixes": list(islice(fixer.fixes(finding), _MAX_FIXES)),
     }

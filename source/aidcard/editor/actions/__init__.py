@@ -7,6 +7,7 @@ from typing import TypeAlias
 
 from aidcard.editor.actions.base import Action, Done
 from aidcard.editor.actions.blocks import AddBlock, AddBook, AddCard, PlaceBlock
+from aidcard.editor.actions.cards import AddInside, AddPage, Rearrange, UsePages
 from aidcard.editor.actions.charts import AddNode, Connect
 from aidcard.editor.actions.grids import AddLine, ColourCells, Merge, MoveLine, Paste, RemoveLines
 from aidcard.editor.actions.items import AddItem, Delete, Duplicate, MoveItem, SetValue
@@ -25,6 +26,10 @@ AnyAction: TypeAlias = (
     | AddCard
     | AddBook
     | PlaceBlock
+    | UsePages
+    | AddPage
+    | AddInside
+    | Rearrange
     | AddLine
     | RemoveLines
     | MoveLine

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
-from aidcard.diagnostics import Problem
+from aidcard.diagnostics import Overflow, Problem
 from aidcard.document.card import CardDocument
 from aidcard.layout.card.face import FaceLayout
 from aidcard.layout.card.fit import SMALLEST, Fit, Fitter
@@ -43,7 +43,9 @@ def lay_out_pages(
         if height < SMALLEST / 2:
             message = f"the title band and the footer leave no room on the card `{card.id}`"
             hint = "shorten the title or the credit, or use a larger `size`"
-            return [], [Problem("overflow", card.at, message, hint)]
+            return [], [
+                Problem("overflow", card.at, message, hint, overflow=Overflow(card.at, "other"))
+            ]
         fit = Fitter(Trials(measurer, face, height, divides=False)).fit()
         if fit.trial.too_wide and face.may_turn:
             rotated = replace(face, page=face.page.turned())
