@@ -134,7 +134,7 @@ def test_rules_are_an_outline_and_links_follow(edit):
 
     editor.click(editor.word("Walk slowly"))
     editor.press("Control+Enter")
-    editor.page.locator(".typed:not(.kept)", has_text="New rule").wait_for()
+    editor.page.locator(".typed:not(.kept)", has_text="Type the text").wait_for()
     editor.retype(None, "Crawl.")
     editor.tool("Indent")
     editor.saved("Walk slowly., rules: [Crawl.]")
@@ -158,7 +158,7 @@ def test_a_chart_a_track_and_call_outs_by_pointing(edit):
         """)
     editor.click(editor.word("Aim."))
     editor.tool("Add a question after this")
-    editor.page.locator(".typed:not(.kept)", has_text="New question").wait_for()
+    editor.page.locator(".typed:not(.kept)", has_text="Type the question").wait_for()
     editor.retype(None, "Seen?")
     editor.press("Enter")
     editor.saved('ask: "Seen?"')
@@ -231,4 +231,4 @@ def test_blocks_cards_looks_and_pictures(edit):
     editor.saved("qr: false")
     editor.button("Add a book").click()
     editor.press("Enter")
-    editor.word("First rule").wait_for()
+    editor.word("Type the title").wait_for()

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from editor.browser.conftest import BROWSER
 from editor.browser.test_page import BOOK, CARD
 
 
@@ -41,6 +42,31 @@ def test_keys_work_as_in_a_word_processor(edit, script, text):
     keys(editor, f"<Delete>{script}<Enter>")
     editor.until(lambda: "Ships" not in text_at(editor, "notes/sail/text"))
     assert text_at(editor, "notes/sail/text").strip() == text
+
+
+@pytest.mark.may_skip
+@pytest.mark.skipif(BROWSER != "chromium", reason="only Chromium's driver can compose letters")
+@pytest.mark.parametrize(("begun", "letters"), [("^", "ê"), ("にほ", "日本")])
+def test_bold_applies_to_composed_letters(edit, begun, letters):
+    editor = edit(CARD)
+    editor.retype(editor.word("Ships move"), "")
+    keys(editor, f"<Delete>Pay {B}")
+    driver = editor.page.context.new_cdp_session(editor.page)
+    caret = {"selectionStart": len(begun), "selectionEnd": len(begun)}
+    driver.send("Input.imeSetComposition", {"text": begun, **caret})
+    driver.send("Input.insertText", {"text": letters})
+    editor.page.locator('.typed [style*="font-weight"]', has_text=letters).wait_for()
+    keys(editor, f"tre{B} now<Enter>")
+    editor.saved(f"Pay **{letters}tre** now")
+
+
+def test_undo_brings_back_what_escape_dropped_in_a_field(edit):
+    editor = edit(CARD)
+    editor.click(editor.page.locator("#inspector").get_by_label("Language", exact=True))
+    keys(editor, "de<Escape>")
+    editor.until(lambda: editor.page.evaluate("document.activeElement.value") == "")
+    keys(editor, "<Control+z><Enter>")
+    editor.saved("language: de")
 
 
 def test_enter_in_the_panel_starts_a_paragraph(edit):

@@ -58,7 +58,10 @@ def test_findings_are_shown_and_fixed(edit):
     editor.page.locator(".flagged").get_by_role("button", name="A roll of 4 has no row").click()
     editor.button("Change to “4-6”").click()
     editor.saved("[4-6, b]")
-    editor.button("Allow smaller text", "#findings").click()
+    editor.page.locator("#findings", has_text="lower Smallest font size").wait_for()
+    editor.page.locator("#summary").click()
+    editor.page.locator("#overflows", has_text="too tall for the card “C”").wait_for()
+    editor.button("Allow smaller text", "#overflows").click()
     editor.page.get_by_text("No mistakes found").wait_for()
 
 

@@ -6,6 +6,7 @@ import { useState } from "preact/hooks";
 import { keepTyping } from "../game/selection";
 import { childrenAt, textAt } from "../game/tree";
 import { Message } from "../panels/controls";
+import { findingsOpen } from "../panels/Findings";
 import { change, saveValue } from "../server/edits";
 import { orTell, post } from "../server/requests";
 import { editable, game } from "../server/state";
@@ -20,7 +21,7 @@ const TABS = { PDFs: Pdfs, "Home printer": Sheets, Web: Website, Export, Revisio
 
 export function finish(): void {
   keepTyping.current();
-  ask("Finish", () => {
+  ask("Finish", ({ answer }) => {
     const [shown, setShown] = useState<keyof typeof TABS>("PDFs");
     const Tab = TABS[shown];
     return (
@@ -37,10 +38,32 @@ export function finish(): void {
             </button>
           ))}
         </nav>
+        <Unresolved close={() => answer(null)} />
         <Tab />
       </div>
     );
   });
+}
+
+function Unresolved({ close }: { close: () => void }): JSX.Element | null {
+  const [first, ...more] = (game.value?.findings ?? []).filter((f) => f.severity !== "note");
+  const show = () => {
+    findingsOpen.value = true;
+    close();
+  };
+  if (!first) return null;
+  return (
+    <div class="banner error">
+      <p>
+        <Message text={first.message} names="ids" />
+        {more.length > 0 &&
+          ` There ${more.length > 1 ? "are" : "is"} ${more.length} more to check.`}
+      </p>
+      <button type="button" onClick={show}>
+        Show
+      </button>
+    </div>
+  );
 }
 
 function Job(props: {

@@ -196,19 +196,30 @@ export function useTyping(value: string, keep: (text: string, was: string) => Pr
     await keep(typed.text, typed.was);
     if (draft.value === typed) setDraft(null);
   };
+  // The text that Escape dropped. The browser's own undo forgets it when the value is replaced.
+  const dropped = useRef<string | null>(null);
+  const type = (text: string) => {
+    dropped.current = null;
+    setDraft({
+      text,
+      was: draft.value?.isSent ? draft.value.text.trim() : (draft.value?.was ?? value),
+    });
+  };
   type Typed = JSX.TargetedEvent<HTMLInputElement | HTMLTextAreaElement>;
   return {
     value: draft.value?.text ?? value,
-    onInput: (event: Typed) =>
-      setDraft({
-        text: event.currentTarget.value,
-        was: draft.value?.isSent ? draft.value.text.trim() : (draft.value?.was ?? value),
-      }),
+    onInput: (event: Typed) => type(event.currentTarget.value),
     onChange: finish,
     onBlur: finish,
     onKeyDown: (event: KeyboardEvent) => {
-      if (event.key === "Escape") setDraft(null);
-      if (event.key === "Enter" && event.target instanceof HTMLInputElement) finish();
+      const isUndo = (event.ctrlKey || event.metaKey) && event.key === "z" && !event.shiftKey;
+      if (event.key === "Escape" && draft.value && !draft.value.isSent) {
+        dropped.current = draft.value.text;
+        setDraft(null);
+      } else if (isUndo && dropped.current !== null) {
+        event.preventDefault();
+        type(dropped.current);
+      } else if (event.key === "Enter" && event.target instanceof HTMLInputElement) finish();
     },
   };
 }

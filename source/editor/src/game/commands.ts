@@ -25,7 +25,7 @@ import {
   textAt,
   unescaped,
 } from "./tree";
-import { nounOf } from "./words";
+import { nounOf, placeholder } from "./words";
 
 export interface Command {
   label: string;
@@ -218,7 +218,7 @@ function spaceCommands(at: string): Command[] {
   const write = () => {
     const note = childrenAt(`${part.at}/notes`).find((child) => child.name === name);
     if (note) startTyping(`${note.at}/text`);
-    else act({ do: "AddItem", at: `${part.at}/notes`, name, value: "Note" }, true);
+    else act({ do: "AddItem", at: `${part.at}/notes`, name, value: placeholder("text") }, true);
   };
   return [
     {
@@ -241,7 +241,7 @@ function pictureCommands(at: string): Command[] {
     "Click the part of the picture that the label names.",
     (clicked, name) =>
       isOn(clicked)
-        ? { do: "AddItem", at: `${picture?.at}/callouts`, name, value: "Label" }
+        ? { do: "AddItem", at: `${picture?.at}/callouts`, name, value: placeholder("label") }
         : undefined,
     true,
   );

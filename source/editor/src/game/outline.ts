@@ -3,6 +3,7 @@
 import type { TreeNode } from "../server/types";
 import { act, selected } from "./selection";
 import { around, childrenAt, itemsAround, parentOf, sibling, textAt } from "./tree";
+import { placeholder } from "./words";
 
 // For each kind of item that can contain its own kind: the key of that list.
 export const NESTING: Record<string, string> = { Step: "steps", Rule: "rules" };
@@ -21,10 +22,11 @@ export function isHeading(item: TreeNode, at: string): boolean {
 function blank(like: TreeNode, inside: boolean): unknown {
   const model = inside ? childrenAt(`${like.at}/${NESTING[like.shape]}`).at(-1) : like;
   const isTitled = model ? textAt(`${model.at}/title`) !== undefined : like.shape === "Rule";
-  if (like.shape === "Step") return isTitled ? { title: "New step" } : "New step.";
-  if (like.shape !== "Rule") return like.shape === "Modifier" ? "+1 if" : "New text.";
-  const hasText = !model || textAt(`${model.at}/text`) !== undefined;
-  return isTitled ? { title: "New rule", text: hasText ? "Its text." : "" } : "New rule.";
+  const [title, text] = [placeholder("title"), `${placeholder("text")}.`];
+  if (like.shape === "Modifier") return `+1 ${placeholder("condition")}`;
+  if (!isTitled || !(like.shape in NESTING)) return text;
+  const hasText = like.shape === "Rule" && (!model || textAt(`${model.at}/text`) !== undefined);
+  return hasText ? { title, text } : { title };
 }
 
 export function addAfter(node: TreeNode): void {

@@ -1,5 +1,6 @@
 // How the editor names the game's parts and the format's keys.
 
+import { format } from "../server/state";
 import type { TreeNode } from "../server/types";
 import { shapeNamed, targetAt, targets, textAt } from "./tree";
 
@@ -25,6 +26,7 @@ const LABELS: Record<string, string> = {
   sidebar: "Side box",
   as: "Print as",
   show: "Blocks printed here",
+  "default-card": "Automatic card",
   a3: "A3",
   a4: "A4",
   a5: "A5",
@@ -37,6 +39,27 @@ export function sentence(text: string): string {
 export function labelOf(name: string): string {
   return LABELS[name] ?? sentence(name.replaceAll("-", " "));
 }
+
+/** Return the label that the forms show for `key`, `key: value` or a yes or no, if it is one. */
+export function settingLabel(typed: string): string | undefined {
+  const answers: Record<string, string> = { true: "Yes", false: "No" };
+  const [, name = "", value] = typed.match(/^([a-z-]+)(?::(?: (.+))?)?$/) ?? [];
+  const shapes = Object.values(format.value?.shapes ?? {});
+  const keys = shapes.flatMap((shape) => shape.keys);
+  const isChoice = (word: string) =>
+    keys.some(({ type }) => type.field === "choice" && type.choices.includes(word));
+  const chosen = (word: string) =>
+    Object.hasOwn(answers, word) ? answers[word] : isChoice(word) ? sentence(word) : undefined;
+  if (!keys.some((key) => key.name === name)) return chosen(typed);
+  return value ? `${labelOf(name)}: ${chosen(value) ?? value}` : labelOf(name);
+}
+
+/** Return the words that a new item starts with. A check reports any that are left. */
+export const placeholder = (what: "title" | "text" | "label" | "condition"): string =>
+  `Type the ${what} here`;
+
+export const isPlaceholder = (text: string): boolean =>
+  format.value !== null && new RegExp(format.value.placeholder).test(text);
 
 export function nounOf(shape: string): string {
   if (shape === "Node") return "box";

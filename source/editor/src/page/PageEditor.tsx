@@ -26,7 +26,7 @@ import {
   targetAt,
   textAt,
 } from "../game/tree";
-import { labelOf, withoutMarkup } from "../game/words";
+import { isPlaceholder, labelOf, withoutMarkup } from "../game/words";
 import { reorderedAt, saveValue, tryOut, withVersion } from "../server/edits";
 import { post } from "../server/requests";
 import { source } from "../server/state";
@@ -192,7 +192,9 @@ function edit(
     ],
   });
   const end = view.state.doc.length;
-  const caret = wanted.typed ? end : wanted.caret === "all" ? null : caretIn(start, wanted.caret);
+  const clicked =
+    wanted.caret === "all" || isPlaceholder(start) ? null : caretIn(start, wanted.caret);
+  const caret = wanted.typed ? end : clicked;
   view.dispatch({ selection: { anchor: caret ?? 0, head: caret ?? end } });
   view.focus();
   if (wanted.typed) onChange();

@@ -17,6 +17,7 @@ import {
 } from "../game/selection";
 import { blockOf, cellAt, lastPart } from "../game/tree";
 import { sentence } from "../game/words";
+import { withTitles } from "../panels/controls";
 import { findingsOpen } from "../panels/Findings";
 import { reorderedAt } from "../server/edits";
 import { editable, game } from "../server/state";
@@ -268,7 +269,7 @@ function Marks({ page }: { page: LoadedPage }): JSX.Element {
           select(at ?? "");
           findingsOpen.value = true;
         };
-        const words = sentence(message.replaceAll("`", ""));
+        const words = sentence(withTitles(message));
         return (
           rect && (
             <div key={`${line} ${message}`} class={`flagged ${severity}`} style={placed(rect)}>

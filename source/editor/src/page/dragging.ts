@@ -19,7 +19,7 @@ export function startDrag(event: DragEvent, what: typeof dragged): void {
 export const isOurs = (event: DragEvent): boolean =>
   event.dataTransfer?.types.includes("application/x-aidcard") ?? false;
 
-function viewedCard(): TreeNode | undefined {
+export function viewedCard(): TreeNode | undefined {
   const [id = "", cards] = [game.value?.viewed.id, childrenAt("cards")];
   return (
     cards.find(({ name }) => name === id) ?? cards.find(({ name }) => id.startsWith(`${name}-`))

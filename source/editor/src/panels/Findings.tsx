@@ -2,14 +2,14 @@
 
 import { signal } from "@preact/signals";
 import { CircleAlert, CircleCheck, Info, TriangleAlert } from "lucide-preact";
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import { act, reveal } from "../game/selection";
 import { blockOf, nodeAt } from "../game/tree";
 import { titleOf } from "../game/words";
 import { restructure } from "../server/edits";
 import { editable, game, source } from "../server/state";
 import type { Finding, Fix } from "../server/types";
-import { Message } from "./controls";
+import { Message, withTitles } from "./controls";
 import { showLine } from "./YamlPane";
 
 export const findingsOpen = signal(false);
@@ -17,6 +17,7 @@ export const findingsOpen = signal(false);
 const ICONS = { error: CircleAlert, warning: TriangleAlert, note: Info };
 // A problem with a file's own text is corrected in the YAML pane.
 const OF_THE_TEXT = ["syntax", "encoding", "unknown-key", "duplicate-key", "cut-text"];
+const OF_NAMES = ["duplicate-id", "unknown-link", "unknown-code"];
 
 function applyFix(finding: Finding, fix: Fix): void {
   if ("action" in fix) return void act(fix.action);
@@ -27,10 +28,17 @@ function applyFix(finding: Finding, fix: Fix): void {
   restructure("file", () => ({ path: file.path, text, was: file.text }));
 }
 
-export function FindingItem({ finding }: { finding: Finding }): JSX.Element {
+export function FindingItem({
+  finding,
+  children,
+}: {
+  finding: Finding;
+  children?: ComponentChildren;
+}): JSX.Element {
   const { at, severity, message, hint, file, line, code } = finding;
   const [Icon, block] = [ICONS[severity], at ? nodeAt(blockOf(at)) : undefined];
   const byLine = !editable.value || !block || OF_THE_TEXT.includes(code);
+  const isAsTyped = OF_THE_TEXT.includes(code) || OF_NAMES.includes(code);
   const go = () => {
     if (at !== null) reveal(at);
     if (byLine) showLine(file, line);
@@ -41,11 +49,11 @@ export function FindingItem({ finding }: { finding: Finding }): JSX.Element {
       <div>
         <p>
           <b>
-            <Message text={message} />
+            <Message text={message} names={isAsTyped ? "none" : "ids"} />
           </b>{" "}
           {hint && (
             <span class="hint">
-              <Message text={hint} />
+              <Message text={hint} names={isAsTyped ? "none" : "keys"} />
             </span>
           )}
         </p>
@@ -56,7 +64,7 @@ export function FindingItem({ finding }: { finding: Finding }): JSX.Element {
           {editable.value &&
             finding.fixes.map((fix) => (
               <button key={fix.label} type="button" onClick={() => applyFix(finding, fix)}>
-                {fix.label}
+                {withTitles(fix.label)}
               </button>
             ))}
           {editable.value && code === "typed-number" && (
@@ -64,6 +72,7 @@ export function FindingItem({ finding }: { finding: Finding }): JSX.Element {
               Turn all rule numbers into links
             </button>
           )}
+          {children}
         </div>
       </div>
     </li>

@@ -39,7 +39,10 @@ export function Inspector({ state }: { state: GameState }): JSX.Element {
   const [item] = items;
   const top = nodeAt(blockOf(selected.value));
   const findings = state.findings.filter(
-    ({ at }) =>
+    ({ at, code, face }) =>
+      // These show on the page, and would make the form jump as they come and go.
+      code !== "placeholder" &&
+      !face &&
       top?.at &&
       at &&
       blockOf(at) === top.at &&

@@ -143,11 +143,33 @@ function DocumentEntry({
         kind === "card" &&
         isViewed &&
         facesOf(node).map((face) => <Face key={face} at={face} />)}
+      {node && kind === "card" && isViewed && editable.value && <MorePages at={node.at} />}
       {node && kind === "book" && isViewed && <ItemTree at={`${node.at}/rules`} />}
       {loose.length > 0 && (
         <ul class="tree">
           {loose.map((block) => block && <BlockEntry key={block.at} block={block} />)}
         </ul>
+      )}
+    </div>
+  );
+}
+
+function MorePages({ at }: { at: string }): JSX.Element | null {
+  if (nodeAt(`${at}/inside`)) return null;
+  return (
+    <div class="more-pages">
+      <button type="button" class="plain" onClick={() => act({ do: "AddPage", at })}>
+        Add a page
+      </button>
+      {nodeAt(`${at}/front`) && (
+        <button
+          type="button"
+          class="plain"
+          title="Print it on a sheet of twice the width, with two more pages inside the fold"
+          onClick={() => act({ do: "AddInside", at })}
+        >
+          Add a fold
+        </button>
       )}
     </div>
   );

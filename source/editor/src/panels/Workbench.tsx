@@ -9,6 +9,7 @@ import { finish } from "../dialogs/finishing";
 import { commandGroups } from "../game/commands";
 import { chooseFiles, importFiles } from "../game/files";
 import {
+  act,
   dropped,
   hasTyped,
   keepTyping,
@@ -18,16 +19,17 @@ import {
   select,
   startTyping,
 } from "../game/selection";
-import { childrenAt, textAt } from "../game/tree";
+import { blockOf, childrenAt, textAt } from "../game/tree";
+import { viewedCard } from "../page/dragging";
 import { Pages, ViewControls } from "../page/Pages";
 import { WebView } from "../page/WebView";
 import { lastSave, reorderedAt, restructure, saving } from "../server/edits";
 import { orTell, post } from "../server/requests";
 import { editable, source } from "../server/state";
-import type { GameState } from "../server/types";
+import type { GameDocument, GameState } from "../server/types";
 import { textCommands } from "../text/editor";
 import { IconButton, Message } from "./controls";
-import { FindingList, FindingsButton, findingsOpen } from "./Findings";
+import { FindingItem, FindingList, FindingsButton, findingsOpen } from "./Findings";
 import { Inspector } from "./Inspector";
 import { Outline } from "./Outline";
 import { YamlPane, yamlChanged, yamlOpen } from "./YamlPane";
@@ -86,6 +88,7 @@ export function Workbench({ state }: { state: GameState }): JSX.Element {
             <FindingList findings={state.findings} />
           </section>
         )}
+        {!findingsOpen.value && <Overflows state={state} />}
         <footer>
           <FindingsButton />
           {!isWeb && viewed.pages.length > 0 && <ViewControls count={viewed.pages.length} />}
@@ -199,6 +202,29 @@ function Toolbar(): JSX.Element {
   );
 }
 
+/** Say at once that the card on view is too full, since its extra pages may be out of sight. */
+function Overflows({ state }: { state: GameState }): JSX.Element | null {
+  const card = viewedCard()?.at ?? "";
+  const found = state.findings.filter(({ face }) => face !== null && blockOf(face) === card);
+  if (!found.length || !editable.value) return null;
+  return (
+    <ul id="overflows" class="banner error" aria-label="This card is too full" aria-live="polite">
+      {found.map((finding) => (
+        <FindingItem
+          key={finding.message}
+          finding={{ ...finding, hint: finding.fixes.length ? "" : finding.hint }}
+        >
+          {state.canUndo && (
+            <button type="button" onClick={() => stepBack("undo")}>
+              Undo the last change
+            </button>
+          )}
+        </FindingItem>
+      ))}
+    </ul>
+  );
+}
+
 function Banner({ state }: { state: GameState }): JSX.Element | null {
   const copy = () => createGame(null, state.title);
   if (state.imported) {
@@ -240,6 +266,18 @@ function Banner({ state }: { state: GameState }): JSX.Element | null {
         </button>
       </div>
     );
+  }
+  const isDefault = ({ id, kind }: GameDocument) => kind === "card" && id === state.viewed.id;
+  if (editable.value && source.value?.game && !viewedCard() && state.documents.some(isDefault)) {
+    const drop = () => act({ do: "SetValue", at: "default-card", value: "false" });
+    return childrenAt("books").length ? (
+      <div class="banner">
+        <p>The game has no cards of its own, so aidcard makes this one from all its blocks.</p>
+        <button type="button" onClick={drop}>
+          Do not make it
+        </button>
+      </div>
+    ) : null;
   }
   const isOld =
     state.good > 0 &&

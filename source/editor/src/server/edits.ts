@@ -36,8 +36,7 @@ export function change(path: string, data: () => object = () => ({})): Promise<C
       source.value = changed.source;
       lastSave.value = changed.save;
       dismissPast();
-      if (changed.warning)
-        tell({ message: changed.warning, hint: "undo brings it back; or else correct the links" });
+      if (changed.warning) tell({ message: changed.warning, hint: "undo takes this back" });
       return changed;
     } finally {
       saving.value--;

@@ -64,6 +64,8 @@ export interface Finding {
   message: string;
   hint: string;
   at: string | null;
+  /** For an overflow, the address of the face or the card that is too full. */
+  face: string | null;
   fixes: Fix[];
 }
 
@@ -172,6 +174,8 @@ export interface Format {
   paleColours: Record<string, string>;
   papers: Record<string, [number, number]>;
   themes: Record<string, Record<"primary" | "accent" | "paper" | "tint" | "font", string>>;
+  /** A regular expression for the words that a new item starts with. */
+  placeholder: string;
   fonts: Record<string, string>;
 }
 
@@ -182,7 +186,7 @@ export type Action = { at: string } & (
   | { do: "SetValue"; value: unknown; was?: string }
   | { do: "AddItem"; value: unknown; name?: string; before?: string }
   | { do: "NewItem"; shape: string; recipe: number; answers: Record<string, string>; by?: string }
-  | { do: "Delete" | "Duplicate" }
+  | { do: "Delete" | "Duplicate" | "AddPage" | "AddInside" }
   | { do: "MoveItem"; into: string; before?: string }
   | { do: "AddBlock"; kind: string; title: string }
   | { do: "AddCard" | "AddBook"; title: string }

@@ -10,7 +10,14 @@ import {
   StateEffect,
   StateField,
 } from "@codemirror/state";
-import { Decoration, type DecorationSet, EditorView, keymap, WidgetType } from "@codemirror/view";
+import {
+  Decoration,
+  type DecorationSet,
+  EditorView,
+  keymap,
+  ViewPlugin,
+  WidgetType,
+} from "@codemirror/view";
 import { colourOf } from "../dialogs/colours";
 import { linkLabel } from "../game/words";
 
@@ -148,9 +155,14 @@ const waiting = StateField.define<Sign[]>({
   },
 });
 
-function typeInSigns(view: EditorView, from: number, to: number, text: string): boolean {
-  const signs = view.state.field(waiting);
-  if (!signs.length || view.composing) return false;
+function typeInSigns(
+  view: EditorView,
+  from: number,
+  to: number,
+  text: string,
+  signs: Sign[],
+): boolean {
+  if (!signs.length || view.compositionStarted) return false;
   const sign = text.trim() ? signs.join("") : "";
   view.dispatch({
     changes: { from, to, insert: sign + text + sign },
@@ -161,10 +173,33 @@ function typeInSigns(view: EditorView, from: number, to: number, text: string): 
   return true;
 }
 
+/** Put the signs around composed letters afterwards, since any change would end the composition. */
+const composeInSigns = ViewPlugin.define(() => ({ signs: [] as Sign[], from: 0 }), {
+  eventObservers: {
+    compositionstart(_, { state }) {
+      [this.signs, this.from] = [state.field(waiting), state.selection.main.from];
+    },
+    compositionend({ data }, view) {
+      const { signs, from } = this;
+      // The editor reads the last letters from the page only after this event.
+      const finish = () => {
+        const to = view.state.selection.main.head;
+        if (!signs.length || to < from || !view.state.sliceDoc(from).startsWith(data)) return;
+        if (view.compositionStarted) Object.assign(this, { signs, from });
+        else typeInSigns(view, from, to, view.state.sliceDoc(from, to), signs);
+      };
+      setTimeout(finish);
+    },
+  },
+});
+
 export const markup: Extension = [
   shown,
   waiting,
-  EditorView.inputHandler.of(typeInSigns),
+  composeInSigns,
+  EditorView.inputHandler.of((view, from, to, text) =>
+    typeInSigns(view, from, to, text, view.state.field(waiting)),
+  ),
   keymap.of([
     { key: "Backspace", run: (view) => skipSign(view, false) },
     { key: "Delete", run: (view) => skipSign(view, true) },
