@@ -34,4 +34,6 @@ def test_each_code_that_a_file_can_cause_has_a_case():
     }
     of_other_files |= {"same-revision", "unused-erratum", "lost-revision", "low-resolution"}
     of_other_files |= {"undescribed-picture"}
+    of_shops = {"wrong-shop", "shop-resolution", "outside-safe-area", "hairline", "ink-limit"}
+    of_other_files |= of_shops | {"small-reversed-type", "page-count"}
     assert {case.code for case in CASES} == set(CODES) - of_the_machine - of_other_files

@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal, get_args, get_origin
 
 from aidcard.loader.keys import any_of, keys_of, noun_for
 from aidcard.model.base import Block, ByKey, ColourRef, Element, File, Item, Ref, Shape
-from aidcard.model.colours import Colour
+from aidcard.model.colours import Colour, Inks
 from aidcard.model.diagram import PicturePoint
 from aidcard.model.dice import Roll
 from aidcard.model.display import Capacity, Size
@@ -52,6 +52,7 @@ VALUES = {
     ColourRef: "a colour",
     ColumnCount: "a number, or `all`",
     Factor: "a number or fraction",
+    Inks: "four amounts of ink",
     File: "a file name",
     Grid: "rows of cells",
     Length: "a length in mm, cm, in or pt",

@@ -83,10 +83,19 @@ def load(game: StrPath, *, root: StrPath | None = None) -> Game:
 
 
 def check(
-    game: Game | StrPath, *, layout: bool = False, root: StrPath | None = None
+    game: Game | StrPath,
+    *,
+    layout: bool = False,
+    shop: str | None = None,
+    root: StrPath | None = None,
 ) -> tuple[Finding, ...]:
-    """Return a game's errors, warnings and notes. `layout` also finds pages that overflow."""
+    """Return a game's errors, warnings and notes. `layout` also finds pages that overflow.
+
+    `shop` does too, and finds what that print shop would print badly.
+    """
     try:
+        if shop:
+            return _run_pipeline(game, BuildOptions().for_shop(shop), root=root).findings
         checked = _checked(game, root)
         if not layout or has_errors(checked.findings):
             return checked.findings
@@ -106,6 +115,9 @@ def build(
     paper: Literal["letter", "a4"] | None = None,
     theme: ThemeName | None = None,
     bleed: str | None = None,
+    shop: str | None = None,
+    profile: StrPath | None = None,
+    crop_marks: bool = False,
     only: Literal["pdf", "html"] | None = None,
     draft: bool = False,
     single_file: bool = False,
@@ -135,7 +147,7 @@ def build(
         single_file=single_file,
         public=public,
         cache=cache,
-    )
+    ).for_shop(shop, crop_marks, Path(profile) if profile else None)
     return _write(_run_pipeline(game, options, root=root), Path(out), options, force)
 
 
@@ -180,9 +192,13 @@ def _run_pipeline(
         documents = Documents(checked, options)
         # 3. Lay out the cards and books, and make their PDFs.
         pdfs = {} if options.only == "html" else PdfBuilder(documents).build(progress=progress)
-        # 4. Make the web pages.
+        # 4. Make the web pages, or a print shop's files.
         pages = {} if options.only == "pdf" else SiteBuilder(documents).build(pdfs, history)
         contents = BuildContents.of(documents, pdfs, pages)
+        if options.shop:
+            from aidcard.builder.shop import shop_contents
+
+            contents = shop_contents(documents, pdfs, options.shop)
         cache.put(contents)
     findings = checked.with_problems([*contents.problems, *history_problems])
     stopped = any(finding.code == "stopped" for finding in findings)
@@ -198,12 +214,15 @@ def _write(pending: "PendingBuild", out: Path, options: BuildOptions, force: boo
     supersedes = [] if options.draft else ["draft"]
     if not (options.draft or options.only or options.single_file):
         supersedes.append("build")
+    command = "draft" if options.draft else "build"
+    if options.shop and not options.draft:
+        supersedes = [command := f"shop {options.shop.shop.name}"]
     cleanup = write_outputs(
         out,
         out / origin.name,
         contents.files,
         origin,
-        CleanupPolicy("draft" if options.draft else "build", supersedes, options.public),
+        CleanupPolicy(command, supersedes, options.public),
         private=contents.private,
         force=force,
         findings=findings,

@@ -19,6 +19,10 @@ def bundled_games() -> dict[str, Path]:
     return {file.parent.name: file for file in sorted(GAMES.glob("*/game.yaml"))}
 
 
+def shop_names() -> list[str]:
+    return sorted(file.stem for file in LAYOUTS.glob("shops/*.toml"))
+
+
 @cache
 def layout_names() -> tuple[str, ...]:
     """Return the names of the templates and style sheets that a game may replace."""

@@ -129,6 +129,7 @@ books:
     prefix: R
     title: @
     text: @
+    back-text: @
     rules:
       - {id: secretrule, title: @, text: @, index: [@], example: [@],
          figure: [{image: secret.svg, caption: @}]}

@@ -9,6 +9,7 @@ from aidcard.analysis.index import GameIndex
 from aidcard.builder.options import BuildOptions
 from aidcard.diagnostics import GameError
 from aidcard.document.book import BookDocument, resolve_book
+from aidcard.document.book.covers import PrinterRules
 from aidcard.document.card import CardDocument, resolve_card
 from aidcard.document.change_marks import ChangeMarker
 from aidcard.document.resolver import DocumentContext
@@ -95,7 +96,18 @@ class Documents:
         context = self.whole_context if book_id in self.private_ids else self.public_context
         book = next(book for book in context.index.game.books if book.id == book_id)
         with gc_paused():
-            return resolve_book(context, book, self.options.paper, self.options.draft)
+            return resolve_book(
+                context, book, self.options.paper, self.options.draft, self._printer
+            )
+
+    @property
+    def _printer(self) -> PrinterRules:
+        if not self.options.shop:
+            return PrinterRules(multiple=4 if self.options.bleed else 1)
+        shop = self.options.shop.shop
+        return PrinterRules(
+            shop.page_multiple, shop.last_page_blank, shop.safe, shop.binding, shop.separate_cover
+        )
 
     def public_pdfs(self, pdfs: dict[str, MergedPdf]) -> dict[str, MergedPdf]:
         return {

@@ -1,6 +1,7 @@
 """The options of a build. They come from the caller, not from the game."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from aidcard.model.base import ParseError
@@ -8,6 +9,7 @@ from aidcard.model.scalars import MM, Length
 from aidcard.model.theme import ThemeName
 
 if TYPE_CHECKING:
+    from aidcard.prepress.shops import ShopOrder
     from aidcard.runtime.cache import Cache
 
 MAX_BLEED = 25.4 * MM
@@ -23,6 +25,8 @@ class BuildOptions:
     draft: bool = False
     single_file: bool = False
     public: bool = False
+    # Make this shop's files, in place of the usual ones. `for_shop` sets it.
+    shop: "ShopOrder | None" = None
     # These two change only the speed. With `cores` at 0, all cores are used.
     cache: bool = True
     cores: int = 0
@@ -31,6 +35,21 @@ class BuildOptions:
     def prints_private(self) -> bool:
         """Whether private cards and books get PDFs."""
         return not (self.public or self.single_file or self.only == "html")
+
+    def for_shop(
+        self, name: str | None, crop_marks: bool = False, profile: Path | None = None
+    ) -> "BuildOptions":
+        """Return the options for a shop, if one is named. Raise `ParseError` for a wrong choice."""
+        if not name:
+            if crop_marks or profile:
+                raise ParseError("crop marks and a profile need a shop", "name one, such as pdf-x4")
+            return self
+        if self.only == "html" or self.single_file:
+            raise ParseError("a shop does not print web pages", "build those without a shop")
+        from aidcard.prepress.shops import order_for
+
+        order = order_for(name, self.bleed or None, crop_marks, profile)
+        return replace(self, shop=order, bleed=order.bleed, only="pdf")
 
     def open_cache(self) -> "Cache":
         from aidcard.runtime.cache import Cache

@@ -7,7 +7,7 @@ from functools import partial
 from aidcard.builder.documents import Documents
 from aidcard.diagnostics import GameError
 from aidcard.document.book import BookDocument
-from aidcard.pdf.book.scheduler import print_book
+from aidcard.pdf.book.whole import print_book
 from aidcard.pdf.card import get_ready, start_cards
 from aidcard.pdf.merge import MergedPdf
 from aidcard.pdf.weasy import WeasyBackend
@@ -34,7 +34,10 @@ class PdfBuilder:
     ) -> dict[str, MergedPdf]:
         """Return the PDF of each card and book, by id. Without `write`, only lay them out."""
         documents = self.documents
-        skipped = () if documents.options.prints_private else documents.private_ids
+        skipped = [] if documents.options.prints_private else [*documents.private_ids]
+        if order := documents.options.shop:
+            skipped += (card.id for card in documents.cards if "cards" not in order.shop.takes)
+            skipped += (book.id for book in documents.books if "books" not in order.shop.takes)
 
         def is_wanted(document_id: str) -> bool:
             return only in (None, document_id) and document_id not in skipped

@@ -81,6 +81,13 @@ def check_sizes(context: CheckContext) -> Iterator[Problem]:
                 "write a `size` of 100 mm or more on each side",
             )
             yield Problem("bad-value", address(book.at, "size"), message, hint)
+        for name, length, most in (("thickness", book.thickness, 1), ("spine", book.spine, 100)):
+            if length and length.points > most * MM + 0.001:
+                message, hint = f"this `{name}` is too large", f"write at most {most}mm"
+                yield Problem("bad-value", address(book.at, name), message, hint)
+        if book.min_type and book.max_type and book.min_type.points > book.max_type.points:
+            message, hint = "`min-type` is larger than `max-type`", "swap them"
+            yield Problem("bad-value", address(book.at, "min-type"), message, hint)
 
 
 def check_prefixes(context: CheckContext) -> Iterator[Problem]:

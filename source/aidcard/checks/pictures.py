@@ -7,7 +7,7 @@ from urllib.parse import unquote
 from aidcard.analysis.index import Named
 from aidcard.analysis.pictures import picture_uses
 from aidcard.checks.context import CheckContext
-from aidcard.diagnostics import Problem, nearest
+from aidcard.diagnostics import Problem, nearest, suggest
 from aidcard.model.assets import Image
 from aidcard.model.base import ColourRef, File, ParseError
 from aidcard.model.book import Figure
@@ -23,6 +23,7 @@ from aidcard.model.walk import walk
 
 MIN_DPI = 150
 _FOR_PICTURES = ("height", "width", "left", "right")
+_THEME_COLOURS = ("primary", "accent", "paper")
 _FLAGS = ("left", "right", "small-caps")
 _LIKE_ATTRIBUTES = re.compile(r"[\])]\{\s*\.?([\w-]{4,20})[^{}]{0,200}\}")
 # In points: the width of a usual column, and the most that a picture with no size is tall.
@@ -38,6 +39,11 @@ def check_colours(context: CheckContext) -> Iterator[Problem]:
             Colour.parse(ref.name, context.game.colour_names)
         except ParseError as error:
             yield Problem(error.code, ref.at, str(error), error.hint)
+    for entry in context.game.theme.cmyk:
+        if entry.name not in _THEME_COLOURS and not context.game.colour(entry.name):
+            names = *_THEME_COLOURS, *context.game.colour_names
+            hint = suggest(entry.name, names, f"write {', '.join(names)}, or hex digits in quotes")
+            yield Problem("bad-value", entry.at, f"`{entry.name}` is not a colour", hint)
 
 
 def check_attributes(context: CheckContext) -> Iterator[Problem]:
@@ -146,6 +152,8 @@ def _printed_heights(context: CheckContext) -> Iterator[_Use]:
     theme = game.theme
     for book in game.books:
         yield filling(book.cover, book.size.width * 0.85, book.size.height * 0.55)
+        for art in (book.front_cover, book.back_cover):
+            yield filling(art, book.size.width, book.size.height, cover=True)
         for figure in walk(book, Figure):
             image = assets.picture(figure.image)
             width = own_height(image) * image.aspect if image else 0

@@ -11,7 +11,7 @@ EXAMPLES = {
     "build": {
         "Make the PDFs and web pages, in build/my-game/": "build my-game",
         "Make a folder that you can give to players": "build my-game --public",
-        "Make PDFs for a print shop": "build my-game --paper a4 --bleed 3mm --only pdf",
+        "Make PDF/X files for a print shop": "build my-game --paper a4 --shop pdf-x1a",
     },
     "check": {
         "List errors, warnings and notes": "check my-game",

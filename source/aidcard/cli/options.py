@@ -10,6 +10,7 @@ import click
 from aidcard.builder.options import parse_bleed
 from aidcard.model.base import ParseError
 from aidcard.model.theme import THEMES
+from aidcard.resources import shop_names
 
 _Command = TypeVar("_Command", bound=Callable[..., None])
 
@@ -45,6 +46,7 @@ theme_option = click.option(
     type=click.Choice(THEMES, case_sensitive=False),
     help="Use this theme instead of the game's theme.",
 )
+shop_option = partial(click.option, "--shop", type=click.Choice(shop_names(), case_sensitive=False))
 
 
 def format_option(*forms: str) -> Callable[[_Command], _Command]:

@@ -25,7 +25,9 @@ _LAYOUT |= {
 }
 _LAYOUT |= {"default-card", "doubts", "private", "publish"}
 _LAYOUT_OF: dict[type, set[str]] = {
-    Book: {"columns", "contents", "cover", "glossary", "size", "type"},
+    Book: {"columns", "contents", "cover", "glossary", "size", "type"}
+    | {"back-cover", "cover-title", "front-cover", "max-type", "min-type", "pages"}
+    | {"binding", "spine", "thickness"},
     Card: {"others", "pages", "qr", "size", "terms"},
     Columns: {"keys", "widths"},
     Flow: {"order"},
@@ -33,7 +35,7 @@ _LAYOUT_OF: dict[type, set[str]] = {
     Place: {"column", "depth", "fold", "span"},
     Steering: {"columns", "landscape", "max-type", "min-type", "order"},
     Theme: {"accent", "base", "extra-fonts", "font", "layouts", "logo", "paper", "primary"}
-    | {"background", "footer-logos", "title-font", "wordmark"},
+    | {"background", "cmyk", "footer-logos", "title-font", "wordmark"},
     Callout: {"to"},
 }
 _ENDS = ("all", "low", "high", "left", "right")
@@ -48,7 +50,7 @@ _SYNONYMS = {
     **{"faces": "die", "icon": "image", "known-number": "rule", "label": "heading"},
     **{"next": "arrow", "exits": "arrow", "period": "value", "split": "part"},
     **{"space-grid": "grid", "optional-rules": "optional", "bands": "clock"},
-    **{"boxes": "node", "picture": "image", "pictures": "image"},
+    **{"back-text": "text", "boxes": "node", "picture": "image", "pictures": "image"},
 }
 
 

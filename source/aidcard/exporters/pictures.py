@@ -7,6 +7,7 @@ from math import sqrt
 
 import pypdfium2 as pdfium
 from PIL import Image
+from PIL.PngImagePlugin import PngInfo
 
 from aidcard.exporters.bundle import ExportBundle, ExportTooLarge
 from aidcard.layout.drawing import Rect
@@ -81,13 +82,18 @@ def picture(
     bundle: ExportBundle, crop: PageCrop, width: int, longest: int = MAX_SIDE
 ) -> Image.Image:
     """Render a crop in RGB. If it has to be narrower than `width`, add a note to the bundle."""
-    rect, max_width = crop.rect, _max_width(crop, longest)
+    max_width = _max_width(crop, longest)
     if width > max_width:
         bundle.notes.append(
             f"{crop.name} is {max_width} pixels wide; at {width} it would be too large"
         )
     width = min(width, max_width)
-    scale, height = width / rect.width, max(1, min(round(width * crop.aspect_ratio), longest))
+    return render(crop, width, max(1, min(round(width * crop.aspect_ratio), longest)))
+
+
+def render(crop: PageCrop, width: int, height: int) -> Image.Image:
+    rect = crop.rect
+    scale = width / rect.width
     document = pdfium.PdfDocument(crop.pdf)
     try:
         page = document[crop.page]
@@ -103,7 +109,9 @@ def picture(
     return image
 
 
-def png_of(image: Image.Image) -> bytes:
-    data = io.BytesIO()
-    image.save(data, "PNG", dpi=image.info.get("dpi"))
+def png_of(image: Image.Image, title: str = "") -> bytes:
+    data, texts = io.BytesIO(), PngInfo()
+    if title:
+        texts.add_text("Title", title)
+    image.save(data, "PNG", dpi=image.info.get("dpi"), pnginfo=texts)
     return data.getvalue()

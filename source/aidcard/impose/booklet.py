@@ -16,13 +16,20 @@ from aidcard.impose.geometry import (
     mirror,
 )
 from aidcard.impose.marks import crop_marks, fold_marks, spine_of, spread_out, waste_around
+from aidcard.model.scalars import MM
 
 # Letter on half-letter is 64%. Much less than that is too small to read.
 _MIN_SCALE = 0.6
+# A book's inner margin can spare this much.
+_MAX_CREEP = 4 * MM
 
 
-def booklet(pages: Sequence[SourcePage], paper: SheetSize) -> list[Sheet]:
-    """Return the sheets of a booklet. Blank pages are added up to a multiple of four."""
+def booklet(pages: Sequence[SourcePage], paper: SheetSize, thickness: float = 0) -> list[Sheet]:
+    """Return the sheets of a booklet. Blank pages are added up to a multiple of four.
+
+    Each sheet around another pushes that one outwards by the `thickness` of the paper. To undo
+    this creep, the pages of inner sheets move towards the fold.
+    """
     paper = paper.turned()
     # Landscape pages are bound at the left if there is room, and else at the top.
     wide = all(page.size.landscape and _scale(page, page.size, paper) == 1 for page in pages)
@@ -46,12 +53,12 @@ def booklet(pages: Sequence[SourcePage], paper: SheetSize) -> list[Sheet]:
     finished = spread if trim else SheetBox.at(0, 0, paper)
 
     def side(numbers: tuple[int, int], outside: bool) -> SheetSide:
-        placed = []
-        for number, box in zip(numbers, cells, strict=True):
+        placed, creep = [], min(min(numbers) // 2 * thickness, _MAX_CREEP)
+        for number, box, shift in zip(numbers, cells, (creep, -creep), strict=True):
             if number < len(pages):
                 page, (width, height) = pages[number], sizes[number]
                 size, (x, y) = SheetSize(width * scale, height * scale), box.centre
-                page_box = SheetBox.at(x - size.width / 2, y - size.height / 2, size)
+                page_box = SheetBox.at(x + shift - size.width / 2, y - size.height / 2, size)
                 turn = 0 if sizes[number] == page.size else 90
                 placed.append(PlacedPage(page, page_box, spread_out(box, cells), turn, scale))
         marks = crop_marks([spread], paper, front=outside) if trim else []

@@ -22,12 +22,16 @@ def size_of(name: str, family: str | None = None) -> SheetSize:
 
 
 def lay_out(
-    layout: SheetLayout, documents: Sequence[Sequence[SourcePage]], paper: str, copies: int = 1
+    layout: SheetLayout,
+    documents: Sequence[Sequence[SourcePage]],
+    paper: str,
+    copies: int = 1,
+    thickness: float = 0,
 ) -> list[Sheet]:
     """Return the sheets for some documents, each of which is the pages of one card or book."""
     size, pages = size_of(paper), [page for document in documents for page in document]
     if layout == "booklet":
-        return booklet(pages, size) * copies
+        return booklet(pages, size, thickness) * copies
     if layout == "poster":
         return [sheet for page in pages for sheet in poster(page, size)] * copies
     leaves = [leaf for document in documents for leaf in leaves_of(document) * copies]

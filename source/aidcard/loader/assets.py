@@ -80,6 +80,7 @@ def read_assets(game: Game, places: SourceMap, root: Path) -> tuple[Assets, list
     )
     picture_files = [theme.logo, theme.wordmark, theme.banner, theme.background]
     picture_files += (*theme.footer_logos, *(book.cover for book in game.books))
+    picture_files += (art for book in game.books for art in (book.front_cover, book.back_cover))
     picture_files += (page.banner for page in walk(game, Steering))
     picture_files += (figure.image for book in game.books for figure in walk(book, Figure))
     pictures = {f.at: found for f in picture_files if f and (found := read(f.name, f.at, image))}

@@ -84,9 +84,13 @@ class Book(Item):
 
     NEEDS = ("rules", "title", "prefix", "numbers")
     EITHER = (("rules", "numbers"),)
-    WITH: ClassVar = dict.fromkeys(
-        ("size", "columns", "type", "cover", "text", "contents", "glossary", "index"), ("rules",)
-    )
+    WITH: ClassVar = {
+        **dict.fromkeys(("size", "columns", "type", "cover", "text", "contents"), ("rules",)),
+        **dict.fromkeys(("glossary", "index", "pages", "binding", "spine"), ("rules",)),
+        **dict.fromkeys(("front-cover", "back-cover", "back-text", "thickness"), ("rules",)),
+        **dict.fromkeys(("min-type", "max-type"), ("pages",)),
+        "cover-title": ("front-cover",),
+    }
 
     title: Line | None = key("The title of the book.", default=None)
     prefix: str = key(
@@ -111,8 +115,40 @@ class Book(Item):
     type: TypeSize | None = key(
         "The font size in points. If left out, it is 10, or 9.5 on narrow pages.", default=None
     )
-    cover: File | None = key("An image for the cover.", default=None)
-    text: Prose | None = key("Text for the cover.", default=None)
+    pages: int | None = key(
+        "The number of pages to fill, with the covers. The font size is chosen to fit.",
+        default=None,
+    )
+    min_type: TypeSize | None = key(
+        "The smallest font size that `pages` may choose.", default=None, default_text="8"
+    )
+    max_type: TypeSize | None = key(
+        "The largest font size that `pages` may choose. If left out, it is `type`, or else 12.",
+        default=None,
+    )
+    cover: File | None = key("An image for the title page.", default=None)
+    text: Prose | None = key("Text for the title page.", default=None)
+    front_cover: File | None = key(
+        "An image that fills the front cover, in place of the title page.", default=None
+    )
+    cover_title: bool = key("`true` prints the titles over `front-cover`.", default=False)
+    back_cover: File | None = key("An image that fills the back cover.", default=None)
+    back_text: Prose | None = key("Text for the back cover.", default=None)
+    binding: Literal["stapled", "glued"] | None = key(
+        "For a print shop: a `stapled` book has no spine, and a `glued` book gets a wrap-around "
+        "cover. If left out, the shop's usual binding.",
+        default=None,
+    )
+    thickness: Length = key(
+        "The thickness of one sheet of paper, for the width of the spine and the creep of a "
+        "booklet.",
+        default=Length.parse("0.1mm"),
+        default_text="0.1mm",
+    )
+    spine: Length | None = key(
+        "The width of the spine, if the shop gives it. If left out, it follows from the pages.",
+        default=None,
+    )
     contents: bool = key("`false` leaves out the table of contents.", default=True)
     glossary: bool = key("`false` leaves out the glossary of terms.", default=True)
     index: bool = key("`false` leaves out the index.", default=True)

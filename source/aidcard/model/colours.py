@@ -107,4 +107,20 @@ class Colour:
         return Colour.from_hls(hue, max(lightness, 0.8), saturation)
 
 
+@dataclass(frozen=True)
+class Inks:
+    """The amounts of cyan, magenta, yellow and black ink."""
+
+    percents: tuple[float, ...]
+
+    @classmethod
+    def parse(cls, source: str) -> Self:
+        amounts = (rf"{ink}?[ :=]*(\d{{1,3}}(?:\.\d{{1,3}})?) ?%?" for ink in "cmyk")
+        match = re.fullmatch("[ ,/]+".join(amounts), " ".join(source.casefold().split()))
+        if not match or max(percents := tuple(map(float, match.groups()))) > 100:
+            hint = "write cyan, magenta, yellow and black, each from 0 to 100, such as 100 60 0 20"
+            raise ParseError(f"`{source}` is not four amounts of ink", hint)
+        return cls(percents)
+
+
 WHITE, BLACK = Colour(255, 255, 255), Colour(0, 0, 0)

@@ -2,8 +2,8 @@
 
 from typing import Annotated, Literal, get_args
 
-from aidcard.model.base import BY_ID, File, Item, Shape, key, yaml_mapping
-from aidcard.model.colours import Colour
+from aidcard.model.base import BY_ID, BY_NAME, File, Item, Shape, key, yaml_mapping
+from aidcard.model.colours import Colour, Inks
 from aidcard.model.pictures import PictureKeys
 from aidcard.model.text import Line, PictureLine
 
@@ -49,6 +49,17 @@ class NamedColour(Shape):
 
 
 @yaml_mapping
+class HouseColour(Shape):
+    """The exact inks with which a print shop prints one colour."""
+
+    NOUN = "house colour"
+    SHORT = "inks"
+
+    name: str = key("`primary`, `accent`, `paper`, or any colour's name or hex digits.")
+    inks: Inks = key("Cyan, magenta, yellow and black in percent, such as `100 60 0 20`.")
+
+
+@yaml_mapping
 class Theme(Shape):
     """The look of the game: its colours, fonts, logo and icons."""
 
@@ -64,6 +75,9 @@ class Theme(Shape):
         "A second colour, for highlights. Write it in quotes.", default=None
     )
     paper: Colour | None = key("The background colour, in quotes. It must be pale.", default=None)
+    cmyk: Annotated[tuple[HouseColour, ...], BY_NAME] = key(
+        "Exact inks for a print shop, by colour, as in `{primary: 100 60 0 20}`.", default=()
+    )
     font: tuple[File, ...] = key(
         "Font files (.ttf or .otf) for the text: regular, and any of bold, italic and bold italic.",
         default=(),

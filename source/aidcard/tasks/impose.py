@@ -111,7 +111,8 @@ def impose(
         checked, sum(map(len, documents)) * options.copies, MAX_PAGES, "pages, copies included"
     )
     try:
-        sheets = lay_out(options.layout, documents, paper, options.copies)
+        thickness = wanted[0].thickness.points if isinstance(wanted[0], Book) else 0
+        sheets = lay_out(options.layout, documents, paper, options.copies, thickness)
     except TooLargeForPaper as error:
         raise CannotImpose(refusal(options.layout, documents, paper, error.pages)) from error
     _check_limit(checked, len(sheets), MAX_SHEETS, "sheets")

@@ -18,6 +18,7 @@ from aidcard.cli.options import (
     out_option,
     paper_option,
     root_option,
+    shop_option,
     theme_option,
 )
 from aidcard.cli.report import (
@@ -30,6 +31,7 @@ from aidcard.cli.report import (
     show_info,
 )
 from aidcard.diagnostics import Finding, GameError
+from aidcard.model.base import ParseError
 from aidcard.model.theme import ThemeName
 from aidcard.output import without_case
 from aidcard.project.games import find_game
@@ -43,6 +45,14 @@ from aidcard.resources import bundled_games
 @paper_option()
 @theme_option
 @bleed_option
+@shop_option(help="Write the files that this print shop, or this standard, asks for.")
+@click.option(
+    "--profile",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="With --shop: convert the colours with the shop's own ICC profile.",
+)
+@click.option("--crop-marks", is_flag=True, help="With --shop: add marks that show where to cut.")
 @click.option("--only", type=click.Choice(["pdf", "html"]), help="Write only this type of file.")
 @click.option("--single-file", is_flag=True, help="Write one HTML file that contains everything.")
 @click.option("--public", is_flag=True, help="Write no private files, and delete earlier ones.")
@@ -57,6 +67,9 @@ def command(
     paper: Literal["letter", "a4"] | None,
     theme: ThemeName | None,
     bleed: str | None,
+    shop: str | None,
+    profile: Path | None,
+    crop_marks: bool,
     only: Literal["pdf", "html"] | None,
     single_file: bool,
     public: bool,
@@ -87,6 +100,10 @@ def command(
         public=public,
         cache=not no_cache,
     )
+    try:
+        options = options.for_shop(shop, crop_marks, profile)
+    except ParseError as error:
+        raise click.UsageError(f"{error}; {error.hint}") from error
     by_name = _by_folder_name(wanted)
     for name, finish in build_games(by_name, out, options, root, force):
         remark(f"Building {name}")

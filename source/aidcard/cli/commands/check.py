@@ -7,7 +7,7 @@ import click
 
 from aidcard.api import check
 from aidcard.cli.formats import FORMATS
-from aidcard.cli.options import format_option, root_option
+from aidcard.cli.options import format_option, root_option, shop_option
 from aidcard.cli.report import count_findings, remark, show_findings
 from aidcard.diagnostics import CODES, suggest
 
@@ -29,6 +29,7 @@ def _explain(context: click.Context, _: click.Parameter, name: str | None) -> No
 @click.argument("games", metavar="GAME...", nargs=-1, required=True)
 @click.option("--strict", is_flag=True, help="Treat warnings as errors.")
 @click.option("--layout", is_flag=True, help="Also check that everything fits on the pages.")
+@shop_option(help="Also check the pages against what this print shop asks for.")
 @format_option(*FORMATS)
 @click.option(
     "--explain",
@@ -40,13 +41,20 @@ def _explain(context: click.Context, _: click.Parameter, name: str | None) -> No
 )
 @root_option
 def command(
-    games: tuple[str, ...], strict: bool, layout: bool, form: str, root: Path | None
+    games: tuple[str, ...],
+    strict: bool,
+    layout: bool,
+    shop: str | None,
+    form: str,
+    root: Path | None,
 ) -> None:
     """Find mistakes in a game, without changing any file.
 
     GAME is a YAML file, a folder with a game.yaml file, or the name of an example game.
     """
-    findings = [found for game in games for found in check(game, layout=layout, root=root)]
+    findings = [
+        found for game in games for found in check(game, layout=layout, shop=shop, root=root)
+    ]
     if form == "text":
         show_findings(findings, err=False)
         remark(count_findings(findings))

@@ -1,7 +1,8 @@
 """Resolve a book: its cover, contents, passages, glossary and index."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
+from aidcard.document.book.covers import Covers, PrinterRules, resolve_covers
 from aidcard.document.book.lists import ListLine, glossary_of, resolve_contents, resolve_index
 from aidcard.document.book.passages import Passage, passages_of
 from aidcard.document.frame import Frame, resolve_frame
@@ -25,15 +26,24 @@ class BookDocument:
     type_size: float
     # The ids of the book and of the blocks that it shows.
     present: frozenset[str]
-    # The title, the picture, and the text below the picture.
+    # The title page: the title, the picture and the text. A front cover leaves only the text.
     cover: tuple[Passage, ...]
     contents: tuple[ListLine, ...]
     passages: tuple[Passage, ...]
     index: tuple[ListLine, ...]
+    covers: Covers = field(default_factory=Covers)
+    printer: PrinterRules = field(default_factory=PrinterRules)
+    # The number of pages to fill, and the limits on the font size for that. Zero is none.
+    pages: int = 0
+    type_limits: tuple[float, ...] = (0, 0)
 
 
 def resolve_book(
-    context: DocumentContext, book: Book, paper: str | None, draft: bool
+    context: DocumentContext,
+    book: Book,
+    paper: str | None,
+    draft: bool,
+    printer: PrinterRules | None = None,
 ) -> BookDocument:
     game = context.index.game
     shown = (ref.name for rule in walk(book, Rule) for ref in rule.show)
@@ -45,7 +55,7 @@ def resolve_book(
     frame = replace(frame, title=builder.words(heading(book)) + builder.mark(book))
     blurb = builder.body(book.text)
     credit = (Paragraph(tuple(replace(inline, role="rule") for inline in frame.footer)),)
-    cover = (
+    cover: tuple[Passage, ...] = (
         Passage("title", book.at, (book.id,), wide=True),
         Passage("art", book.at, image=context.assets.picture(book.cover), wide=True),
         Passage(
@@ -56,6 +66,9 @@ def resolve_book(
             wide=True,
         ),
     )
+    covers = resolve_covers(context, book, printer := printer or PrinterRules())
+    if covers.is_first_page:
+        cover = (replace(cover[-1], anchors=(book.id,)),)
     passages = tuple(passages_of(context, book, set()))
     is_only_book = sum(1 for other in game.books if other.rules) == 1
     glossary = glossary_of(context, book, passages, is_only_book) if book.glossary else ()
@@ -75,4 +88,8 @@ def resolve_book(
         contents=contents,
         passages=passages + glossary,
         index=index,
+        covers=covers,
+        printer=printer,
+        pages=book.pages or 0,
+        type_limits=tuple(end.points if end else 0 for end in (book.min_type, book.max_type)),
     )

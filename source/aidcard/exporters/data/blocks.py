@@ -190,6 +190,7 @@ def book_record(writer: JsonWriter, book: Book) -> Record:
         "title": writer.plain(heading(book)),
         "prefix": book.prefix or None,
         "text": writer.text(book.text),
+        "back-text": writer.text(book.back_text),
         "rules": [_rule(writer, book, rule) for rule in book.rules],
         "numbers": [
             writer.element(known) | {"number": known.name, "title": writer.text(known.title)}

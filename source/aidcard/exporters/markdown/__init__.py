@@ -89,9 +89,10 @@ def _index(writer: MarkdownWriter, context: DocumentContext, books: list[Book]) 
 def _book(writer: MarkdownWriter, context: DocumentContext, book: Book, book_count: int) -> Chunks:
     builder = PanelBuilder(context, Element())
     yield heading_of(writer, 1, builder.words(heading(book)) + builder.mark(book), book.id)
-    if cover := context.assets.picture(book.cover):
+    if cover := context.assets.picture(book.front_cover or book.cover):
         yield [writer.image(cover, "")]
     yield writer.body(builder.body(book.text))
+    yield writer.body(builder.body(book.back_text))
     yield from footnote_chunks(writer, builder.footnotes())
     # Links to a block lead to `index.md`, so a block that a book shows needs no anchor.
     passages = tuple(passages_of(context, book, set(context.index.blocks)))

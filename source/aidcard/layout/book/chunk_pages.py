@@ -151,11 +151,6 @@ class ChunkPages:
         used = self.pages[-1].used if self.pages else 0
         self.pagination = Pagination(next_start, anchor_pages, area.height - used, used)
 
-    def pad_to_multiple_of_four(self) -> None:
-        """Add blank pages at the end of a book, as a printer needs for binding."""
-        blanks = (1 - self.pagination.next_start.page) % 4
-        self.pages += [PlannedPage([], 0, BookPosition(), False)] * blanks
-
     def slices(self, page: PlannedPage) -> Iterator[tuple[ChunkItem, range, Rect]]:
         """Yield each item on `page`, the range of its lines on that page, and their rectangle."""
         book, area = self._book, self._area

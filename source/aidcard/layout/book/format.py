@@ -27,10 +27,12 @@ class BookFormat:
     size: float
     # The ids of the book and of the blocks that it shows.
     present: frozenset[str]
+    # From the paper's edge to the running head, and to the footer.
+    edge: float
 
     @property
     def margin(self) -> float:
-        return (16 if self.page.width >= _TWO_COLUMNS else 13) * MM
+        return max((16 if self.page.width >= _TWO_COLUMNS else 13) * MM, self.edge)
 
     @property
     def measure(self) -> float:
@@ -56,6 +58,7 @@ def book_format(book: BookDocument) -> BookFormat:
         columns=book.columns or (2 if wide else 1),
         size=book.type_size or (10 if wide else 9.5),
         present=book.present,
+        edge=max(10 * MM, book.printer.safe),
     )
 
 

@@ -6,11 +6,8 @@ from aidcard.document.book.passages import Passage
 from aidcard.document.inline import plain, without_footnote_signs
 from aidcard.layout.book.format import BookFormat
 from aidcard.layout.card.placing import PlacedPiece
-from aidcard.model.scalars import MM
 from aidcard.text.fonts import Fonts
 
-# From the paper's edge to the running head, and to the footer.
-EDGE = 10 * MM
 # The running head's font size in points, as in `styles/print.css`.
 _HEAD_TYPE = 9
 
@@ -41,13 +38,13 @@ def book_page(
     # Prefer the first chapter that begins on this page to the chapter that continues.
     chapters = [p.chapter for p in sorted(passages, key=lambda p: p.kind != "chapter") if p.chapter]
     room = book.measure / _HEAD_TYPE - fonts.width(rules, bold=True) - 4
-    title = _shorten(plain(without_footnote_signs(book.frame.title)), fonts, room / 2)
-    chapter = _shorten(chapters[0] if chapters else "", fonts, room - fonts.width(title))
+    title = shorten(plain(without_footnote_signs(book.frame.title)), fonts, room / 2)
+    chapter = shorten(chapters[0] if chapters else "", fonts, room - fonts.width(title))
     return BookPage(number, chapter, rules, placed, band, title)
 
 
-def _shorten(text: str, fonts: Fonts, ems: float) -> str:
-    """Shorten text with an ellipsis so that it fits on one line of the running head."""
+def shorten(text: str, fonts: Fonts, ems: float) -> str:
+    """Shorten text with an ellipsis so that it fits on one line."""
     whole = text = " ".join(text.split())[:200]
     while text and fonts.width(f"{text}…", bold=True) > ems:
         text = text.rpartition(" ")[0] or text[:-1]

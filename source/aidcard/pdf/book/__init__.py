@@ -1,1 +1,1 @@
-"""Print a book as PDF. `chunk` prints a run of pages; `scheduler` prints chunks in parallel."""
+"""Print a book as PDF. `whole` joins its covers to its text, which `scheduler` prints in chunks."""

@@ -17,7 +17,7 @@ from aidcard.layout.book.chunk_pages import (
     width_problems,
 )
 from aidcard.layout.book.format import BookFormat
-from aidcard.layout.book.pages import EDGE, BookPage
+from aidcard.layout.book.pages import BookPage
 from aidcard.layout.book.panels import fit_book_panel
 from aidcard.layout.drawing import Rect
 from aidcard.layout.verify import page_faults, region_faults
@@ -35,8 +35,6 @@ class ChunkContext:
     # The passages that earlier chunks left for this one's pages.
     left_over: Mapping[int, Passage]
     last: bool
-    # Whether to add blank pages, up to a multiple of four.
-    pad: bool = False
 
 
 @dataclass(frozen=True)
@@ -66,10 +64,8 @@ def print_chunk(
 ) -> PrintedChunk:
     """Print a chunk. `on_paginated` is called before painting, so the next chunk can go on."""
     printer = _ChunkPrinter(backend, book, passages)
-    pages = printer.paginate(context := wait_for_context())
+    pages = printer.paginate(wait_for_context())
     on_paginated(pages.pagination)
-    if context.pad:
-        pages.pad_to_multiple_of_four()
     fragment = printer.paint(pages, write) if pages.pages else None
     return PrintedChunk(pages.pagination, fragment, printer.problems)
 
@@ -97,7 +93,7 @@ class _ChunkPrinter:
         if len(regions) != len(frames):
             self._report(book.at, "has pages that overflow")
             return None
-        safe_area = Rect(EDGE, EDGE, book.page.width - 2 * EDGE, book.page.height - 2 * EDGE)
+        safe_area = Rect(0, 0, book.page.width, book.page.height).inset(book.edge)
         for n, page in enumerate(pages.pages):
             placed = list(pages.slices(page))
             slices = [self._slice(*args) for args in placed]
@@ -153,7 +149,7 @@ class _ChunkPrinter:
 
     def _lay_out_frames(self, pages: list[BookPage]) -> LaidOutDocument:
         fill = self._backend.templates.fill
-        html = fill("pages/book.html", book=self._book, pages=pages, edge=EDGE)
+        html = fill("pages/book.html", book=self._book, pages=pages, edge=self._book.edge)
         return self._backend.lay_out(html)
 
     def _slice(self, item: ChunkItem, lines: range, rect: Rect) -> TextSlice | None:

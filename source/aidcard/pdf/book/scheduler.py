@@ -1,4 +1,4 @@
-"""Makes a book's PDF: prints its chunks in parallel, and tells each chunk its first page."""
+"""Prints a book's text: its chunks in parallel, telling each chunk its first page."""
 
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
@@ -11,10 +11,9 @@ from aidcard.document.book.passages import Passage
 from aidcard.document.inline import plain
 from aidcard.layout.book.chunk_pages import PageStart, Pagination
 from aidcard.layout.book.chunks import chunks_of, weight_of
-from aidcard.layout.book.format import BookFormat, book_format, indented
+from aidcard.layout.book.format import BookFormat
 from aidcard.pdf.book.chunk import ChunkContext, PrintedChunk, paginate_passages, print_chunk
-from aidcard.pdf.merge import Bookmark, MergedPdf, merge, sources_of
-from aidcard.pdf.weasy import WeasyBackend
+from aidcard.pdf.weasy import PdfFragment, WeasyBackend
 from aidcard.runtime.progress import Progress
 from aidcard.runtime.workers import RunInParent, WorkerPool
 from aidcard.text.fonts import Fonts
@@ -23,67 +22,66 @@ from aidcard.text.fonts import Fonts
 _MIN_PICTURE_HEIGHT, _MAX_TITLE_HEIGHT = 0.3, 0.25
 
 
-def print_book(
-    book: BookDocument,
-    backend: WeasyBackend,
-    pool: WorkerPool,
-    write: bool,
-    progress: Progress | None = None,
-) -> MergedPdf:
-    page_format = book_format(book)
-    if len(list(chunks_of(book.passages))) <= 1:
-        pool, progress = WorkerPool(1), None
-    book = replace(book, contents=indented(book.contents, backend.fonts))
-    scheduler = _ChunkScheduler(book, page_format, backend, pool, write, progress)
-    chunks = scheduler.run()
-    fragments = [chunk.fragment for chunk in chunks if chunk.fragment]
-    bookmarks = _bookmarks([*book.passages, *(line.passage for line in book.index[:1])])
-    data = merge(fragments, book.frame, bookmarks) if write else b""
-    page_count = sum(len(fragment.pages) for fragment in fragments)
-    unique = {*scheduler.problems, *(problem for chunk in chunks for problem in chunk.problems)}
-    problems = sorted(unique, key=lambda problem: (problem.at, problem.message))
-    return MergedPdf(
-        data, (page_format.size,) * page_count, tuple(problems), sources=sources_of(fragments)
-    )
+@dataclass(frozen=True)
+class PrintedText:
+    fragments: list[PdfFragment]
+    problems: list[Problem]
+    # The number of its last page, and the share of that page which is empty.
+    pages: int
+    unused: float
+    anchor_pages: dict[str, int]
 
 
 @dataclass
-class _ChunkScheduler:
+class ChunkScheduler:
     book: BookDocument
     format: BookFormat
     backend: WeasyBackend
     pool: WorkerPool
     write: bool
     progress: Progress | None
-    problems: list[Problem] = field(default_factory=list)
+    # The page of each anchor, if an earlier run in this format has found them.
+    known_pages: dict[str, int]
     _anchor_pages: dict[str, int] = field(default_factory=dict)
     _chunks: list[Future[PrintedChunk]] = field(default_factory=list)
     _work_done: int = 0
     # An edit has moved the previous chunk's pages, so the next chunk is probably not cached.
     _pages_moved: bool = False
 
-    def run(self) -> list[PrintedChunk]:
+    def run(self) -> PrintedText:
         """Print the rules, and then the index and the contents, which need the rules' pages."""
         book = self.book
         listed = (line.passage for line in (*book.contents, *book.index))
         self._total_work = sum(map(weight_of, (*book.cover, *book.passages, *listed)))
         start = self.pool.submit(self._plan_cover) if book.cover else _start_at(1)
-        end = self._submit(book.passages, start, ends_book=not book.index).result()
+        first = _start_at(1 + book.covers.is_first_page)
+        # With a budget, the rules start right under the contents, and not on the next page.
+        runs_on = book.pages and book.contents and start.result().page > 2
+        front = self._front_matter(self.known_pages) if runs_on else []
+        end = self._submit([*front, *book.passages], first if front else start).result()
         if index := [line.on(self._anchor_pages) for line in book.index]:
-            self._submit(index, _start_at(end.page), ends_book=True, extra_columns=1).result()
-        if book.cover:
-            self._print_front_matter(start.result().page)
-        return [chunk.result() for chunk in self._chunks]
-
-    def _print_front_matter(self, first_rules_page: int) -> None:
-        contents = [line.on(self._anchor_pages) for line in self.book.contents]
-        if contents:
-            contents[0] = replace(contents[0], opens=self._contents_break)
-        end = self._submit([*self._cover, *contents], _start_at(1), ends_book=False).result()
-        if end.page != first_rules_page:
+            end = self._submit(index, _start_at(end.page), extra_columns=1).result()
+        last_chunks = self._chunks[-1:]
+        if front:
+            agrees = not self.known_pages or front == self._front_matter(self._anchor_pages)
+        elif book.cover:
+            after = self._submit(self._front_matter(self._anchor_pages), first).result()
+            agrees = after.page == start.result().page
+        problems = [problem for chunk in self._chunks for problem in chunk.result().problems]
+        if book.cover and not agrees:
             message = "the contents do not match the number of pages that were reserved for them"
             hint = "set `contents: false`, or simplify the game's own styles for the contents"
-            self.problems.append(Problem("overflow", self.format.at, message, hint))
+            problems.append(Problem("overflow", self.format.at, message, hint))
+        fragments = [fragment for c in self._chunks if (fragment := c.result().fragment)]
+        ends = (chunk.result().pagination for chunk in last_chunks)
+        unused = sum(min(last.spare / (last.spare + last.used), 0.99) for last in ends)
+        return PrintedText(fragments, problems, end.page - 1, unused, self._anchor_pages)
+
+    def _front_matter(self, anchor_pages: dict[str, int]) -> list[Passage]:
+        contents = [line.on(anchor_pages) for line in self.book.contents]
+        if contents:
+            contents[0] = replace(contents[0], opens=self._contents_break)
+        return [*self._cover, *contents]
 
     def _measure(self, passages: Sequence[Passage]) -> Pagination:
         inputs = self.format, dict(enumerate(passages))
@@ -95,11 +93,12 @@ class _ChunkScheduler:
 
     def _plan_cover(self) -> PageStart:
         """Choose the height of the cover's picture, and return where the rules will start."""
+        lines = list(_simplified_contents(self.book, self.format, self.backend.fonts))
+        if self.book.covers.is_first_page:
+            self._cover, self._contents_break = self.book.cover, ""
+            return PageStart(1 + self._measure([*self._cover, *lines]).next_start.page)
         title, picture, blurb = self.book.cover
-        cover = self._measure(self.book.cover)
-        contents = self._measure(
-            list(_simplified_contents(self.book, self.format, self.backend.fonts))
-        )
+        cover, contents = self._measure(self.book.cover), self._measure(lines)
         height = cover.spare + cover.used
         gap = 3 * self.format.size if contents.used else 0
         left_over = cover.spare - contents.used - gap - 1
@@ -120,7 +119,6 @@ class _ChunkScheduler:
         self,
         passages: Sequence[Passage],
         start: Future[PageStart],
-        ends_book: bool,
         extra_columns: int = 0,
     ) -> Future[PageStart]:
         """Start printing `passages` on the page `start`.
@@ -130,7 +128,7 @@ class _ChunkScheduler:
         columns = self.format.columns + extra_columns
         for chunk in chunks_of(passages):
             end: Future[PageStart] = Future()
-            job = partial(self._print_chunk, passages, chunk, columns, ends_book, start, end)
+            job = partial(self._print_chunk, passages, chunk, columns, start, end)
             self._chunks.append(future := self.pool.submit(job))
             future.add_done_callback(partial(_forward_error, end))
             start = end
@@ -141,7 +139,6 @@ class _ChunkScheduler:
         passages: Sequence[Passage],
         chunk: range,
         columns: int,
-        ends_book: bool,
         start: Future[PageStart],
         end: Future[PageStart],
     ) -> PrintedChunk:
@@ -157,10 +154,7 @@ class _ChunkScheduler:
         def wait_for_start() -> ChunkContext:
             page_start = start.result()
             needed = {*(n for n, _ in page_start.waiting), *range(page_start.key[0], chunk.start)}
-            add_blank_pages = is_last and ends_book and self.backend.templates.bleed > 0
-            return ChunkContext(
-                page_start, {n: passages[n] for n in sorted(needed)}, is_last, add_blank_pages
-            )
+            return ChunkContext(page_start, {n: passages[n] for n in sorted(needed)}, is_last)
 
         def report_end(paginated: Pagination) -> None:
             self._anchor_pages.update(paginated.anchor_pages)
@@ -212,12 +206,3 @@ def _start_at(page: int) -> Future[PageStart]:
     start: Future[PageStart] = Future()
     start.set_result(PageStart(page))
     return start
-
-
-def _bookmarks(passages: list[Passage]) -> list[Bookmark]:
-    bookmarks = []
-    for heading in (passage for passage in passages if passage.kind in ("chapter", "section")):
-        title = plain(run for run in heading.title if run.role != "mark")
-        label = f"{heading.number} {title}".strip()
-        bookmarks.append((min(heading.depth, 1), label, heading.anchors[0]))
-    return bookmarks

@@ -32,6 +32,9 @@ class MergedPdf:
     # For each page of a card, the share of its space that the panels need.
     fullness: tuple[float, ...] = ()
     sources: tuple[PageSources, ...] = ()
+    # For a book: the PDF of its wrap-around cover, and how many blank pages fill it up.
+    wrap: bytes = b""
+    blanks: int = 0
 
 
 def sources_of(fragments: list[PdfFragment]) -> tuple[PageSources, ...]:

@@ -5,7 +5,15 @@ its files or the network.
 """
 
 from aidcard.pdf.weasy.backend import LaidOutDocument, WeasyBackend
+from aidcard.pdf.weasy.environment import picture_name
 from aidcard.pdf.weasy.fragment import PdfFragment
 from aidcard.pdf.weasy.slicing import LaidOutText, TextSlice
 
-__all__ = ["LaidOutDocument", "LaidOutText", "PdfFragment", "TextSlice", "WeasyBackend"]
+__all__ = [
+    "LaidOutDocument",
+    "LaidOutText",
+    "PdfFragment",
+    "TextSlice",
+    "WeasyBackend",
+    "picture_name",
+]

@@ -6,11 +6,13 @@ import threading
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
+from hashlib import md5
 from typing import Any
 
 from aidcard.model.assets import Image
 from aidcard.pdf.weasy.jpeg import upright
 from aidcard.text.fonts import Fonts
+from aidcard.theme.pictures import SCHEME
 
 # All threads share WeasyPrint's log.
 _LOCK = threading.RLock()
@@ -68,6 +70,11 @@ def _parse(fonts: Fonts, sheets: Iterable[tuple[str, str]]) -> ParsedStyles:
             styles.sheets.append(weasy().CSS(string=text, font_config=config, url_fetcher=fetcher))
         styles.ignored.extend((name, message) for message in dict.fromkeys(messages))
     return styles
+
+
+def picture_name(image: Image) -> str:
+    """Return how the name of a raster picture starts in a PDF. One more character follows."""
+    return f"/i{md5((SCHEME + image.key).encode(), usedforsecurity=False).hexdigest()}"
 
 
 def url_fetcher(images: Mapping[str, Image]) -> Any:
