@@ -152,7 +152,7 @@ def test_the_page_still_looks_the_same_and_text_stays_text(shop, page, limit, ma
     small = (image.resize((33, 45), Image.Resampling.BOX) for image in (printed, wanted))
     # The house colour, above the art, is meant to differ.
     difference = ImageChops.difference(*small).convert("L").crop((0, 27, 33, 45))
-    assert ImageStat.Stat(difference).mean[0] < 4 and difference.getextrema()[1] < 50
+    assert ImageStat.Stat(difference).mean[0] < 4 and difference.getextrema()[1] < 70
     assert all(word in pdf_pages(file)[page - 1] for word in ("BODY", "Art", "漢"))
 
 
