@@ -36,4 +36,7 @@ def test_each_code_that_a_file_can_cause_has_a_case():
     of_other_files |= {"undescribed-picture"}
     of_shops = {"wrong-shop", "shop-resolution", "outside-safe-area", "hairline", "ink-limit"}
     of_other_files |= of_shops | {"small-reversed-type", "page-count"}
+    # Those of translations and of series have tests of their own.
+    of_other_files |= {code for code in CODES if "translation" in code or "override" in code}
+    of_other_files |= {"base-changed"}
     assert {case.code for case in CASES} == set(CODES) - of_the_machine - of_other_files

@@ -13,6 +13,11 @@ export function reading(clocks, times, id) {
   return clocks[id].values[placeOf(clocks, times, id)];
 }
 
+/** What a value prints. In a translation that is another word. */
+export function labelFor(clock, value) {
+  return new Map(clock.labels).get(value) ?? value;
+}
+
 export function rewound(clocks, times, id) {
   return { ...times, [leaderOf(clocks, id)]: 0 };
 }

@@ -38,7 +38,7 @@ function followReader(list) {
       .sort((a, b) => b.box.top - a.box.top);
     const here = passed.find(({ target, box }) => !target.matches(".panel") || box.bottom > 80);
     if (here?.link.hasAttribute("aria-current")) return;
-    list.querySelector("[aria-current]")?.removeAttribute("aria-current");
+    list.querySelector("li > [aria-current]")?.removeAttribute("aria-current");
     here?.link.setAttribute("aria-current", "location");
     const rule = passed.find(({ target }) => !target.matches(".panel"));
     for (const item of list.querySelectorAll("li:has(> ul)")) {

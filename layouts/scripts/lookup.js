@@ -89,7 +89,7 @@ export function answer(table, question, step) {
   const changes = question.applied.filter(
     ({ to, cells }) => to === "result" && (!cells || cells.includes(cell)),
   );
-  return { ...found, cell, result, changes, value: modified(result, changes) };
+  return { ...found, cell, result, changes, value: modified(result, changes, table.codes) };
 }
 
 /** Each result's chance, in the order of the rolls. */

@@ -8,12 +8,13 @@ import { keepOffline } from "./offline.js";
 import { addPreviews } from "./preview.js";
 import { addProcedureTools } from "./procedures.js";
 import { addSearch } from "./search.js";
+import { addSwitches } from "./switches.js";
 import { addTableTools } from "./tables.js";
 import { addTracker } from "./tracker.js";
 
 document.documentElement.classList.add("live");
 const tools = [addSearch, addContents, addTableTools, addChartTools, addTracker, addLinks];
-for (const add of [...tools, addProcedureTools, addPreviews, keepOffline]) {
+for (const add of [...tools, addProcedureTools, addPreviews, addSwitches, keepOffline]) {
   // A game's own templates may lack what one tool needs; the others still work.
   try {
     add();

@@ -80,9 +80,11 @@ export function applying(groups, picks, known, chosen) {
 
 /**
  * A result after its modifiers, in order. It is the same object if they do not touch it.
- * @param {Value} value @param {Applied[]} changes @returns {Value}
+ * @param {Value} value @param {Applied[]} changes
+ * @param {[string, string][]} [codes] What a translation prints for each code.
+ * @returns {Value}
  */
-export function modified(value, changes) {
+export function modified(value, changes, codes) {
   /** @param {number} start @param {string} [code] */
   const changed = (start, code) =>
     changes
@@ -105,11 +107,19 @@ export function modified(value, changes) {
   const counted = value.sides.map((side) => side.map(([code, n]) => [code, changed(n, code)]));
   const sides = counted.map((side) => side.filter(([, n]) => n > 0));
   if (JSON.stringify(sides) === JSON.stringify(value.sides)) return value;
-  return { ...named(sides.map(sideText).join("/")), number: null, sides };
+  const text = (labels = codes) => sides.map((side) => sideText(side, labels)).join("/");
+  return { ...named(text([])), text: text(), number: null, sides };
 }
 
-/** @param {Counts} side */
-function sideText(side) {
+/** @param {[string, string][] | undefined} codes @param {string} code */
+export function labelOf(codes, code) {
+  return new Map(codes).get(code) ?? code;
+}
+
+/** @param {Counts} counts @param {[string, string][]} [codes] */
+function sideText(counts, codes) {
+  /** @type {Counts} */
+  const side = counts.map(([code, n]) => [labelOf(codes, code), n]);
   const gap = side.some(([code]) => [...code].length > 1) ? " " : "";
   return side.map(([code, n]) => (n === 1 ? "" : figure(n)) + code).join(gap) || "–";
 }

@@ -6,7 +6,7 @@
 //
 // A call that is no `call` move is a detour: the player left that stop, and comes back to it.
 
-import { advanced, applies, leaderOf, reading, rewound } from "./clocks.js";
+import { advanced, applies, labelFor, leaderOf, reading, rewound } from "./clocks.js";
 
 /**
  * @typedef {{
@@ -206,7 +206,8 @@ export class Play {
     const times = advanced(this.clocks, place.times, id);
     if (times) return { ...place, times };
     const again = rewound(this.clocks, place.times, id);
-    const blanks = { clock: this.clocks[id].title, value: reading(this.clocks, again, id) };
+    const value = labelFor(this.clocks[id], reading(this.clocks, again, id));
+    const blanks = { clock: this.clocks[id].title, value };
     return { ...place, times: again, notes: [["web-wrapped", blanks]] };
   }
 

@@ -3,11 +3,11 @@
 import { el, rich } from "./dom.js";
 import { say } from "./game.js";
 import { amountsTo, namedKeys } from "./lookup.js";
-import { figure } from "./modifiers.js";
+import { figure, labelOf } from "./modifiers.js";
 
 /**
  * @import { Applied, Value } from "./modifiers.js"
- * @typedef {{ legend: [string, unknown[]][], notes: [unknown[], number[]][] }} Table
+ * @typedef {{ legend: [string, unknown[]][], codes?: [string, string][], notes: [unknown[], number[]][] }} Table
  * @typedef {{ applied: Applied[] }} Question
  * @typedef {Value & { words: unknown[], means: [string, unknown[]][] }} Result
  * @typedef {{ result: Result, value: Value, changes: Applied[], cell?: number }} Found
@@ -56,8 +56,9 @@ function meanings(table, { result, value }) {
   if (value.sides === result.sides) return result.means;
   const legend = new Map(table.legend);
   const counted = value.sides.flat().map(([code, n]) => {
-    if (n === 1) return [code, legend.get(code)];
-    return [figure(n) + code, [`${figure(n)} × `, ...legend.get(code)]];
+    const label = labelOf(table.codes, code);
+    if (n === 1) return [label, legend.get(code)];
+    return [figure(n) + label, [`${figure(n)} × `, ...legend.get(code)]];
   });
   return counted.length ? counted : [["", [say("web-nil")]]];
 }
@@ -107,7 +108,7 @@ export function sums(table, question, found, thrown) {
             add === undefined ? `${n ? `(${start})` : start} ${amount}` : `${start} ${signed(add)}`;
           return round ? `${term} (${say(`round-${round}`)})` : term;
         },
-        figure(number) + (code ?? ""),
+        figure(number) + labelOf(table.codes, code ?? ""),
       );
       return own.length && sum;
     };
@@ -116,7 +117,8 @@ export function sums(table, question, found, thrown) {
     return printed.sides.flatMap((side, n) =>
       side.map(([code, count]) => {
         const [sum, end] = [arithmetic(count, code), new Map(value.sides[n]).get(code) ?? 0];
-        return sum && line(`${say("result")} ${printed.text}`, sum, [""], figure(end) + code);
+        const total = figure(end) + labelOf(table.codes, code);
+        return sum && line(`${say("result")} ${printed.text}`, sum, [""], total);
       }),
     );
   };

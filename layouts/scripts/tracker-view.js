@@ -1,6 +1,6 @@
 // What the turn tracker shows of a place: in its own bar, and in the sequences on the page.
 
-import { applies, reading } from "./clocks.js";
+import { applies, labelFor, reading } from "./clocks.js";
 import { el, rich } from "./dom.js";
 import { game, say } from "./game.js";
 import { isFor } from "./play.js";
@@ -25,7 +25,7 @@ function lineage(n) {
 
 export function clocksView({ times }) {
   return Object.keys(clocks).map((id) => {
-    const value = reading(clocks, times, id);
+    const value = labelFor(clocks[id], reading(clocks, times, id));
     return value !== null && el("li", {}, `${clocks[id].title} `, el("b", {}, value));
   });
 }

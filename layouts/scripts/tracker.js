@@ -1,6 +1,6 @@
 // The turn tracker: a bar at the foot of the screen, which stays while the player reads elsewhere.
 
-import { placeOf } from "./clocks.js";
+import { labelFor, placeOf } from "./clocks.js";
 import { actionsOf, button, el, field, fill, refill, select } from "./dom.js";
 import { game, say } from "./game.js";
 import { isStale, recall, remember } from "./memory.js";
@@ -191,7 +191,7 @@ class Tracker {
       plain.map((id) =>
         list(
           clocks[id].title,
-          [...clocks[id].values.entries()],
+          clocks[id].values.map((value, n) => [n, labelFor(clocks[id], value)]),
           placeOf(clocks, place.times, id),
           set(id),
         ),

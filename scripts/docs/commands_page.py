@@ -7,7 +7,7 @@ import click
 
 from aidcard.cli import main
 from aidcard.cli.examples import EXAMPLES
-from aidcard.resources import bundled_games
+from aidcard.resources import bundled_examples
 
 INTRODUCTION = """\
 # Commands
@@ -41,14 +41,16 @@ DETAILS = {
     "link": "editing.md#linking-typed-rule-numbers",
     "new": "editing.md#starting-a-game",
     "odds": "tables.md#odds",
+    "overrides": "series.md#when-the-base-changes",
     "schema": "editing.md#help-from-your-text-editor",
     "serve": "editor.md#the-read-only-preview",
+    "translate": "translations.md",
 }
 
 
 def page() -> str:
     top = click.Context(main, info_name="aidcard")
-    games = ", ".join(f"`{name}`" for name in bundled_games())
+    games = ", ".join(f"`{name}`" for name in bundled_examples())
     commands = {name: main.get_command(top, name) for name in main.list_commands(top)}
     rows = (
         f"| [`{name}`](#{name}) | {command.get_short_help_str(100)} |\n"

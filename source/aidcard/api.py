@@ -4,21 +4,31 @@ The builders are imported inside functions. They load slowly, and neither a chec
 that is already in the cache needs them.
 """
 
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from aidcard.builder.options import BuildOptions, parse_bleed
-from aidcard.diagnostics import Finding, GameError
+from aidcard.diagnostics import Finding, GameError, Problem
 from aidcard.model.text import Line
 from aidcard.model.theme import THEMES, ThemeName
 from aidcard.model.walk import walk
-from aidcard.project.games import CheckedGame, StrPath, has_errors, load_and_check, load_valid
+from aidcard.project.games import (
+    CheckedGame,
+    StrPath,
+    has_errors,
+    load_and_check,
+    load_valid,
+    sorted_findings,
+)
+from aidcard.project.languages import ALL, chosen_languages, in_language, misnamed
+from aidcard.project.overrides import new_record, record_quietly
 
 if TYPE_CHECKING:
-    from aidcard.builder.contents import PendingBuild
+    from aidcard.builder.contents import BuildContents, PendingBuild
+    from aidcard.output import Origin
     from aidcard.runtime.progress import Progress
 
 
@@ -45,6 +55,11 @@ class Game:
     def cards(self) -> tuple[str, ...]:
         """The ids of the cards that `build` writes."""
         return tuple(card.id for card in self._model.printed_cards)
+
+    @property
+    def languages(self) -> tuple[str, ...]:
+        """The code of the game's own language, and then those of its translations."""
+        return tuple(chosen_languages(self._checked, [ALL]))
 
     @cached_property
     def texts(self) -> dict[str, str]:
@@ -87,25 +102,43 @@ def check(
     *,
     layout: bool = False,
     shop: str | None = None,
+    language: str | Sequence[str] = ALL,
     root: StrPath | None = None,
 ) -> tuple[Finding, ...]:
-    """Return a game's errors, warnings and notes. `layout` also finds pages that overflow.
+    """Return the errors, warnings and notes of a game and its translations.
 
-    `shop` does too, and finds what that print shop would print badly.
+    `layout` also finds pages that overflow. `shop` does too, and finds what that print shop would
+    print badly.
     """
     try:
         if shop:
-            return _run_pipeline(game, BuildOptions().for_shop(shop), root=root).findings
-        checked = _checked(game, root)
-        if not layout or has_errors(checked.findings):
-            return checked.findings
-        from aidcard.builder.documents import Documents
-        from aidcard.builder.pdfs import PdfBuilder
-
-        pdfs = PdfBuilder(Documents(checked, BuildOptions())).build(write=False)
+            options = BuildOptions(languages=_codes(language)).for_shop(shop)
+            return _run_pipeline(game, options, root=root).findings
+        source = _checked(game, root)
+        codes = chosen_languages(source, _codes(language))
     except GameError as error:
         return error.findings
+    findings = [*source.findings, *misnamed(source.loaded)]
+    for code in codes:
+        try:
+            findings += _findings(in_language(source, code), layout)
+        except GameError as error:
+            findings += error.findings
+    return sorted_findings(findings)
+
+
+def _findings(checked: CheckedGame, layout: bool) -> tuple[Finding, ...]:
+    if not layout or has_errors(checked.findings):
+        return checked.findings
+    from aidcard.builder.documents import Documents
+    from aidcard.builder.pdfs import PdfBuilder
+
+    pdfs = PdfBuilder(Documents(checked, BuildOptions())).build(write=False)
     return checked.with_problems(problem for pdf in pdfs.values() for problem in pdf.problems)
+
+
+def _codes(language: str | Sequence[str] | None) -> tuple[str, ...]:
+    return (language,) if isinstance(language, str) else tuple(language or ())
 
 
 def build(
@@ -118,6 +151,7 @@ def build(
     shop: str | None = None,
     profile: StrPath | None = None,
     crop_marks: bool = False,
+    language: str | Sequence[str] | None = None,
     only: Literal["pdf", "html"] | None = None,
     draft: bool = False,
     single_file: bool = False,
@@ -130,6 +164,7 @@ def build(
 
     Errors raise `GameError` and change no file, unless `draft` is set. Replacing a file that
     this game did not write, or that someone has changed, is an error unless `force` is set.
+    `language` is a code, several, or "all". Each translation goes to a subfolder of its own.
     With `public`, no private file is written, and those that any command wrote are removed.
     """
     if paper not in (None, "letter", "a4") or only not in (None, "pdf", "html"):
@@ -146,6 +181,7 @@ def build(
         draft=draft,
         single_file=single_file,
         public=public,
+        languages=_codes(language),
         cache=cache,
     ).for_shop(shop, crop_marks, Path(profile) if profile else None)
     return _write(_run_pipeline(game, options, root=root), Path(out), options, force)
@@ -175,12 +211,35 @@ def _run_pipeline(
     root: StrPath | None = None,
 ) -> "PendingBuild":
     """Turn a game's YAML into files in memory. The last step, `_write`, puts them on disk."""
-    from aidcard.builder.contents import BuildCache, BuildContents, PendingBuild, read_history
+    from aidcard.builder.contents import PendingBuild
 
-    # 1. Load the game and its released revisions, and run the checks.
-    checked = _checked(game, root)
-    if has_errors(checked.findings) and not options.draft:
-        raise GameError(checked.findings)
+    # 1. Load the game and its translations, and run the checks.
+    source = _checked(game, root)
+    options = replace(options, languages=tuple(chosen_languages(source, options.languages)))
+    games = [in_language(source, code) for code in options.languages]
+    findings = sorted_findings(finding for checked in games for finding in checked.findings)
+    if has_errors(findings) and not options.draft:
+        raise GameError(findings)
+    folders = []
+    for checked in games:
+        origin, contents, problems = _make_files(checked, options, progress, root)
+        folders.append((origin, contents))
+        findings = sorted_findings([*findings, *checked.with_problems(problems)])
+        stopped = any(finding.code == "stopped" for finding in findings)
+        if stopped or (has_errors(findings) and not options.draft):
+            raise GameError(findings)
+    record = {} if has_errors(source.findings) else new_record(source.loaded)
+    findings = tuple(f for f in findings if not record or f.code != "unrecorded-override")
+    return PendingBuild(tuple(folders), findings, record)
+
+
+def _make_files(
+    checked: CheckedGame, options: BuildOptions, progress: "Progress | None", root: StrPath | None
+) -> tuple["Origin", "BuildContents", list[Problem]]:
+    """Make the files of a game in one language."""
+    from aidcard.builder.contents import BuildCache, BuildContents, read_history
+
+    # 2. Load the released revisions.
     history, history_problems = read_history(checked, options, root)
     cache = BuildCache(checked, options, history)
     if not (contents := cache.get()):
@@ -188,11 +247,11 @@ def _run_pipeline(
         from aidcard.builder.pdfs import PdfBuilder
         from aidcard.builder.site import SiteBuilder
 
-        # 2. Choose what players may see. Cards and books are resolved from that, on demand.
+        # 3. Choose what players may see. Cards and books are resolved from that, on demand.
         documents = Documents(checked, options)
-        # 3. Lay out the cards and books, and make their PDFs.
+        # 4. Lay out the cards and books, and make their PDFs.
         pdfs = {} if options.only == "html" else PdfBuilder(documents).build(progress=progress)
-        # 4. Make the web pages, or a print shop's files.
+        # 5. Make the web pages, or a print shop's files.
         pages = {} if options.only == "pdf" else SiteBuilder(documents).build(pdfs, history)
         contents = BuildContents.of(documents, pdfs, pages)
         if options.shop:
@@ -200,38 +259,37 @@ def _run_pipeline(
 
             contents = shop_contents(documents, pdfs, options.shop)
         cache.put(contents)
-    findings = checked.with_problems([*contents.problems, *history_problems])
-    stopped = any(finding.code == "stopped" for finding in findings)
-    if stopped or (has_errors(findings) and not options.draft):
-        raise GameError(findings)
-    return PendingBuild(cache.origin, contents, findings)
+    return cache.origin, contents, [*contents.problems, *history_problems]
 
 
 def _write(pending: "PendingBuild", out: Path, options: BuildOptions, force: bool) -> Build:
-    from aidcard.output import CleanupPolicy, write_outputs
+    from aidcard.output import Cleanup, CleanupPolicy, write_outputs
 
-    origin, contents, findings = pending
     supersedes = [] if options.draft else ["draft"]
     if not (options.draft or options.only or options.single_file):
         supersedes.append("build")
     command = "draft" if options.draft else "build"
     if options.shop and not options.draft:
         supersedes = [command := f"shop {options.shop.shop.name}"]
-    cleanup = write_outputs(
-        out,
-        out / origin.name,
-        contents.files,
-        origin,
-        CleanupPolicy(command, supersedes, options.public),
-        private=contents.private,
-        force=force,
-        findings=findings,
-    )
-    outputs = tuple(
-        Output(path=out / origin.name / name, type_sizes=contents.type_sizes.get(name, ()))
-        for name in contents.files
-    )
-    return Build(outputs=outputs, findings=findings, remarks=contents.remarks, **vars(cleanup))
+    policy = CleanupPolicy(command, supersedes, options.public)
+    outputs, remarks, cleanup, findings = list[Output](), list[str](), Cleanup(), pending.findings
+    for origin, contents in pending.folders:
+        files, sizes, folder = contents.files, contents.type_sizes, out / origin.name
+        cleanup += write_outputs(
+            out,
+            folder,
+            files,
+            origin,
+            policy,
+            private=contents.private,
+            force=force,
+            findings=findings,
+        )
+        outputs += (Output(path=origin.folder(out) / n, type_sizes=sizes.get(n, ())) for n in files)
+        remarks = remarks or [*contents.remarks]
+    record_quietly(pending.record)
+    cleanup = cleanup.apart_from({output.path for output in outputs})
+    return Build(outputs=tuple(outputs), findings=findings, remarks=tuple(remarks), **vars(cleanup))
 
 
 def _checked(game: Game | StrPath, root: StrPath | None) -> CheckedGame:

@@ -23,6 +23,11 @@ def shop_names() -> list[str]:
     return sorted(file.stem for file in LAYOUTS.glob("shops/*.toml"))
 
 
+def bundled_examples() -> dict[str, Path]:
+    """Return the bundled games, and then their expansions, which lie inside their folders."""
+    return bundled_games() | {f.parent.name: f for f in sorted(GAMES.glob("*/*/game.yaml"))}
+
+
 @cache
 def layout_names() -> tuple[str, ...]:
     """Return the names of the templates and style sheets that a game may replace."""

@@ -14,6 +14,7 @@ GAME = """
 clocks: {turn: 1-4, day: {follows: turn, values: {Dawn: 3-4}}}
 books: {o: {prefix: O}, b: {rules: [{title: Move, text: Go.}]}}
 sequences: {s: {steps: [{title: Plan, each: turn, steps: [Think.]}]}}
+translations: {fr: {paper: a4}}
 notes: {n: Text, spare: More}
 tables:
   t:
@@ -40,6 +41,8 @@ PART, BOX = "displays/d/rows/1/parts", "diagrams/p/boxes/1"
 LISTS = {
     "Waiver": ("notes/n/allow", {"name": "unplaced"}),
     "Word": ("words", {"name": "front"}),
+    "Translation": ("translations", {"name": "de", "paper": "a4"}),
+    "PictureSwap": ("translations/fr/pictures", {"name": "map.png", "file": "map.png"}),
     "Icon": ("theme/icons", {"text": "icon:castle"}),
     "NamedColour": ("colours", {"colour": "#123456"}),
     "Release": ("revisions", {"source": "old"}),

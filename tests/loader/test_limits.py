@@ -9,10 +9,13 @@ import aidcard
 from aidcard import checks, diagnostics, loader
 from aidcard.analysis import index as links
 from aidcard.loader import grid, includes, layouts, reader, repeats, sizes
+from aidcard.loader.extending import layers
 from aidcard.loader.pictures import images, svg
 from aidcard.model import card, dice, display, scalars
+from aidcard.project import languages
 from aidcard.syntax import budget as tally
 from aidcard.syntax import files, lengths, tree
+from aidcard.translation import catalog
 from helpers import write
 
 # By the start of its row in the manual.
@@ -21,6 +24,9 @@ STATED = {
     "Characters in all YAML": tally.MAX_CHARACTERS,
     "YAML files": includes.MAX_FILES,
     "Depth of includes": includes.MAX_DEPTH,
+    "Games that": layers.MAX_LAYERS,
+    "Translations": languages.MAX_LANGUAGES,
+    "Entries in": catalog.MAX_ENTRIES,
     "Depth of lists": tree.MAX_DEPTH,
     "Keys, values": tally.MAX_VALUES,
     "Values that aliases": tally.MAX_ALIASED,

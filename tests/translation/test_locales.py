@@ -44,7 +44,7 @@ def test_each_form_has_an_example():
 )
 def test_an_index_sorts_by_the_rules_of_its_language(language, words, initials):
     words = words.split()
-    assert sorted(words[::-1], key=lambda word: _sort_key(word, language)) == words
+    assert sorted(set(words), key=lambda word: _sort_key(word, language)) == words
     assert " ".join(_initial(word, language) for word in words) == initials
 
 

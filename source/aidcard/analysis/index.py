@@ -87,6 +87,7 @@ class GameIndex:
         self._prefixed = [book for book in game.books if book.prefix]
         self._prefixed.sort(key=lambda book: -len(book.prefix))
         self._detours: dict[str, Named] = {}
+        self._reads_originals = False
         self.book_numbers = {book.at: BookNumbers(book) for book in game.books}
         values = *game.values, *game.theme.icons
         for thing in (*game.blocks, *game.books, *game.cards, *values):
@@ -198,6 +199,19 @@ class GameIndex:
         index._detours = detours
         return index
 
+    @cached_property
+    def original(self) -> "GameIndex":
+        """For a translated game, a copy that reads texts as they were written.
+
+        Whatever finds a meaning in a text uses this, so that no translation can change a rule.
+        """
+        if not self.game.source_language:
+            return self
+        index = copy(self)
+        index.game, index._reads_originals = self.game.in_source_language, True
+        vars(index).pop("_coloured_sides", None)
+        return index
+
     def block(self, name: str) -> Block | Unknown:
         found = self.blocks.get(name)
         if not found and (others := self._nested.get(name) or self._top_level.get(name)):
@@ -208,7 +222,8 @@ class GameIndex:
 
     def plain(self, line: Line, depth: int = 0) -> str:
         """Return a text without emphasis, and with each link replaced by what it prints."""
-        if len(runs := line.runs) == 1 and not runs[0].link:
+        runs = (line.original if self._reads_originals else line).runs
+        if len(runs) == 1 and not runs[0].link:
             return runs[0].text
         return "".join([self.printed(run, line.at, depth) for run in runs])
 
@@ -231,10 +246,11 @@ class GameIndex:
 
     def side_titled(self, title: Line) -> Side | None:
         """Return the coloured side whose name is the whole of `title`, if there is one."""
-        if not self._coloured_sides:
+        index = self.original
+        if not index._coloured_sides:
             return None
-        words = (self.printed(run, title.at) for run in title.runs if not run.image)
-        return self._coloured_sides.get("".join(words).strip().casefold())
+        words = (index.printed(run, title.at) for run in title.original.runs if not run.image)
+        return index._coloured_sides.get("".join(words).strip().casefold())
 
     @cached_property
     def _coloured_sides(self) -> dict[str, Side]:

@@ -18,6 +18,9 @@ class NumberedRule:
     number: str
     # Whether the rule's fixed number does not fit its position, and was ignored.
     astray: bool = False
+    # The last part of the number, and all that comes before that part.
+    label: str = ""
+    above: str = ""
 
 
 def numbered(book: Book) -> Iterator[NumberedRule]:
@@ -42,7 +45,7 @@ def _number_level(
             count = given
         label = fixed or numbering.label(depth, count)
         number = parent + label + ("" if depth else numbering.chapter_ending) if label else ""
-        yield NumberedRule(rule, depth, number, bool(rule.number) and not fixed)
+        yield NumberedRule(rule, depth, number, bool(rule.number) and not fixed, label, parent)
         separator = "" if numbering.cased and depth else "."
         yield from _number_level(
             book, rule.rules, depth + 1, parent + label + separator if label else None

@@ -1,11 +1,13 @@
 """The files of a build while they are in memory, and their cache."""
 
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from aidcard.builder.options import BuildOptions
 from aidcard.diagnostics import Finding, Problem
 from aidcard.output import Origin
+from aidcard.output.origin import state_of
 from aidcard.project.games import CheckedGame, StrPath
 from aidcard.project.revisions import RECORD_FILE
 
@@ -49,9 +51,11 @@ class BuildContents:
 class PendingBuild(NamedTuple):
     """A build that is ready to be written."""
 
-    origin: Origin
-    contents: BuildContents
+    # One for each language.
+    folders: tuple[tuple[Origin, BuildContents], ...]
     findings: tuple[Finding, ...]
+    # The record of overrides to save beside the game, if that has changed.
+    record: dict[Path, bytes]
 
 
 class BuildCache:
@@ -59,7 +63,8 @@ class BuildCache:
 
     def __init__(self, checked: CheckedGame, options: BuildOptions, history: "History") -> None:
         self.origin, self._cache = Origin.of(checked), options.open_cache()
-        self._key = self._cache.key("build", self.origin.state, history, replace(options, cores=0))
+        state = state_of(checked.loaded) if checked.loaded.source else self.origin.state
+        self._key = self._cache.key("build", state, history, replace(options, cores=0))
 
     def get(self) -> BuildContents | None:
         return self._cache.get(self._key, BuildContents)

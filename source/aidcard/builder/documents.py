@@ -13,6 +13,7 @@ from aidcard.document.book.covers import PrinterRules
 from aidcard.document.card import CardDocument, resolve_card
 from aidcard.document.change_marks import ChangeMarker
 from aidcard.document.resolver import DocumentContext
+from aidcard.errata.differences import booklet_of, marker_of
 from aidcard.layout.card.record import BuildRecord
 from aidcard.layout.sources import source_mark
 from aidcard.model.base import ID
@@ -42,6 +43,7 @@ class Documents:
         for_editor: bool = False,
     ) -> None:
         self.checked, self.options = checked, options
+        marker = marker or marker_of(checked)
         game, assets = checked.game, checked.loaded.assets
         self._sharing = Sharing(game, for_editor or options.draft)
         self.private_ids = list(self._sharing.privacy.documents)
@@ -64,6 +66,7 @@ class Documents:
             custom=assets.layouts,
             bleed=options.bleed,
             marked=bool(marker),
+            marks_own=bool(marker and marker.is_own),
             source_marker=source_mark if for_editor else None,
             books=frozenset(book.id for book in self.books if book.id not in self.private_ids),
         )
@@ -76,7 +79,8 @@ class Documents:
     @cached_property
     def web_context(self) -> DocumentContext:
         """The part of the game that the web reference shows."""
-        return self._context_for(self._sharing.game)
+        # The web reference can switch an expansion off, so it needs no marks.
+        return replace(self._context_for(self._sharing.game), marker=None)
 
     @cached_property
     def public_context(self) -> DocumentContext:
@@ -108,6 +112,11 @@ class Documents:
         return PrinterRules(
             shop.page_multiple, shop.last_page_blank, shop.safe, shop.binding, shop.separate_cover
         )
+
+    def booklet(self) -> BookDocument | None:
+        """For a game that extends another: the booklet of what differs."""
+        options = self.options
+        return booklet_of(self.checked, self.whole_context, options.paper, options.draft)
 
     def public_pdfs(self, pdfs: dict[str, MergedPdf]) -> dict[str, MergedPdf]:
         return {

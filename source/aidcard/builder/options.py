@@ -27,6 +27,8 @@ class BuildOptions:
     public: bool = False
     # Make this shop's files, in place of the usual ones. `for_shop` sets it.
     shop: "ShopOrder | None" = None
+    # Language codes, or `all`. With none, the game is built as it is written.
+    languages: tuple[str, ...] = ()
     # These two change only the speed. With `cores` at 0, all cores are used.
     cache: bool = True
     cores: int = 0

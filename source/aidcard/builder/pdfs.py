@@ -7,6 +7,7 @@ from functools import partial
 from aidcard.builder.documents import Documents
 from aidcard.diagnostics import GameError
 from aidcard.document.book import BookDocument
+from aidcard.errata.differences import BOOKLET
 from aidcard.pdf.book.whole import print_book
 from aidcard.pdf.card import get_ready, start_cards
 from aidcard.pdf.merge import MergedPdf
@@ -52,6 +53,8 @@ class PdfBuilder:
                     pool.spawn()
                 book = documents.book(book_id)
                 books[book_id] = print_book(book, self.backend, pool, write, progress)
+            if is_wanted(BOOKLET) and (booklet := documents.booklet()):
+                books[BOOKLET] = print_book(booklet, self.backend, pool, write)
             return finish_cards() | books
 
     def build_one(self, document_id: str, progress: Progress | None = None) -> MergedPdf:

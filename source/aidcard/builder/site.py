@@ -4,12 +4,14 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from aidcard.builder.documents import Documents
+from aidcard.builder.switches import Switches
 from aidcard.document.frame import Frame, resolve_frame
 from aidcard.document.inline import Inline
+from aidcard.errata.differences import BOOKLET
 from aidcard.pdf.merge import MergedPdf
 from aidcard.web import pages
 from aidcard.web.block_cache import BlockCache
-from aidcard.web.reference import ContentsLink, resolve_reference
+from aidcard.web.reference import ContentsLink, Switch, resolve_reference
 from aidcard.web.scripts import WORKER, offline_worker
 
 if TYPE_CHECKING:
@@ -34,8 +36,13 @@ class SiteBuilder:
         documents, single_file = self._documents, self._documents.options.single_file
         public = {name: pdf.data for name, pdf in documents.public_pdfs(pdfs).items()}
         reference = resolve_reference(documents.web_context, self._draft)
-        if history and not single_file:
-            reference = replace(reference, links=(self._history_link,))
+        if BOOKLET in public:
+            title = (Inline(documents.checked.game.say("differences")),)
+            reference = replace(reference, booklets=((BOOKLET, title),))
+        if not single_file:
+            switches = Switches(documents.checked, documents.options.languages)
+            links = (self._history_link,) if history else ()
+            reference = replace(reference, links=links, switches=switches.of_page(frozenset()))
         with documents.reporting_template_errors():
             index = pages.index_page(reference, *self._theme, public, single_file).encode()
         if single_file:
@@ -43,10 +50,20 @@ class SiteBuilder:
         card_ids = (card.id for card in documents.cards if card.id not in documents.private_ids)
         files = {f"{card_id}.html": self.card_page(card_id) for card_id in card_ids}
         files["index.html"] = index
+        for off, checked in switches.games.items():
+            other = SiteBuilder(Documents(checked, documents.options))
+            files[switches.page_name(off)] = other._reference_alone(switches.of_page(off))
         if history:
             files[HISTORY_PAGE] = self.history_page(history)
         offline = files | {f"{name}.pdf": data for name, data in public.items()}
         return files | {WORKER: offline_worker(offline)}
+
+    def _reference_alone(self, switches: tuple[Switch, ...]) -> bytes:
+        """Return a reference with no links to cards, since those of another game are beside it."""
+        reference = resolve_reference(self._documents.web_context, self._draft)
+        reference = replace(reference, cards=(), switches=switches)
+        with self._documents.reporting_template_errors():
+            return pages.index_page(reference, *self._theme, {}).encode()
 
     def preview_reference(self, block_cache: BlockCache) -> bytes:
         """Return the author's reference. It also shows private blocks and blocks on no card."""

@@ -52,9 +52,9 @@ def _games_here(start: str) -> list[str]:
 
 
 def _bundled(_: click.Context) -> Iterable[str]:
-    from aidcard.resources import bundled_games
+    from aidcard.resources import bundled_examples
 
-    return bundled_games()
+    return bundled_examples()
 
 
 def _codes(_: click.Context) -> Iterable[str]:

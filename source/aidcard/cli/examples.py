@@ -12,6 +12,7 @@ EXAMPLES = {
         "Make the PDFs and web pages, in build/my-game/": "build my-game",
         "Make a folder that you can give to players": "build my-game --public",
         "Make PDF/X files for a print shop": "build my-game --paper a4 --shop pdf-x1a",
+        "Make them in every language": "build my-game --language all",
     },
     "check": {
         "List errors, warnings and notes": "check my-game",
@@ -64,10 +65,17 @@ EXAMPLES = {
         "One column of the table `combat`, at +1": "odds my-game combat --column 2:1 --modifier 1",
         "The average hits in each column": "odds flying-colors large-vessels --part H --mean H",
     },
+    "overrides": {
+        "List what an expansion changes": "overrides smugglers",
+    },
     "schema": {"Save it in the game's folder": "schema > my-game/aidcard.schema.json"},
     "serve": {
         "Show a game while you edit it": "serve my-game",
         "Show it on A4 paper, and use port 8000": "serve my-game --paper a4 --port 8000",
+    },
+    "translate": {
+        "Start a French translation, or update it": "translate my-game fr",
+        "Make a spreadsheet for a translator": "translate my-game de --to-spreadsheet german.xlsx",
     },
 }
 

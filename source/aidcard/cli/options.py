@@ -41,6 +41,12 @@ root_option = click.option(
     metavar="DIR",
     help="Let a game use any file in DIR, not only the files in its own folder.",
 )
+language_option = partial(
+    click.option,
+    "--language",
+    metavar="CODE",
+    help="Use this translation, such as fr, instead of the game's own language.",
+)
 theme_option = click.option(
     "--theme",
     type=click.Choice(THEMES, case_sensitive=False),

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Final
 
 from aidcard.diagnostics.codes import CODES
@@ -82,6 +83,12 @@ class SourceMap:
     spans: dict[str, Span] = field(default_factory=dict)
     # Functions that compute the spans under an address, called when one of those is first needed.
     deferred: dict[str, Callable[[], Iterable[tuple[str, Span]]]] = field(default_factory=dict)
+    # The folders of the games that this one extends, the nearest first.
+    base_folders: tuple[Path, ...] = ()
+
+    def folders(self, address: str) -> tuple[Path, ...]:
+        """Return where to look for a file that is named at an address."""
+        return Path(self.span(address).source.name).parent, *self.base_folders
 
     def span(self, address: str) -> Span:
         """Return the span of an address, or else of its nearest parent that has one."""

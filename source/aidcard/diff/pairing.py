@@ -42,7 +42,9 @@ class Pairing:
         self._trees: dict[tuple[int, int], tuple[DiffNode, DiffNode, object]] = {}
         before, after = old.index.game, new.index.game
         self._pair(before.theme.icons, after.theme.icons)
-        for name in sorted(mapping_fields(after) - {"revisions"}):
+        for name in sorted(
+            mapping_fields(after) - {"revisions", "translations", "extends", "show_changes"}
+        ):
             for pair in self._pair(getattr(before, name), getattr(after, name)):
                 self._pair_members(*pair)
 

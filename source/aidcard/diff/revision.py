@@ -43,6 +43,7 @@ from aidcard.model.theme import Icon
 # These fields change nothing that a player sees, or their effect is reported in another way.
 IGNORED_FIELDS = {"at", "id", "allow", "include", "format", "number", "shared"}
 IGNORED_FIELDS |= {"revision", "revisions", "errata"}
+IGNORED_FIELDS |= {"extends", "show_changes", "translations", "translated", "source_language"}
 _UNDESCRIBED_FIELDS = {"name", "steps", "rules", "modifiers", "book_text"}
 _CHOICE_KEYS = {"order", "result-in", "roll-in", "style", "to"}
 

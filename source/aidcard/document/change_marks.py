@@ -24,6 +24,8 @@ class ChangeMarker:
     strikes: bool
     # The name of the earlier revision.
     since: str
+    # That is not an earlier revision, but the game that this one extends.
+    is_own: bool = False
 
     def for_variant(self, whole: Block, kept: Block) -> "ChangeMarker":
         """Return a marker that shows a step as removed if it moved to another side's card.
@@ -59,7 +61,7 @@ class ChangeMarker:
 
     def _removed(self, words: str, at: str, gap: str = "") -> Inlines:
         if not self.strikes:
-            return (Inline(gap + CUT, change="sign", at=at),)
+            return (Inline(gap + (CHANGED if self.is_own else CUT), change="sign", at=at),)
         old = Inline(" ".join(words.split()), change="old", at=at)
         return (*SPACE, old) if gap else (old,)
 
@@ -104,7 +106,9 @@ class ChangeMarker:
         after: Inlines = ()
         for _, a, b, c, d in (edit for edit in edits if edit[0] != "equal"):
             old_text = old_source[old_words[a].start() : old_words[b - 1].end()] if a < b else ""
-            removed = self._removed(old_text, at) if old_text and (self.strikes or c == d) else ()
+            is_told = self.is_own and any(tag != "equal" and y < z for tag, _, _, y, z in edits)
+            is_shown = old_text and (self.strikes or (c == d and not is_told))
+            removed = self._removed(old_text, at) if is_shown else ()
             if c == len(positions):
                 after = SPACE + removed if positions else removed
                 continue

@@ -68,7 +68,7 @@ def resolve_frame(
     rest += (spaced((sign,), reason) for sign, reason in builder.reasons())
     if marker := context.marker:
         key = builder.phrase(
-            "errata-key-struck" if marker.strikes else "errata-key",
+            "differences-key" if marker.is_own else "errata-key" + "-struck" * marker.strikes,
             old=marker.since,
             cut=CUT,
             changed=CHANGED,

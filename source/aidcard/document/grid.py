@@ -219,7 +219,7 @@ class _GridBuilder:
         numeric = self.rolled == axis or (axis == "columns" and table.columns.keys == "numbers")
         cell, colour = self._cell(key, column, numeric, marks), self.builder.colour(None, key)
         if self.rolled == "cells" and table.result_in == axis:
-            colour = self.result_colour(self.builder.index.plain(key)) or colour
+            colour = self.result_colour(self.builder.index.original.plain(key)) or colour
         return replace(cell, colour=colour) if colour else cell
 
     def _result_colour(self, text: str) -> Colour | None:
@@ -274,7 +274,7 @@ class _GridBuilder:
                 chance = self.chances.get(line.at, ())
                 cell = self._cell(line, 1 + c, numeric, self.doubts[r, c], chance)
                 if has_colours and not colour:
-                    colour = self.result_colour(self.builder.index.plain(line))
+                    colour = self.result_colour(self.builder.index.original.plain(line))
             else:
                 # Only a draft can have a row that is too short.
                 cell = GridCell((Inline("?", role="cue", at=row.at),), 1 + c, at=row.at)

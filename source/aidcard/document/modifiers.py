@@ -63,7 +63,7 @@ def badge(builder: PanelBuilder, table: Table) -> Inlines:
         text = " ".join([table.roll.source, *faces]).replace("-", "−")
         return (Inline(text, at=address(table.at, "roll")),)
     group = _only_group(table)
-    return builder.phrase("for-part", part=group.for_.name) if group and group.for_ else ()
+    return builder.phrase("for-part", part=group.for_.label) if group and group.for_ else ()
 
 
 def groups_in(table: Table, printed_in: Table) -> Iterator[Group]:
@@ -81,7 +81,7 @@ def group_heading(builder: PanelBuilder, group: Group) -> Inlines:
     title = builder.words(group.title) or builder.phrase(f"modifiers-{group.to}")
     plus = group.plus or {"row": "down", "column": "right"}.get(group.to)
     details = [
-        *(builder.phrase("for-part", part=group.for_.name) if group.for_ else ()),
+        *(builder.phrase("for-part", part=group.for_.label) if group.for_ else ()),
         *(builder.phrase(f"plus-{plus}") if plus else ()),
     ]
     detail = ", ".join(phrase.text for phrase in details if phrase.text)
@@ -129,9 +129,9 @@ def condition_of(builder: PanelBuilder, modifier: Modifier) -> Inlines:
     per = spaced(builder.phrase("per"), builder.words(modifier.per)) if modifier.per else ()
     limit = "max" if modifier.max == 1 else "max-many"
     text, when, of = builder.words(modifier.text), builder.words(modifier.when), modifier.of
-    is_said = of and re.search(rf"(?<!\w){re.escape(of.name)}(?!\w)", plain((*text, *per, *when)))
+    is_said = of and re.search(rf"(?<!\w){re.escape(of.label)}(?!\w)", plain((*text, *per, *when)))
     words = spaced(
-        (Inline(of.name, bold=True, at=of.at),) if of and not is_said else (),
+        (Inline(of.label, bold=True, at=of.at),) if of and not is_said else (),
         styled(text, italic=True),
         per,
         when,

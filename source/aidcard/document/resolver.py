@@ -71,10 +71,6 @@ class DocumentContext:
         at = address("words", key)
         return (Inline(before, at=at),) if before else (), (Inline(after, at=at),) if after else ()
 
-    def phrase_line(self, key: str) -> Line:
-        """Return a built-in phrase as a default for a text that the author has left out."""
-        return Line(self.index.game.say(key), address("words", key))
-
 
 class TextResolver:
     """Resolves the text of one element, and gives out its footnote signs in reading order."""

@@ -75,7 +75,7 @@ class StepWords:
         tags += (Tag("only", self._only(only)) for only in step.only)
         if step.each:
             clock = builder.index.clocks.get(step.each.name)
-            values = _format_values(clock.series.names) if clock else ""
+            values = _format_values([*clock.series.labels.values()]) if clock else ""
             (repeat,) = builder.phrase("each", "", "↻ {}", clock=self.clock(step.each))
             if 0 < len(values) <= 24:
                 repeat = replace(repeat, text=f"{repeat.text}: {values}")
@@ -99,10 +99,10 @@ class StepWords:
         clock = clocks.get(only.id)
         typed = only.values.names
         names = [name for value in typed for name in (clock and values_of(value, clock)) or [value]]
-        values = _format_values(names)
-        others = {
-            name for other in clocks.values() if other is not clock for name in other.series.names
-        }
+        labels = only.values.labels | (clock.series.labels if clock else {})
+        values = _format_values(names := [labels.get(name, name) for name in names])
+        other_clocks = (other for other in clocks.values() if other is not clock)
+        others = {name for other in other_clocks for name in other.series.labels.values()}
         # "Winter only" is clear by itself; "2 only" is not.
         if any(len(name) < 3 or not name[0].isalpha() or name in others for name in names):
             values = f"{self.clock(Ref(only.id))} {values}"

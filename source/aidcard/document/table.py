@@ -4,13 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from aidcard.analysis.odds.chance import percent
-from aidcard.analysis.odds.lookup import TableLookup
+from aidcard.analysis.odds.lookup import TableLookup, target_results
 from aidcard.document.grid import resolve_grid
 from aidcard.document.inline import Inline, Inlines, Paragraph, keep_on_one_line, spaced, styled
 from aidcard.document.modifiers import badge, groups_in, modifier_sections
 from aidcard.document.panel import Panel, Section, SectionEntry
 from aidcard.document.panel_builder import PanelBuilder
-from aidcard.document.resolver import DocumentContext
 from aidcard.model import base
 from aidcard.model.modifier import Use
 from aidcard.model.ranges import Style, open_ends, parse_key
@@ -62,16 +61,12 @@ def _chances(builder: PanelBuilder, table: Table) -> dict[str | int, Inlines]:
 def _target_grid(builder: PanelBuilder, target: Target) -> Grid:
     number = target.at_least or target.at_most or Line("")
     phrase = "at-least" if target.at_least else "at-most"
-    ranged = any(part.sense in open_ends() for part in parse_key(number.source, Style()))
+    ranged = any(part.sense in open_ends() for part in parse_key(number.original.source, Style()))
     needed = number if ranged else Line(builder.say(phrase, number=number.source), number.at)
-    line, (success, failure) = builder.context.phrase_line, target_results(builder.context, target)
+    game = builder.index.game
+    line, (success, failure) = game.phrase_line, target_results(game, target)
     rows = Row(needed, (success,)), Row(line("otherwise"), (failure,))
     return Grid(line("roll"), (line("result"),), rows)
-
-
-def target_results(context: DocumentContext, target: Target) -> tuple[Line, Line]:
-    """Return the texts for a roll that reaches the target and for a roll that misses it."""
-    return target.pass_ or context.phrase_line("pass"), target.fail or context.phrase_line("fail")
 
 
 def _entries(builder: PanelBuilder, entries: tuple[base.Entry, ...]) -> Iterator[SectionEntry]:
@@ -82,7 +77,7 @@ def _entries(builder: PanelBuilder, entries: tuple[base.Entry, ...]) -> Iterator
 
 def _code(builder: PanelBuilder, entry: base.Entry) -> Inline:
     colour = builder.colour(entry.colour) if isinstance(entry, Code) else None
-    return Inline(entry.name, role="code" if colour else "", colour=colour, at=entry.at)
+    return Inline(entry.label, role="code" if colour else "", colour=colour, at=entry.at)
 
 
 def _legend(builder: PanelBuilder, legend: tuple[Code, ...]) -> tuple[Section, ...]:

@@ -10,6 +10,7 @@ from aidcard.document.panel_builder import PanelBuilder
 from aidcard.document.resolver import DocumentContext
 from aidcard.document.table import LEGEND_GAP, inline_legend
 from aidcard.model.base import Element, Entry
+from aidcard.model.phrases import term_pattern
 
 
 @dataclass(frozen=True)
@@ -41,14 +42,14 @@ def resolve_terms(
     context: DocumentContext, terms: tuple[Entry, ...], panels: list[Panel]
 ) -> CardTerms:
     builder = PanelBuilder(context, Element())
-    used = _used((term.name for term in terms), panels)
-    meanings = {term.name: inline_legend(builder, (term,)) for term in terms if term.name in used}
+    used = _used((term.label for term in terms), panels)
+    meanings = {t.label: inline_legend(builder, (t,)) for t in terms if t.label in used}
     return CardTerms(builder.phrase("terms", "cue"), meanings, builder.footnotes())
 
 
 def _used(names: Iterable[str], panels: Iterable[PanelHeader]) -> tuple[str, ...]:
     text = "\n".join(panel.printed for panel in panels)
-    return tuple(n for n in names if re.search(rf"(?<![^\W\d]){re.escape(n)}s?(?!\w)", text))
+    return tuple(name for name in names if re.search(term_pattern(name, any_case=False), text))
 
 
 def _signs(words: Iterable[Inline]) -> set[str]:

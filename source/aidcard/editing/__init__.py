@@ -6,22 +6,25 @@ its tree differs from the old one in exactly the way that was asked for.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 
 from aidcard.diagnostics import GameError, Span
 from aidcard.editing import values
 from aidcard.editing.alignment import align
 from aidcard.editing.edits import Edit, EditError, Insert, Move, Remove, Set
+from aidcard.editing.overriding import Overrider, typed_tree
 from aidcard.editing.plan import Plan
 from aidcard.editing.yaml_text import OverlapError, Patch, YamlText
 from aidcard.loader import load_tree
-from aidcard.loader.source_tree import Kind, TreeNode
+from aidcard.loader.source_tree import Kind, SourceTree, TreeNode
 from aidcard.syntax import files
 
 __all__ = ["Edit", "EditError", "EditableGame", "Insert", "Move", "Remove", "Set"]
 
 _BY_HAND = "make this change in a text editor"
+_OVERRIDE_MISTAKES = "override-gone", "unknown-key", "duplicate-key"
 
 
 class EditableGame:
@@ -39,7 +42,7 @@ class EditableGame:
         unsaved: Mapping[Path, bytes] | None = None,
     ) -> None:
         self._location = name, path, root
-        self.loaded, self.tree, yaml_files = load_tree(name, path, root, unsaved or {})
+        self.loaded, self.tree, yaml_files, self.merged = load_tree(name, path, root, unsaved or {})
         if not self.loaded.game or any(f.code == "syntax" for f in self.loaded.findings):
             raise GameError(self.loaded.findings)
         self._files = {file.root.span.source: file for file in yaml_files}
@@ -52,6 +55,48 @@ class EditableGame:
         All addresses refer to the game as it is before the edits. If the edits copy nodes from
         another game, pass that game as `copies_from`.
         """
+        if not self.merged:
+            return self._edited(edits, copies_from)
+        overrider = self._overrider()
+        if wholes := overrider.wholes(edits):
+            return self._retyped(overrider.copying(wholes)).edited(*edits, copies_from=copies_from)
+        own = [edit for edit in edits if overrider.is_own(edit)]
+        game = self._edited(own, copies_from) if own else self
+        others = [edit for edit in edits if edit not in own]
+        return game._retyped(game._overrider().overriding(others)) if others else game
+
+    def reverted(self, span: Span) -> "EditableGame":
+        """Return the game without the override that is typed at a place."""
+        return self._retyped(self._overrider().reverting(span), may_break=True)
+
+    @cached_property
+    def _typed(self) -> SourceTree:
+        return typed_tree(
+            f for f in self._files.values() if not self.loaded.is_inherited(f.root.span)
+        )
+
+    def _overrider(self) -> Overrider:
+        assert self.merged
+        return Overrider(self.loaded, self.tree, self.merged, self._typed)
+
+    def _retyped(self, edits: Sequence[Edit], may_break: bool = False) -> "EditableGame":
+        """Edit the game's own files as they are typed. That must not make a new mistake in them."""
+        plan = Plan(self._typed, edits)
+        result = self._with(plan.patches(self._text_of))
+        tops = (
+            (node, result._typed.nodes[at])
+            for at, node in self._typed.nodes.items()
+            if not node.parent
+        )
+        if plan.short_forms or any(any(plan.differences(*pair)) for pair in tops):
+            raise EditError("the override would not read as intended", _BY_HAND)
+        known = {(finding.code, finding.message) for finding in self.loaded.findings}
+        for finding in () if may_break else result.loaded.findings:
+            if finding.code in _OVERRIDE_MISTAKES and (finding.code, finding.message) not in known:
+                raise EditError(f"this cannot be an override: {finding.message}", _BY_HAND)
+        return result
+
+    def _edited(self, edits: Sequence[Edit], copies_from: "EditableGame | None") -> "EditableGame":
         game = self
         while (short_forms := (plan := Plan(game.tree, edits)).short_forms) or plan.missing:
             if plan.missing:
@@ -81,7 +126,8 @@ class EditableGame:
         Return the new game, the spans of the grids that changed, and the spans of those that were
         left alone because aligning would change their content.
         """
-        grids = {node.span: node for node in self.tree.nodes.values() if node.kind is Kind.GRID}
+        own = (node for node in self.tree.nodes.values() if not self.loaded.is_inherited(node.span))
+        grids = {node.span: node for node in own if node.kind is Kind.GRID}
         patches = {
             span: [(self._text_of(grid), patch) for patch in align(self._text_of(grid), grid)]
             for span, grid in grids.items()
@@ -127,23 +173,33 @@ class EditableGame:
         return sum(line.count("#") for source in self._files for line in source.lines)
 
     def _patched(self, patches: Iterable[tuple[YamlText, Patch]], plan: Plan) -> "EditableGame":
+        result = self._with(patches)
+        if wrong := list(plan.differences(self.tree.nodes[""], result.tree.nodes[""])):
+            message = f"`{wrong[0] or 'the game'}` would not read as intended after this change"
+            raise EditError(message, f"check the names of the keys, or {_BY_HAND}", wrong)
+        return result
+
+    def _with(self, patches: Iterable[tuple[YamlText, Patch]]) -> "EditableGame":
         by_file: dict[YamlText, list[Patch]] = defaultdict(list)
         for yaml, patch in patches:
             by_file[yaml].append(patch)
         contents = dict(self.contents)
         for yaml, file_patches in by_file.items():
+            if self.loaded.is_inherited(yaml.file.root.span):
+                raise base_is_read_only(yaml.file.path)
             contents[yaml.file.path] = _new_bytes(yaml, file_patches)
         try:
-            result = EditableGame(*self._location, contents)
+            return EditableGame(*self._location, contents)
         except GameError as error:
             reason = error.findings[0]
             message = f"the game would not load after this change: {reason.message}"
             hint = reason.hint if reason.code == "too-large" else _BY_HAND
             raise EditError(message, hint) from error
-        if wrong := list(plan.differences(self.tree.nodes[""], result.tree.nodes[""])):
-            message = f"`{wrong[0] or 'the game'}` would not read as intended after this change"
-            raise EditError(message, f"check the names of the keys, or {_BY_HAND}", wrong)
-        return result
+
+
+def base_is_read_only(path: Path) -> EditError:
+    message = f"`{path.name}` belongs to the game that this one extends"
+    return EditError(message, "open that game to change it")
 
 
 def _new_bytes(yaml: YamlText, patches: list[Patch]) -> bytes:

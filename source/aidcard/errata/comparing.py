@@ -107,7 +107,7 @@ class RevisionPair:
     def problems(self) -> Iterator[Problem]:
         """Warn if the game has changed and its `revision` has not."""
         old, new = self.old.checked.game, self.new.checked.game
-        if self.changes and old.revision == new.revision:
+        if self.changes and old.revision == new.revision and not self.old.is_of_base:
             was = f"is still {self.new.name}" if new.revision else "is missing"
             message = f"the game has changed since `{self.old.label}`, but its `revision` {was}"
             hint = "write a new `revision`, so that players can see which version they have"
@@ -149,19 +149,21 @@ def compare(old: str, new: str, root: StrPath | None) -> RevisionPair:
 
 def since(name: str, new: LoadedRevision, file: Path, root: StrPath | None) -> LoadedRevision:
     """Load an old revision by its name in the `revisions` of `new`, or else by path or in git."""
-    listed = next(
-        (release for release in new.checked.game.revisions if release.name.source == name), None
-    )
-    if not listed:
-        return revision_of(name, file, root)
-    places = new.checked.loaded.places
-    folder = Path(places.span(listed.at).source.name).parent
+    latest, places = new.checked, new.checked.loaded.places
+    names = ((r, (r.name.source, r.name.original.source)) for r in latest.game.revisions)
+    if not (listed := next((release for release, own in names if name in own), None)):
+        return revision_of(name, file, root, latest=latest)
+    span, within = places.span(listed.at), Path(root) if root else latest.loaded.root
+    # A game with no `revisions` of its own has those of its base.
+    base = next((layer.file for layer in latest.loaded.layers[:-1] if layer.has(span)), None)
     try:
-        path = inside(Path(root) if root else file.parent, folder, listed.source.partition(":")[0])
+        path = inside(within, Path(span.source.name).parent, listed.source.partition(":")[0])
     except ParseError as error:
         problem = Problem(error.code, listed.at, str(error), error.hint)
         raise GameError([places.locate(problem)]) from error
     # An old copy may share the pictures of the game that lists it.
     if on_disk(str(path)):
-        return replace(revision_of(str(path), file, root or file.parent), label=name, release=name)
-    return replace(revision_of(listed.source, file, root, in_git=True), label=name, release=name)
+        old = revision_of(str(path), base or file, within, latest=latest)
+    else:
+        old = revision_of(listed.source, base or file, root, in_git=True, latest=latest)
+    return replace(old, label=name, release=listed.name.source, is_of_base=bool(base))

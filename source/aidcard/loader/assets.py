@@ -1,6 +1,6 @@
 """Read the images, fonts and layouts that a game uses."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from math import inf
 from pathlib import Path
 from typing import TypeVar
@@ -17,6 +17,7 @@ from aidcard.model.book import Figure
 from aidcard.model.card import Steering
 from aidcard.model.game import Game
 from aidcard.model.markup import BUNDLED
+from aidcard.model.translation import PictureSwap
 from aidcard.model.walk import walk
 from aidcard.syntax import files
 
@@ -24,7 +25,10 @@ T = TypeVar("T")
 Faces = dict[tuple[bool, bool], bytes]
 
 
-def read_assets(game: Game, places: SourceMap, root: Path) -> tuple[Assets, list[Problem]]:
+def read_assets(
+    game: Game, places: SourceMap, root: Path, swaps: Iterable[PictureSwap] = ()
+) -> tuple[Assets, list[Problem]]:
+    """Read the files that a game names. `swaps` are those of the language that it is in."""
     layouts, problems = read_layouts(game.theme.layouts, places, root)
     reader = Images(root)
     # Errors are cached too, so that a large damaged file is not read again for each use.
@@ -32,12 +36,15 @@ def read_assets(game: Game, places: SourceMap, root: Path) -> tuple[Assets, list
 
     def read(name: str, at: str, parse: Callable[[Path], T], needle: str = "") -> T | None:
         try:
-            return parse(files.inside(root, Path(places.span(at).source.name).parent, name))
+            return parse(files.first_inside(root, places.folders(at), name))
         except ParseError as error:
             problems.append(Problem(error.code, at, str(error), error.hint, needle))
             return None
 
+    swapped: dict[Path, Path] = {}
+
     def image(path: Path) -> Image:
+        path = swapped.get(path.resolve(), path)
         if (real := path.resolve()) not in results:
             try:
                 results[real] = reader.of_file(path)
@@ -50,6 +57,12 @@ def read_assets(game: Game, places: SourceMap, root: Path) -> tuple[Assets, list
     def faces(file: File | None) -> Faces:
         return (read(file.name, file.at, _faces) if file else None) or {}
 
+    def checked_path(path: Path) -> Path:
+        image(path)
+        return path.resolve()
+
+    pairs = [[read(f.name, f.at, checked_path) for f in (s.name, s.file)] for s in swaps]
+    swapped |= {old: new for old, new in pairs if old and new}
     images: dict[tuple[str, str], Image | None] = {}
     # For each image, the most pixels of height that any use needs.
     needed: dict[Image, float] = {}

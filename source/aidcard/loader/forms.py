@@ -19,7 +19,7 @@ from aidcard.model.theme import Icon
 from aidcard.syntax.budget import GameTooLarge
 from aidcard.syntax.nodes import Items, Node, Pairs
 
-_SIGNED = re.compile(rf"([+{DASHES}-](?:\d{{1,9}}|\?))(?::?\s+(.*)|)", re.DOTALL)
+SIGNED = re.compile(rf"([+{DASHES}-](?:\d{{1,9}}|\?))(?::?\s+(.*)|)", re.DOTALL)
 
 
 def _modifier(reader: ModelReader, node: Node, at: str) -> Modifier | None:
@@ -31,7 +31,7 @@ def _modifier(reader: ModelReader, node: Node, at: str) -> Modifier | None:
 
 
 def _signed(at: str, **values: Any) -> Modifier:
-    if "text" in values and (match := _SIGNED.fullmatch(values["text"].source)):
+    if "text" in values and (match := SIGNED.fullmatch(values["text"].source)):
         when = Line(match[2], f"{at}/when") if match[2] else None
         values.update(add=Amount.parse(match[1]), when=when, text=None)
     return Modifier(at=at, **values)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import MISSING, dataclass, fields
 from functools import cache
-from typing import Annotated, Any, get_origin, get_type_hints
+from typing import Annotated, Any, get_args, get_origin, get_type_hints
 
 from aidcard.diagnostics import Finding, Span, nearest
 from aidcard.model.base import Shape, key_of
@@ -46,6 +46,14 @@ def keys_less(shape: type, *given: str) -> tuple[dict[str, Key], tuple[str, ...]
     """Return a shape's keys without the `given` fields, and the names of the required ones."""
     keys = {name: key for name, key in keys_of(shape).items() if key.field not in given}
     return keys, tuple(name for name, key in keys.items() if key.required)
+
+
+def shapes_in(kind: Any) -> Iterator[type[Shape]]:
+    """Yield the shapes that a type is, or is a list or a choice of."""
+    if isinstance(kind, type) and issubclass(kind, Shape):
+        yield kind
+    for argument in get_args(kind):
+        yield from shapes_in(argument)
 
 
 def choose_shape(kinds: tuple[Any, ...], node: Node) -> Any:

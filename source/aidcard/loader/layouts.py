@@ -25,14 +25,14 @@ def read_layouts(
 ) -> tuple[dict[str, Source], list[Problem]]:
     """Read the folder that the theme names, or else a folder `layouts` beside the game."""
     at = named.at if named else ""
-    home = Path(places.span(at).source.name).parent
+    homes = places.folders(at)
     found: dict[str, Source] = {}
     problems: list[Problem] = []
     images = Images()
     try:
-        if not named and not (home / "layouts").is_dir():
+        if not named and not any((home / "layouts").is_dir() for home in homes):
             return {}, []
-        folder = files.inside(root, home, named.name if named else "layouts")
+        folder = files.first_inside(root, homes, named.name if named else "layouts")
         if not folder.is_dir():
             raise ParseError(f"there is no folder `{folder}`", "check the name", "missing-file")
         for name in _names_in(folder, root):

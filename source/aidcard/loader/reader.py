@@ -28,6 +28,7 @@ from aidcard.model.base import (
     ID,
     Addresses,
     ByKey,
+    File,
     Item,
     ParseError,
     Remark,
@@ -293,7 +294,7 @@ class ModelReader:
         if kind is str:
             return key.value
         if not hasattr(kind, "parse"):
-            return Line(key.value, at)
+            return kind(key.value, at) if kind is File else Line(key.value, at)
         try:
             return kind.parse(key.value)
         except ParseError as error:

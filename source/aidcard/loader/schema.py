@@ -27,6 +27,8 @@ _MAPPING: Schema = {"type": "object"}
 _NON_KEY_CHARACTER = "[^a-z_-]"
 # Accepts `at night` in `{when: in fog, at night}`, which an editor reads as a key with no value.
 _AFTER_COMMA = {_NON_KEY_CHARACTER: {"type": "null", "errorMessage": "This is not a key here."}}
+# A schema sees one file, so it cannot tell whether that is part of a game with `extends`.
+_OVERRIDING: Schema = {"^(after|before|cells|overrides|remove)$": {}}
 
 
 def schema_text() -> str:
@@ -82,11 +84,11 @@ class _SchemaBuilder:
             keys[name.replace("our", "or")] = keys[name] | {"doNotSuggest": True}
         schema = {"properties": keys, "additionalProperties": False}
         if shapes[0].SHORT not in ("text", "title", "reason"):
-            return schema | {"patternProperties": _AFTER_COMMA}
+            return schema | {"patternProperties": _AFTER_COMMA | _OVERRIDING}
         # `- Fire: roll 1d6` is a line of text, but `- Title: Fire` is a mistake.
         capitals = "|".join(name.capitalize() for name in keys)
         return schema | {
-            "patternProperties": {f"^(?!({capitals})$).*{_NON_KEY_CHARACTER}": {}},
+            "patternProperties": {f"^(?!({capitals})$).*{_NON_KEY_CHARACTER}": {}} | _OVERRIDING,
             "if": {"minProperties": 2},
             "then": {"patternProperties": _AFTER_COMMA},
         }

@@ -107,6 +107,12 @@ class Ref:
 
     name: str
     at: str = field(default="", compare=False)
+    # In a translation: what is printed in place of a name that is a heading or a code.
+    translated: str = field(default="", compare=False)
+
+    @property
+    def label(self) -> str:
+        return self.translated or self.name
 
 
 @dataclass(frozen=True)
@@ -163,6 +169,8 @@ class Element(Shape):
     allow: Annotated[tuple[Waiver, ...], BY_NAME] = key(
         "Findings to accept here and in everything inside, as `{code: reason}`.", default=()
     )
+    # In a translation: what is printed in place of its name or its id.
+    translated: str = field(default="", compare=False)
 
 
 @yaml_mapping
@@ -183,6 +191,11 @@ class Entry(Element):
 
     name: str = key("The abbreviation, code, sign or space that is explained.")
     text: Line = key("What it means.")
+
+    @property
+    def label(self) -> str:
+        """The name as it prints."""
+        return self.translated or self.name
 
 
 @yaml_mapping
@@ -244,4 +257,5 @@ def heading(thing: Item) -> Line:
     """Return an item's title, or else its id written as words."""
     title: Line | None = getattr(thing, "title", None)
     words = thing.id.replace("-", " ")
-    return title or Line(words[:1].upper() + words[1:], thing.at)
+    line = title or Line(words[:1].upper() + words[1:], thing.at)
+    return Line(thing.translated, thing.at, line) if thing.translated else line

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Annotated, Literal, get_args, get_type_hints
 
@@ -18,6 +18,7 @@ from aidcard.model.base import (
     ParseError,
     Ref,
     Shape,
+    address,
     key,
     yaml_mapping,
 )
@@ -39,6 +40,7 @@ from aidcard.model.sequence import Clock, Sequence, Series
 from aidcard.model.table import Table
 from aidcard.model.text import Line
 from aidcard.model.theme import NamedColour, Theme, Value
+from aidcard.model.translation import Translation
 from aidcard.model.walk import walk
 
 FORMAT = 1
@@ -122,6 +124,17 @@ class Shared:
     colours: Mapping[str, Colour] = field(default_factory=dict)
 
 
+@dataclass(frozen=True)
+class SourceLanguage:
+    """What a translated game keeps from the game as it was written."""
+
+    language: str
+    words: tuple[Word, ...]
+    # The translated name of the default card, and the translation's `paper`.
+    card_name: str = ""
+    paper: str | None = None
+
+
 @yaml_mapping
 class Game(Element):
     """The whole game: the top level of its YAML file. A title and one block are enough."""
@@ -155,6 +168,9 @@ class Game(Element):
     words: Annotated[tuple[Word, ...], BY_NAME] = key(
         "Your own wording for the words that aidcard adds.", default=()
     )
+    translations: Annotated[tuple[Translation, ...], BY_NAME] = key(
+        "The paper, pictures and fonts of each translation, as in `{fr: {paper: a4}}`.", default=()
+    )
     theme: Theme = key(
         "The look of the game: a theme's name, such as `parchment`, or your own colours and fonts.",
         default=Theme(),
@@ -167,6 +183,17 @@ class Game(Element):
     )
     errata: Errata = key(
         "Your notes on what changed, and answers to players' questions.", default=Errata()
+    )
+    extends: tuple[File, ...] = key(
+        "The folder or file of a game to start from, or a list of them. This game then says only "
+        "what differs.",
+        default=(),
+    )
+    show_changes: tuple[Literal["marks", "booklet", "switch"], ...] = key(
+        "How a game with `extends` shows what differs: `marks` on its cards and books, a short "
+        "`booklet`, and a `switch` in the web reference.",
+        default=("marks", "booklet", "switch"),
+        default_text="[marks, booklet, switch]",
     )
     include: tuple[File, ...] = key(
         "More YAML files that are part of the game. They must be inside the game's folder.",
@@ -209,6 +236,7 @@ class Game(Element):
         "The player aids to print, by id. If left out, one card has all the blocks.", default=()
     )
     shared: Shared | None = field(default=None, compare=False)
+    source_language: SourceLanguage | None = field(default=None, compare=False)
 
     @cached_property
     def blocks(self) -> tuple[Block, ...]:
@@ -219,6 +247,18 @@ class Game(Element):
         has_font = bool(self.theme.font or self.theme.extra_fonts)
         language = language_of_words(self.language, has_font=has_font)
         return Phrases(language, {word.name: word.text.source for word in self.words})
+
+    @cached_property
+    def in_source_language(self) -> "Game":
+        """The game with the `language` and `words` that it was written with. Its texts stay."""
+        if not (source := self.source_language):
+            return self
+        return replace(self, language=source.language, words=source.words, source_language=None)
+
+    def phrase_line(self, key: str) -> Line:
+        """Return a built-in phrase as a default for a text that the author has left out."""
+        line = Line(self.in_source_language.say(key), address("words", key))
+        return Line(self.say(key), line.at, line) if self.source_language else line
 
     @cached_property
     def colour_names(self) -> Mapping[str, Colour]:
@@ -254,7 +294,9 @@ class Game(Element):
         is_wanted = self.default_card and (not self.shared or self.shared.default_card)
         if cards or not blocks or not is_wanted:
             return cards
-        return (Card(id="card", blocks=blocks),)
+        source = self.source_language or SourceLanguage("", ())
+        size = Card().size.on(source.paper)
+        return (Card(id="card", blocks=blocks, size=size, translated=source.card_name),)
 
 
 def _parsed(name: str, named: Mapping[str, Colour]) -> Colour | None:

@@ -9,6 +9,8 @@ from aidcard.resources import LAYOUTS
 
 _FOLDER = LAYOUTS / "languages"
 BLANK = re.compile(r"\{(\w+)\}")
+# A letter of a script that has spaces between its words, unlike Chinese and Japanese.
+SPACED_LETTER = r"[^\W\d\u2e80-\U0003ffff]"
 # The forms of a word, as in `{square|squares}`. The number before them chooses one.
 FORMS = re.compile(r"\{([^{}|=]*(?:\|[^{}|=]*)+)\}")
 
@@ -28,6 +30,20 @@ def built_in(language: str) -> dict[str, str]:
 @cache
 def _signals() -> dict[str, dict[str, list[str]]]:
     return tomllib.loads((_FOLDER / "signals.toml").read_text("utf-8"))
+
+
+def is_abbreviation(name: str) -> bool:
+    return name[1:] != name[1:].lower()
+
+
+def term_pattern(name: str, *, any_case: bool) -> str:
+    """Return a pattern for a term as a whole word. An abbreviation matches only in its own case."""
+    typed = re.escape(name)
+    typed = f"(?i:{typed})" if any_case and not is_abbreviation(name) else typed
+    if name[-1:] >= "\u2e80":
+        return typed
+    # With the name first, a search can skip ahead to it.
+    return rf"{typed}(?<!{SPACED_LETTER}{typed})s?(?!{SPACED_LETTER}|\d)"
 
 
 def with_plurals(text: str, language: str, number_before: Callable[[str], float | None]) -> str:
@@ -91,4 +107,6 @@ class Phrases:
     def leads(self, text: str, kind: str) -> bool:
         """Return whether a condition already starts with "if", "until" or a similar word."""
         first = re.split("[ ’']", text.casefold())[0]
-        return first in (*self.signals(kind), self(kind).casefold().partition(" ")[0])
+        cues = *self.signals(kind), self(kind).casefold().partition(" ")[0]
+        # Chinese and Japanese have no space after such a word.
+        return any(first == cue or (cue >= "\u2e80" and first.startswith(cue)) for cue in cues)

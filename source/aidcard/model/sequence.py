@@ -33,7 +33,12 @@ class Series:
 
     @property
     def names(self) -> list[str]:
-        return [value.source for value in self.values]
+        return [value.original.source for value in self.values]
+
+    @property
+    def labels(self) -> dict[str, str]:
+        """What each name prints, which in a translation is another word."""
+        return {value.original.source: value.source for value in self.values}
 
     @cached_property
     def lookup(self) -> "SeriesLookup":
@@ -183,8 +188,8 @@ class SeriesLookup:
     def __init__(self, values: tuple[Line, ...]) -> None:
         self.places: dict[str, list[int]] = {}
         for n, value in enumerate(values):
-            self.places.setdefault(value.source, []).append(n)
-        numbered = ((_integer(value.source), n) for n, value in enumerate(values))
+            self.places.setdefault(value.original.source, []).append(n)
+        numbered = ((_integer(value.original.source), n) for n, value in enumerate(values))
         self._integers = sorted((number, n) for number, n in numbered if number is not None)
 
     def within(self, typed: str) -> list[int]:
@@ -208,4 +213,4 @@ def values_of(typed: str, clock: Clock) -> list[str]:
     series = clock.series
     if typed in series.lookup.places:
         return [typed]
-    return [series.values[n].source for n in series.lookup.within(typed)]
+    return [series.values[n].original.source for n in series.lookup.within(typed)]

@@ -326,14 +326,15 @@ class Keys(tuple[Line, ...]):
     def _indexes(self) -> dict[str, list[int]]:
         indexes: dict[str, list[int]] = {}
         for index, line in enumerate(self):
-            indexes.setdefault(_normalized(line), []).append(index)
+            indexes.setdefault(_normalized(line.original), []).append(index)
         return indexes
 
     @cached_property
     def _first_lines(self) -> dict[str, list[int]]:
         indexes: dict[str, list[int]] = {}
         for index, line in enumerate(self):
-            words = "".join(run.text for run in line.runs if not (run.image or run.link)).strip()
+            runs = line.original.runs
+            words = "".join(run.text for run in runs if not (run.image or run.link)).strip()
             indexes.setdefault(_squeezed(words.partition("\n")[0]), []).append(index)
         return indexes
 

@@ -16,6 +16,12 @@ class Line:
 
     source: Final[str]
     at: Final[str] = field(default="", compare=False)
+    translates: "Final[Line | None]" = field(default=None, compare=False, repr=False)
+
+    @property
+    def original(self) -> "Line":
+        """The text in the game's own language. Keys, rolls and amounts are read only from that."""
+        return self.translates or self
 
     @cached_property
     def runs(self) -> tuple[Run, ...]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import fields, is_dataclass, replace
 from functools import cache
+from operator import is_not
 from typing import Any, TypeVar, get_args, get_type_hints
 
 from aidcard.model.base import Ref
@@ -44,11 +45,12 @@ def rebuilt(thing: T, change: Callable[[Any], object]) -> T:
     parts: dict[str, object] = {}
     for name in _fields(type(thing)):  # type: ignore[arg-type]
         if type(value := getattr(thing, name)) is tuple:
-            members = (change(rebuilt(member, change)) for member in value)
-            parts[name] = tuple(member for member in members if member is not None)
-        elif value is not None:
-            parts[name] = change(rebuilt(value, change))
-    return changed(thing, **parts) if parts else thing
+            members = [change(rebuilt(member, change)) for member in value]
+            if any(map(is_not, members, value)):
+                parts[name] = tuple(member for member in members if member is not None)
+        elif value is not None and (part := change(rebuilt(value, change))) is not value:
+            parts[name] = part
+    return replace(thing, **parts) if parts else thing  # type: ignore[type-var]
 
 
 def changed(thing: T, **values: Any) -> T:

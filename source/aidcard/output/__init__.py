@@ -60,7 +60,7 @@ def write_outputs(
     nothing, and raise `GameError` with the cause and `findings`.
     """
     folder = out / disk_name(str(folder.relative_to(out)))
-    target = folder / subfolder
+    target = folder / (subfolder or origin.language)
     files = {disk_name(name): data for name, data in files.items()}
     try:
         if not files and not folder.is_dir():

@@ -5,6 +5,7 @@ import unicodedata
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from aidcard.loader import LoadedGame
 from aidcard.project.games import CheckedGame
 from aidcard.project.named_files import named_by
 from aidcard.resources import GAMES
@@ -26,19 +27,24 @@ class Origin:
     sources: frozenset[str] = frozenset()
     # The name of the game's output folder.
     name: str = ""
+    # For a translation: its code, which is the name of its subfolder.
+    language: str = ""
 
     @classmethod
     def of(cls, checked: CheckedGame) -> "Origin":
-        loaded = checked.loaded
-        file, layouts = Path(loaded.places.whole.source.name), loaded.assets.layouts
-        # A layout's `Source` has a path, which depends on where the command is run.
-        lines = sorted((name, source.lines) for name, source in layouts.items())
-        # Use the game as loaded. In an export, `checked.game` is only its shared part.
-        state = digest(loaded.game, replace(loaded.assets, layouts={}), lines)
+        # All languages have one state, so that building one does not make another outdated.
+        loaded = checked.loaded.source or checked.loaded
+        file, layouts = loaded.file, loaded.assets.layouts
         sources = {*named_by(file, Path(file.resolve().anchor), loaded)}
         sources |= {Path(source.name) for source in layouts.values()}
         paths = frozenset(map(_comparable, sources))
-        return cls(file, checked.game.title.source, state, paths, loaded.name)
+        title, language = checked.game.title.original.source, checked.game.language
+        language = language if checked.loaded.source else ""
+        return cls(file, title, state_of(loaded), paths, loaded.name, language)
+
+    def folder(self, out: Path) -> Path:
+        """Return the folder that the game's files go to in this language."""
+        return out / self.name / self.language
 
     def is_source(self, path: Path) -> bool:
         return _comparable(path) in self.sources
@@ -58,6 +64,17 @@ class Origin:
         else:
             route = file.as_posix()
         return digest(unicodedata.normalize("NFC", readable(route)))[:16]
+
+
+def state_of(loaded: LoadedGame) -> str:
+    """Return a digest of a game as loaded, and not only of the part that is shared."""
+    # A layout's `Source` has a path, which depends on where the command is run.
+    lines = sorted((name, source.lines) for name, source in loaded.assets.layouts.items())
+    layers = [
+        (layer.title, [(o.name, o.base_text) for o in layer.overrides]) for layer in loaded.layers
+    ]
+    base = loaded.base and (state_of(loaded.base), layers)
+    return digest(loaded.game, replace(loaded.assets, layouts={}), lines, base)
 
 
 def without_case(name: str) -> str:

@@ -47,6 +47,14 @@ class Cleanup:
     # Which of the removed and kept files are private.
     private: frozenset[Path] = frozenset()
 
+    def __add__(self, other: "Cleanup") -> "Cleanup":
+        removed, kept = self.removed + other.removed, tuple(dict(self.kept + other.kept).items())
+        return Cleanup(removed=removed, kept=kept, private=self.private | other.private)
+
+    def apart_from(self, written: Collection[Path]) -> "Cleanup":
+        """Leave out the files that were removed as outdated, and then written again."""
+        return replace(self, removed=tuple(path for path in self.removed if path not in written))
+
 
 class FolderUpdate:
     """One write to `target`, which is a game's `folder` or a subfolder. Lock `folder` first."""
@@ -139,7 +147,8 @@ class FolderUpdate:
             if must_hide(name, entry):
                 return True
             # Any other subfolder is the output of a game that was built into this game's folder.
-            if entry.game not in self._our_ids or not (at_top or entry.command == "export"):
+            is_ours = at_top or entry.command == "export" or entry.game == self._game_id
+            if entry.game not in self._our_ids or not is_ours:
                 return False
             edited = bool(self._origin.state and entry.state) and entry.state != self._origin.state
             # Errata patches need the old record of panels. It has no rules, but it has ids that

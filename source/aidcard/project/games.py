@@ -10,8 +10,11 @@ from aidcard.analysis.index import GameIndex
 from aidcard.checks import CheckContext, run_checks
 from aidcard.diagnostics import Finding, GameError, Problem, Source, SourceMap, Span, nearest
 from aidcard.loader import LoadedGame, load_checked
+from aidcard.loader.extending.layers import LayerChoice
+from aidcard.locales import name_of
 from aidcard.model.game import Game
-from aidcard.resources import GAMES, bundled_games
+from aidcard.project.overrides import explain_removal, override_findings
+from aidcard.resources import GAMES, bundled_examples
 from aidcard.text.fonts import Fonts
 
 if TYPE_CHECKING:
@@ -50,6 +53,9 @@ class CheckedGame:
 
     def with_problems(self, problems: Iterable[Problem]) -> tuple[Finding, ...]:
         """Return the game's findings, with one more for each of the problems."""
+        if self.loaded.source:
+            language = name_of(self.game.language, "en")
+            problems = (replace(p, message=f"in {language}, {p.message}") for p in problems)
         return sorted_findings([*self.findings, *map(self.loaded.places.locate, problems)])
 
 
@@ -69,7 +75,10 @@ def load_and_check(game: StrPath, root: StrPath | None) -> CheckedGame:
 
 
 def try_load_and_check(
-    game: StrPath, root: StrPath | None, unsaved: Mapping[Path, bytes] | None = None
+    game: StrPath,
+    root: StrPath | None,
+    unsaved: Mapping[Path, bytes] | None = None,
+    choice: LayerChoice | None = None,
 ) -> CheckedGame | LoadedGame:
     """Load and check a game. If it is unreadable or too large, return what the loader got."""
     name, file = find_game(game := os.fspath(game))
@@ -77,7 +86,7 @@ def try_load_and_check(
         return _not_found(name, game)
     folder = Path(root) if root and not file.is_relative_to(GAMES) else None
     return load_checked(
-        name, file, folder, _check, lambda result: sorted_findings(result.findings), unsaved
+        name, file, folder, _check, lambda result: sorted_findings(result.findings), unsaved, choice
     )
 
 
@@ -87,7 +96,8 @@ def _check(loaded: LoadedGame) -> CheckedGame | LoadedGame:
     context = check_context(loaded)
     found = run_checks(context, _private_links(loaded.game))
     problems = [p for p in found if not loaded.follows_from_loading(p)]
-    findings = [*loaded.findings, *map(loaded.places.locate, problems)]
+    problems = [explain_removal(problem, loaded) for problem in problems]
+    findings = [*loaded.findings, *map(loaded.places.locate, problems), *override_findings(loaded)]
     if any(problem.code == "too-large" for problem in problems):
         return replace(loaded, findings=findings)
     return CheckedGame(loaded, context, sorted_findings(findings))
@@ -113,7 +123,7 @@ def check_context(loaded: LoadedGame) -> CheckContext:
 def find_game(game: str) -> tuple[str, Path]:
     """Return a game's name and its main file. The file may be missing."""
     path = Path(game)
-    candidates = [path, path / "game.yaml", path / "game.yml", bundled_games().get(game)]
+    candidates = [path, path / "game.yaml", path / "game.yml", bundled_examples().get(game)]
     # Unlike Path's methods, os.path does not raise for a name that is too long or unreadable.
     file = next((file for file in candidates if file and os.path.isfile(file)), None)  # noqa: PTH113
     file = file or (path / "game.yaml" if os.path.isdir(path) else path)  # noqa: PTH112
@@ -122,7 +132,7 @@ def find_game(game: str) -> tuple[str, Path]:
 
 
 def _not_found(name: str, game: str) -> LoadedGame:
-    bundled = bundled_games()
+    bundled = bundled_examples()
     near = nearest(game, [*bundled, *(file.name for file in Path().glob("*.y*ml"))])
     hint = f"check the name; the bundled games are {', '.join(bundled)}"
     span = Span(Source(game))

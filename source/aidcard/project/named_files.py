@@ -7,6 +7,7 @@ from urllib.parse import unquote
 
 from aidcard.diagnostics import Source, Span
 from aidcard.loader import LoadedGame
+from aidcard.loader.extending.layers import OVERRIDES, TRANSLATIONS
 from aidcard.loader.includes import IncludeReader
 from aidcard.loader.pictures.images import Images
 from aidcard.model.assets import Image
@@ -29,12 +30,15 @@ def named_by(file: Path, root: Path, loaded: LoadedGame | None) -> Iterator[Path
         yield from includes.files
         return
     yield from loaded.files
+    for layer in loaded.layers:
+        folder = layer.beside(TRANSLATIONS)
+        yield from (layer.beside(OVERRIDES), folder, *folder.glob("*.po"))
     if not (game := loaded.game):
         return
 
     def locate(name: str, at: str) -> Iterator[Path]:
         with suppress(ParseError):
-            yield files.inside(root, Path(loaded.places.span(at).source.name).parent, name)
+            yield files.first_inside(root, loaded.places.folders(at), name)
 
     assets = _AssetLister(root)
     for node in walk(game, object):

@@ -4,21 +4,25 @@ import errno
 import os
 import posixpath
 import tempfile
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import unquote
 
 from aidcard.diagnostics import Finding, GameError, Source, Span
+from aidcard.loader import LoadedGame
+from aidcard.loader.extending.layers import LayerChoice
 from aidcard.model.base import ParseError
 from aidcard.project.games import (
     CheckedGame,
     StrPath,
     find_game,
-    load_and_check,
     sorted_findings,
     try_load_and_check,
 )
 from aidcard.project.git import ForeignRepository, git, repository_root
+from aidcard.project.languages import in_language_of
+from aidcard.project.named_files import named_by
 from aidcard.resources import layout_names
 from aidcard.syntax.files import (
     LARGEST_ASSET,
@@ -27,6 +31,7 @@ from aidcard.syntax.files import (
     disk_name,
     plain_file,
     readable,
+    series_folder,
 )
 
 RECORD_FILE = "panels.json"
@@ -48,12 +53,16 @@ class LoadedRevision:
     record: bytes | None = None
     # Its name in git or under `revisions`. Unlike `label`, this is never a path, so it may print.
     release: str = ""
+    # It is the current game on top of an earlier revision of its base.
+    is_of_base: bool = False
 
     @property
     def name(self) -> str:
         """The revision's name as players see it, or an empty string."""
         revision = self.checked.game.revision
-        return self.checked.index.plain(revision) if revision else self.release
+        return (
+            self.checked.index.plain(revision) if revision and not self.is_of_base else self.release
+        )
 
 
 def on_disk(name: str) -> bool:
@@ -61,17 +70,29 @@ def on_disk(name: str) -> bool:
 
 
 def revision_of(
-    name: str, beside: Path | None, root: StrPath | None, in_git: bool = False
+    name: str,
+    beside: Path | None,
+    root: StrPath | None,
+    in_git: bool = False,
+    latest: CheckedGame | None = None,
 ) -> LoadedRevision:
     """Load a revision by name. Raise `GameError` if it is missing or unreadable.
 
     `beside` is the game's current file, which says where to look in a git revision. `in_git` is
     for a name that the game gave, not the user. Such a name cannot reach outside the root.
+
+    The revision gets the language of the game `latest`. If `beside` is a base of that game, the
+    result is that game on top of the old base.
     """
     if not in_git and on_disk(name):
-        return LoadedRevision(load_and_check(name, root), name, _record_beside(find_game(name)[1]))
+        file = find_game(name)[1]
+        checked = _load(file, Path(root) if root else None, beside, latest)
+        if not isinstance(checked, CheckedGame):
+            raise GameError(sorted_findings(checked.findings))
+        return LoadedRevision(checked, name, _record_beside(file, checked))
     try:
-        return _from_git(name, beside, Path(root) if root else None, in_git)
+        root = Path(root) if root else series_folder(beside) if beside else None
+        return _from_git(name, beside, root, in_git, latest)
     except GameError:
         if in_git or not (found := _games_in(name)):
             raise
@@ -79,11 +100,52 @@ def revision_of(
     raise _error(name, f"the folder `{name}` has no `game.yaml`", hint)
 
 
+def _load(
+    old: Path,
+    root: Path | None,
+    beside: Path | None,
+    latest: CheckedGame | None,
+    copy_of: Callable[[Path], Path] = Path,
+) -> CheckedGame | LoadedGame:
+    """Load an old game. `copy_of` puts a current file where that old game may read it."""
+    if latest and beside and _is_base(beside, latest):
+        own = latest.loaded.source or latest.loaded
+        for path in named_by(own.file, own.root, own):
+            if path.is_file() and path not in _files_of_base(beside, latest):
+                copy_of(path)
+        choice = LayerChoice(instead={copy_of(beside): old})
+        checked = try_load_and_check(copy_of(own.file), root, choice=choice)
+        # An override may name something that the old base did not have yet.
+        checked = replace(checked, findings=()) if isinstance(checked, CheckedGame) else checked
+    else:
+        checked = try_load_and_check(old, root)
+    return (
+        in_language_of(checked, latest) if latest and isinstance(checked, CheckedGame) else checked
+    )
+
+
+def _is_base(file: Path, game: CheckedGame) -> bool:
+    return any(layer.file == file for layer in game.loaded.layers[:-1])
+
+
+def _files_of_base(file: Path, game: CheckedGame) -> set[Path]:
+    """Return the YAML files of a base, and of the games that it extends in turn."""
+    wanted, files = {file}, set[Path]()
+    for layer in reversed(game.loaded.layers):
+        if layer.file in wanted:
+            wanted.update(layer.bases)
+            files.update(layer.files)
+    return files
+
+
 def _games_in(name: str) -> list[Path]:
     return sorted(Path(name).glob("*.y*ml")) if os.path.isdir(name) else []  # noqa: PTH112
 
 
-def _record_beside(file: Path) -> bytes | None:
+def _record_beside(file: Path, checked: CheckedGame) -> bytes | None:
+    """Return the record of panels. It is not that of a translation, or of an extending game."""
+    if checked.loaded.source or checked.loaded.file != file:
+        return None
     return plain_file(file.with_name(RECORD_FILE), LARGEST_ASSET)
 
 
@@ -91,7 +153,9 @@ def _error(name: str, message: str, hint: str) -> GameError:
     return GameError([Span(Source(name)).finding("unknown-revision", message, hint)])
 
 
-def _from_git(name: str, beside: Path | None, root: Path | None, confined: bool) -> LoadedRevision:
+def _from_git(
+    name: str, beside: Path | None, root: Path | None, confined: bool, latest: CheckedGame | None
+) -> LoadedRevision:
     revision = name.partition(":")[0]
     folder = (beside.parent if beside else Path()).resolve()
     top, commit = _find_commit(name, folder)
@@ -106,13 +170,25 @@ def _from_git(name: str, beside: Path | None, root: Path | None, confined: bool)
         within = (copy / path).parent
         if root:
             within = copy / root.relative_to(top) if root.is_relative_to(top) else copy
+
+        def copy_of(current: Path) -> Path:
+            """Put a current file into the old revision, unless that has a file of its own there."""
+            if not current.resolve().is_relative_to(top):
+                raise OSError(errno.EXDEV, f"`{current}` is outside the repository")
+            target = copy / current.resolve().relative_to(top)
+            is_own = latest and any(current in layer.files for layer in latest.loaded.layers)
+            if current != beside and (is_own or not target.exists()):
+                target.parent.mkdir(parents=True, exist_ok=True)
+                target.write_bytes(current.read_bytes())
+            return target
+
         try:
             _extract(top, files, path, copy, within)
+            checked = _load(copy / path, within, beside, latest, copy_of)
         except OSError as error:
             message = f"the revision `{revision}` cannot be read: {error.strerror}"
             raise _error(name, message, "name a copy of the old game's folder") from error
-        checked = try_load_and_check(copy / path, within)
-        record = _record_beside(copy / path)
+        record = _record_beside(copy / path, checked) if isinstance(checked, CheckedGame) else None
     findings = sorted_findings(_relabel(finding, copy, revision) for finding in checked.findings)
     if not isinstance(checked, CheckedGame):
         raise GameError(findings)
@@ -194,6 +270,7 @@ def _extract(top: Path, files: GitTree, game: str, copy: Path, root: Path) -> No
     always = {
         p for p in allowed if p.endswith(layout_names()) or posixpath.basename(p) == RECORD_FILE
     }
+    always |= {path for path in allowed if path.endswith(".po")}
     waiting, seen, total = [game, *always], {game, *always}, 0
     while waiting:
         if (data := _read_blob(top, files, path := waiting.pop(), allowed)) is None:
@@ -209,6 +286,11 @@ def _extract(top: Path, files: GitTree, game: str, copy: Path, root: Path) -> No
             continue
         text += unquote(text)
         named = [other for other in allowed - seen if readable(posixpath.basename(other)) in text]
+        # `extends` may name only the folder of a game.
+        if "extends" in text:
+            named += (
+                p for p in allowed - seen if posixpath.basename(p) in ("game.yaml", "game.yml")
+            )
         seen.update(named)
         waiting += named
 

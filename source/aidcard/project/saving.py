@@ -26,7 +26,7 @@ def save(old: EditableGame, new: EditableGame) -> list[Path]:
 
 
 def save_changes(changes: dict[Path, tuple[bytes, bytes]]) -> list[Path]:
-    """Like `save`, given the old and the new bytes of each file."""
+    """Like `save`, given the old and the new bytes of each file. A new file was empty."""
     for path in changes:
         if path.is_relative_to(GAMES):
             hint = "copy its folder, and work on the copy"
@@ -47,8 +47,12 @@ def cannot_save(path: Path | str, message: str, hint: str, code: str = "cannot-w
 def _replace(changes: dict[Path, tuple[bytes, bytes]]) -> None:
     # A symbolic link stays, and the file that it leads to is replaced.
     real = {path.resolve(): new for path, (_, new) in changes.items()}
+    for path in (path for path, (old, _) in changes.items() if not old):
+        path.parent.mkdir(exist_ok=True)
     with locked(path.parent for path in real):
         for path, (old, _) in changes.items():
+            if not old and not os.path.lexists(path):
+                continue
             if path.read_bytes() != old:
                 raise OSError(errno.EBUSY, "it has changed since it was read", str(path))
             if not os.access(path, os.W_OK):

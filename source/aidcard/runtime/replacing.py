@@ -60,7 +60,7 @@ def replace_all(files: Mapping[Path, bytes], *, keep_modes: bool = False) -> Non
     path = Path()
     try:
         for path, data in files.items():
-            _write(new[path], data, path if keep_modes else None)
+            _write(new[path], data, path if keep_modes and path.exists() else None)
             _back_up(path, old[path])
         for path in files:
             started.append(path)

@@ -205,7 +205,8 @@ class _Pruner:
                 return _escape_markup(self._name_of(found))
             return _escape_markup(self._index.printed(Run("", link=name), line.at))
 
-        return changed(line, source=LINK.sub(plain, line.source))
+        original = line.translates and self._unlink(line.translates)
+        return changed(line, source=LINK.sub(plain, line.source), translates=original)
 
 
 def _drop_trivial_reason(note: Erratum | Question) -> Element:

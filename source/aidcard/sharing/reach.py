@@ -16,6 +16,7 @@ from aidcard.model.display import Part
 from aidcard.model.flow import Arrow
 from aidcard.model.game import Side, Term
 from aidcard.model.modifier import Use
+from aidcard.model.phrases import term_pattern
 from aidcard.model.procedure import ProcedureStep
 from aidcard.model.sequence import Clock, Sequence, Step
 from aidcard.model.table import Table
@@ -245,7 +246,9 @@ class Reachable:
     def _private_text(self) -> str:
         private = self._privacy.addresses
         parts = (part for part in walk(self._index.game, Element) if part.at in private)
-        return "\n".join({self._index.plain(line) for part in parts for line in walk(part, Line)})
+        return "\n".join(
+            {self._index.original.plain(line) for part in parts for line in walk(part, Line)}
+        )
 
 
 def is_about_private(note: object, privacy: Privacy) -> bool:
@@ -288,11 +291,7 @@ def _terms_in(document: Card | Book) -> TermMatching:
 
 
 def _uses_term(text: str, term: Term, any_case: bool) -> bool:
-    """Return whether a text uses a term. An abbreviation matches only in the same case."""
-    name = re.escape(term.name)
-    flags = re.IGNORECASE if any_case and term.name[1:] == term.name[1:].lower() else re.NOFLAG
-    # With the name first, the search can skip ahead to it.
-    return bool(re.search(rf"{name}(?<![^\W\d]{name})s?(?!\w)", text, flags))
+    return bool(re.search(term_pattern(term.name, any_case=any_case), text))
 
 
 def _path_to(target: Step, steps: tuple[Step, ...]) -> list[Step]:

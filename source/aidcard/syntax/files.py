@@ -4,6 +4,7 @@ import codecs
 import os
 import re
 import stat
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -12,6 +13,8 @@ from aidcard.model.base import ParseError
 
 LARGEST_YAML = 10_000_000
 LARGEST_ASSET = 50_000_000
+SERIES_MARKER = "aidcard-series.txt"
+_DEEPEST_IN_SERIES = 3
 # The encodings that editors and spreadsheets save in. Each further one makes a wrong guess more
 # likely.
 _ENCODINGS = {
@@ -42,6 +45,43 @@ class StrayByte(ParseError):
         return Span(Source(name, self.lines)).on_line(self.line, self.column, 1)
 
 
+def root_of(file: Path, root: Path | None = None) -> Path:
+    """Return the folder whose files a game may read: `root`, its series' folder, or its own."""
+    return root or series_folder(file) or file.parent
+
+
+def series_folder(file: Path) -> Path | None:
+    """Return the nearest folder above a game's that has the marker file of a series."""
+    with suppress(OSError, RuntimeError):
+        for folder in file.parent.resolve().parents[:_DEEPEST_IN_SERIES]:
+            if (folder / SERIES_MARKER).is_file():
+                return None if _is_general(folder) else folder
+    return None
+
+
+def _is_general(folder: Path) -> bool:
+    """Return whether a download may be unpacked straight into a folder that has private files."""
+    import tempfile
+
+    import platformdirs
+
+    usual = platformdirs.user_downloads_path, platformdirs.user_documents_path
+    general = [path() for path in (*usual, platformdirs.user_desktop_path, Path.home)]
+    general.append(Path(tempfile.gettempdir()))
+    is_named_so = folder.name.casefold() in ("downloads", "documents", "desktop")
+    return is_named_so or any(path.resolve().is_relative_to(folder) for path in general)
+
+
+def first_inside(root: Path, folders: Sequence[Path], name: str) -> Path:
+    """Like `inside`, in the first of the folders that has the file, or else in the very first."""
+    first = inside(root, folders[0], name)
+    for folder in folders[1:] if not os.path.lexists(first) else ():
+        with suppress(ParseError):
+            if os.path.lexists(path := inside(root, folder, name)):
+                return path
+    return first
+
+
 def inside(root: Path, folder: Path, name: str) -> Path:
     """Return the path that `name` means in `folder`.
 
@@ -64,7 +104,10 @@ def confine(root: Path, path: Path, name: str, folder: Path) -> None:
     except (OSError, RuntimeError, ValueError) as error:
         raise ParseError(f"`{name}` cannot be read", "check the name", "missing-file") from error
     if not within:
-        hint = "move the file into the game's folder, or give `--root` a folder that holds both"
+        hint = (
+            "move the file into the game's folder, or give `--root` a folder that holds both; for"
+            f" a series, keep its games in a folder of their own, with a file `{SERIES_MARKER}`"
+        )
         raise ParseError(f"`{name}` is outside the game's folder", hint, "missing-file")
     # A finding quotes its line, and `.git/config` or `.env` may hold a password.
     steps = (step for step in (real, *real.parents) if not home.is_relative_to(step))

@@ -24,7 +24,8 @@ from aidcard.model.theme import THEMES, ThemeName
 from aidcard.model.walk import walk
 from aidcard.output import Cleanup, CleanupPolicy, Origin, write_outputs
 from aidcard.pdf.merge import MergedPdf
-from aidcard.project.games import StrPath, find_game, load_valid, raise_errors, sorted_findings
+from aidcard.project.games import StrPath, find_game, raise_errors, sorted_findings
+from aidcard.project.languages import load_valid_in
 from aidcard.project.revisions import LoadedRevision
 from aidcard.project.sharing import shared_revisions
 from aidcard.runtime.progress import Progress, in_turn, unheard
@@ -39,6 +40,7 @@ class ErrataOptions:
     strike: bool = False
     # The old build's `panels.json`.
     record: bytes | None = None
+    language: str | None = None
     force: bool = False
 
 
@@ -60,7 +62,7 @@ def errata(
     progress: Progress = unheard,
 ) -> ErrataResult:
     """Write the errata since the revision `old`. Errors raise `GameError` and change no file."""
-    checked = load_valid(game, root)
+    checked = load_valid_in(game, root, options.language)
     new = LoadedRevision(checked, str(game))
     pair = RevisionPair(*shared_revisions(since(old, new, find_game(str(game))[1], root), new))
     builder = _ErrataBuilder(pair, options, progress)
@@ -68,20 +70,30 @@ def errata(
         advice = "print it again if it changed"
         builder.remarks.append(f"`{name}` is private, so it is not in the errata; {advice}")
     builder.build()
-    located = map(checked.loaded.places.locate, builder.problems)
-    raise_errors(findings := sorted_findings([*pair.findings(), *located]))
-    folder = Path(out, checked.loaded.name)
+    loaded = checked.loaded
+    # A note of the base may be about something that this game overrides.
+    located = (
+        loaded.places.locate(problem)
+        for problem in builder.problems
+        if problem.code != "unused-erratum"
+        or not loaded.is_inherited(loaded.places.span(problem.at))
+    )
+    untranslated = (
+        finding for finding in checked.findings if finding.code.endswith("-translation")
+    )
+    raise_errors(findings := sorted_findings([*pair.findings(), *located, *untranslated]))
+    origin = Origin.of(checked)
     cleanup = write_outputs(
         Path(out),
-        folder,
+        Path(out, origin.name),
         builder.files,
-        Origin.of(checked),
+        origin,
         CleanupPolicy("errata", supersedes=["errata"] if builder.files else []),
         force=options.force,
         findings=findings,
     )
     outputs = tuple(
-        Output(path=folder / name, type_sizes=builder.type_sizes.get(name, ()))
+        Output(path=origin.folder(Path(out)) / name, type_sizes=builder.type_sizes.get(name, ()))
         for name in builder.files
     )
     return ErrataResult(outputs, findings, tuple(builder.remarks), cleanup)

@@ -9,7 +9,8 @@ from aidcard.document.resolver import DocumentContext
 from aidcard.exporters.bundle import ExportBundle, ExportTooLarge
 from aidcard.model.game import Shared
 from aidcard.output import Cleanup, CleanupPolicy, Origin, write_outputs
-from aidcard.project.games import CheckedGame, StrPath, load_valid
+from aidcard.project.games import CheckedGame, StrPath
+from aidcard.project.languages import load_valid_in
 from aidcard.project.sharing import with_game
 from aidcard.runtime.progress import Progress, unheard
 from aidcard.sharing import Sharing, report
@@ -27,6 +28,7 @@ class ExportOptions:
     # Include what is private or on no card, and the `unsure` notes.
     everything: bool = False
     build: BuildOptions = field(default_factory=BuildOptions)
+    language: str | None = None
     force: bool = False
 
 
@@ -47,9 +49,12 @@ def export(
     progress: Progress = unheard,
 ) -> ExportResult:
     """Export a game. If it has errors, raise `GameError` and change no file."""
-    checked, left_out, remarks = _choose_content(load_valid(game, root), options.everything)
+    checked, left_out, remarks = _choose_content(
+        load_valid_in(game, root, options.language), options.everything
+    )
     # Every file of `build` has a suffix, so none has the name of this folder.
-    folder = Path(out, checked.loaded.name, options.to)
+    origin = Origin.of(checked)
+    folder = Path(out, origin.name, "-".join(filter(None, (options.to, origin.language))))
     problems: list[Problem] = []
     try:
         if options.to in PICTURE_FORMATS:
@@ -64,9 +69,9 @@ def export(
         Path(out),
         folder.parent,
         bundle.files,
-        Origin.of(checked),
+        origin,
         CleanupPolicy("export", supersedes=["export"]),
-        subfolder=options.to,
+        subfolder=folder.name,
         private=bundle.files if options.everything else (),
         force=options.force,
         findings=findings,

@@ -34,9 +34,9 @@ from aidcard.project.games import (
     CheckedGame,
     StrPath,
     finding_without_line,
-    load_valid,
     raise_errors,
 )
+from aidcard.project.languages import load_valid_in
 from aidcard.runtime.progress import Progress, in_turn, unheard
 from aidcard.sharing import Sharing
 from aidcard.text.fonts import Fonts
@@ -69,6 +69,7 @@ class ImposeOptions:
     offset: Point = (0, 0)
     bleed: float = 0
     theme: ThemeName | None = None
+    language: str | None = None
     force: bool = False
 
 
@@ -96,7 +97,7 @@ def impose(
     progress: Progress = unheard,
 ) -> ImposeResult:
     """Write the sheets. Raise `GameError` for a mistake in the game, or `CannotImpose`."""
-    checked = load_valid(game, root)
+    checked = load_valid_in(game, root, options.language)
     model = checked.game
     wanted, originals = _select(model, card), SourcePdfs(_paper_colour(model, options))
     folded = [item.id for item in wanted if isinstance(item, Card) and item.inside]
@@ -129,14 +130,15 @@ def impose(
     except NoRoom as error:
         raise GameError(checked.with_problems([*problems, _LONG_INSTRUCTIONS])) from error
     # No id has a dot or an underscore, so these names are never those of `build`.
-    path = Path(out, checked.loaded.name, f"{card or 'all_cards'}.{options.layout}.pdf")
+    origin = Origin.of(checked)
+    path = origin.folder(Path(out)) / f"{card or 'all_cards'}.{options.layout}.pdf"
     findings = checked.with_problems(problems)
     is_private = not {item.id for item in wanted}.isdisjoint(Sharing(model).privacy.documents)
     cleanup = write_outputs(
         Path(out),
-        path.parent,
+        Path(out, origin.name),
         {path.name: data},
-        Origin.of(checked),
+        origin,
         CleanupPolicy("impose"),
         private=[path.name] if is_private else [],
         force=options.force,
@@ -159,11 +161,11 @@ def write_test_sheet(
     say, fonts, language, sizes = Phrases("en", {}), Fonts(), "en", [size_of("letter")]
     folder, origin = Path(out), Origin()
     if game is not None:
-        checked = load_valid(game, root)
+        checked = load_valid_in(game, root, options.language)
         model, fonts = checked.game, checked.fonts
         say, language, folder = model.say, _language(model), folder / checked.loaded.name
         # The sheet shows no rules, so no edit makes it outdated.
-        origin = replace(Origin.of(checked), state="")
+        origin = replace(Origin.of(checked), state="", language="")
         sizes = _card_sizes(model) or sizes
     paper = options.paper or usual_paper(sizes, language)
     duplex = Duplex(options.flip or "long", options.offset)

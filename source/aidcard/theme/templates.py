@@ -59,6 +59,8 @@ class ThemeTemplates:
     outward: bool = False
     # The pages have change bars.
     marked: bool = False
+    # The marks show what a game changes in its base, and not errata.
+    marks_own: bool = False
     # For the editor's printed pages: makes the marks that `layout/sources.py` describes.
     source_marker: Callable[[Any], str] | None = None
     # The images that the HTML made so far names, by their addresses.
@@ -125,7 +127,8 @@ class ThemeTemplates:
         values |= {k: v for k, v in css_variables(self.palette).items() if "primary" not in k}
         if not self.for_web:
             yield "", f"html{{{primary_variables(self.palette.primary)}}}"
-        names = [f"styles/{name}.css" for name in _SHEETS[medium]]
+        sheets = *_SHEETS[medium], *(["own-changes"] if self.marks_own else [])
+        names = [f"styles/{name}.css" for name in sheets]
         for name in (*names, f"themes/{self.theme}.css", "styles/extra.css"):
             # Comments stay in a game's own sheet, so that it is parsed just as the loader checked
             # it.

@@ -64,6 +64,6 @@ def anchors_by_address(index: GameIndex) -> dict[str, str]:
 
 def _step_text(index: GameIndex, step: Step) -> str:
     if line := step.title or step.text or step.when or step.until:
-        return index.plain(line)
+        return index.original.plain(line)
     refs = step.call, step.advance, step.goto and step.goto.to, step.each
     return " ".join(ref.name for ref in refs if ref) or "step"

@@ -1,5 +1,6 @@
 """Describe a table's modifiers as form controls, and the conditions and values that they use."""
 
+import re
 from collections.abc import Iterable
 from math import isinf
 
@@ -54,11 +55,21 @@ def _choice(builder: PanelBuilder, reader: TableReader, choice: Choice) -> JsonO
         "words": to_nodes(condition_of(builder, modifier)),
         **{name: value for name, value in keys.items() if value},
         **cells,
-        **_control(choice),
+        **_control(choice, _things_counted(builder, choice)),
     }
 
 
-def _control(choice: Choice) -> JsonObject:
+def _things_counted(builder: PanelBuilder, choice: Choice) -> str:
+    """Return `hull hits` for a modifier such as `+1 per 6 hull hits`."""
+    modifier, effect = choice.modifier, choice.effect
+    line = modifier.per or modifier.text or modifier.when
+    if not (effect.counts and line and line.translates):
+        return effect.counts
+    found = re.search(rf"(?<![\d+-]){effect.every} ([^\W\d][^,;(]*)", builder.index.plain(line))
+    return found[1].strip() if found else ""
+
+
+def _control(choice: Choice, things: str) -> JsonObject:
     """Describe what a modifier adds, and what the player `takes` to say it, if not a tick."""
     effect, amounts = choice.effect, choice.effect.amounts
     if choice.modifier.times:
@@ -67,7 +78,7 @@ def _control(choice: Choice) -> JsonObject:
         return {}
     if effect.single is not None and choice.is_counted:
         most = None if effect.may_repeat or isinf(effect.most) else effect.most
-        counted = {"most": most, "every": effect.every, "counts": effect.counts}
+        counted = {"most": most, "every": effect.every, "counts": things}
         return {"add": effect.single, "takes": "count", **counted}
     if effect.single is not None:
         return {"add": effect.single}

@@ -88,7 +88,7 @@ def search_entries(
     return [
         *(e for book in game.books for e in of_rules(book, book.rules, words(heading(book)))),
         *(e for block in game.blocks if not block.elsewhere for e in cached(block)),
-        *(entry(t, anchors[t.at], "term", "", t.name, game.say("glossary")) for t in game.terms),
+        *(entry(t, anchors[t.at], "term", "", t.label, game.say("glossary")) for t in game.terms),
     ]
 
 

@@ -44,6 +44,17 @@ class ContentsLink:
 
 
 @dataclass(frozen=True)
+class Switch:
+    """A link to this page in another language, or with an expansion switched on or off."""
+
+    href: str
+    title: str
+    is_on: bool
+    # Empty for an expansion.
+    language: str = ""
+
+
+@dataclass(frozen=True)
 class WebBook:
     id: str
     title: Inlines
@@ -92,6 +103,9 @@ class WebReference:
     cache: BlockCache
     # Links to further pages, which are listed beside the cards.
     links: tuple[ContentsLink, ...] = ()
+    switches: tuple[Switch, ...] = ()
+    # The id and title of each further PDF that has no page.
+    booklets: tuple[tuple[str, Inlines], ...] = ()
 
 
 def resolve_reference(
@@ -211,7 +225,7 @@ def _script_data(
     contents = {name: panel.content for name, panel in panels.items()}
     tables = {t.id: cache.get(t.id, "data", partial(table_data, context, t)) for t in game.tables}
     return {
-        "game": game.title.source,
+        "game": game.title.original.source,
         "words": game.say.all,
         "endings": game.say.signals("endings"),
         "ruleWords": [*game.say.signals("see"), *game.say.signals("rule")],

@@ -13,7 +13,9 @@ from aidcard.analysis.odds.lookup import (
     RollAxis,
     RollBand,
     TableLookup,
+    bare_key,
     column_axis,
+    target_results,
 )
 from aidcard.analysis.odds.procedures import readable_table
 from aidcard.analysis.odds.reading import TableReader
@@ -21,7 +23,6 @@ from aidcard.document.inline import Inline, Inlines, spaced
 from aidcard.document.modifiers import badge
 from aidcard.document.panel_builder import PanelBuilder
 from aidcard.document.resolver import DocumentContext
-from aidcard.document.table import target_results
 from aidcard.model.base import heading
 from aidcard.model.ranges import plain_dashes
 from aidcard.model.table import Grid, Table, Target
@@ -45,7 +46,9 @@ class _TableData:
         self.reader = TableReader(table, self.index)
         self.lookup = self.reader.lookup
         self.results: list[JsonObject] = []
-        self._result_indexes: dict[str, int] = {}
+        self._result_indexes: dict[tuple[str, str], int] = {}
+        # What a translation prints for each code.
+        self._labels = [(code.name, code.label) for code in table.legend if code.label != code.name]
 
     def data(self) -> JsonObject:
         table = self.table
@@ -57,7 +60,8 @@ class _TableData:
                 (e.name, to_nodes(self.builder.words(e.text)))
                 for e in (*table.footnotes, *table.legend)
             ],
-            "off": self._result(self.builder.context.phrase_line("web-off")),
+            **({"codes": self._labels} if self._labels else {}),
+            "off": self._result(self.index.game.phrase_line("web-off")),
             "results": self.results,
         }
 
@@ -81,7 +85,7 @@ class _TableData:
 
     def _target(self, target: Target) -> JsonObject:
         assert self.lookup
-        results = target_results(self.builder.context, target)
+        results = target_results(self.index.game, target)
         data = {
             "rolled": "row",
             "row": self._axis(None, "row"),
@@ -125,7 +129,13 @@ class _TableData:
 
     def _named_results(self, lane: ResultColumn) -> list[tuple[str, int]]:
         """Return the keys that are not numbers, such as "Doubles", each with its result."""
-        return [(band.text, self._result(lane.results[band.place])) for band in lane.named]
+        return [
+            (
+                bare_key(self.index.plain(band.line), self.table),
+                self._result(lane.results[band.place]),
+            )
+            for band in lane.named
+        ]
 
     def _scale(self, lookup: TableLookup, scale: RollAxis) -> list[JsonObject]:
         """Split all modified rolls into ranges, and return each one's lowest roll and outcome."""
@@ -168,8 +178,8 @@ class _TableData:
 
     def _result(self, line: Line) -> int:
         """Add a result to the list unless it is there already, and return its index."""
-        if line.source not in self._result_indexes:
-            self._result_indexes[line.source] = len(self.results)
+        if (texts := (line.source, line.original.source)) not in self._result_indexes:
+            self._result_indexes[texts] = len(self.results)
             words, text = self.builder.words(line), self.index.plain(line)
             means = self._meanings(line, text)
             self.results.append(
@@ -181,7 +191,7 @@ class _TableData:
                     "leads": self._linked_tables(words, *(meaning for _, meaning in means)),
                 }
             )
-        return self._result_indexes[line.source]
+        return self._result_indexes[texts]
 
     def _meanings(self, line: Line, text: str) -> list[tuple[str, Inlines]]:
         """Return each legend code in a result, such as `2R`, with its meaning.
@@ -195,7 +205,8 @@ class _TableData:
             for code, count in side:
                 number = "" if count == 1 else "½" if count * 2 == 1 else str(count)
                 times = (Inline(f"{number} ×"),) if number else ()
-                found.append((number + code, spaced(times, self.builder.words(entries[code].text))))
+                meaning = spaced(times, self.builder.words(entries[code].text))
+                found.append((number + entries[code].label, meaning))
         if not found and table.legend and plain_dashes(text) == "-":
             found.append(("", self.builder.phrase("web-nil")))
         return found or self._footnotes(text)

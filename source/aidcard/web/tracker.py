@@ -64,19 +64,21 @@ class _TrackerData:
         A clock that `follows` another has one value, or None, for each value of that other clock.
         """
         title = plain_text(self.builder.words(heading(clock)))
+        labels = [pair for pair in clock.series.labels.items() if len(set(pair)) > 1]
+        named: JsonObject = {"title": title} | ({"labels": labels} if labels else {})
         if isinstance(clock.values, Series):
-            return {"title": title, "values": clock.values.names}
+            return named | {"values": clock.values.names}
         leader = self.index.clocks.get(clock.follows.name) if clock.follows else None
         if not leader or not isinstance(leader.values, Series) or not leader.values.values:
             return None
         periods = {
-            value: period.name.source
+            value: period.name.original.source
             for period in reversed(clock.values)
             for typed in period.values.names
             for value in values_of(typed, leader)
         }
         values = [periods.get(name) for name in leader.series.names]
-        return {"title": title, "values": values, "follows": leader.id}
+        return named | {"values": values, "follows": leader.id}
 
     def _move(self, kind: str, step: int | None, **more: object) -> JsonObject:
         self.moves.append({"do": kind, "block": self.block, "step": step, **more})

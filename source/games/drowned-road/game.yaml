@@ -25,6 +25,10 @@ theme:
     walls-icon: art/walls.svg
     camp-icon: art/camp.svg
 
+# The words are in translations/fr.po. Only what else a language changes goes here.
+translations:
+  fr: {paper: a4}
+
 sides:
   crown: {title: Crown, colour: "#9c2f24"}
   salters: {title: Salters, colour: "#1f6670"}

@@ -50,7 +50,7 @@ class Effect:
 
 
 def effect_of(modifier: Modifier, index: GameIndex) -> Effect:
-    effect = _amounts_of(modifier, index)
+    effect = _amounts_of(modifier, index := index.original)
     if effect.most == 1 or not (line := modifier.per or modifier.text or modifier.when):
         return effect
     per = "^" if modifier.per else rf"\b{_any_word('per', index.game.say.language)} "

@@ -13,8 +13,9 @@ from aidcard.analysis.index import GameIndex
 from aidcard.analysis.odds.chance import Dice, dice_of
 from aidcard.analysis.odds.column_keys import Axis, read_axis
 from aidcard.analysis.odds.keys import SIGNS, Key, read_keys, says_never
+from aidcard.model.game import Game
 from aidcard.model.ranges import Numbers, Style, is_otherwise, parse_key, parse_numbers
-from aidcard.model.table import Beyond, Grid, Table
+from aidcard.model.table import Beyond, Grid, Table, Target
 from aidcard.model.text import Line
 
 
@@ -93,7 +94,7 @@ class TableLookup:
 
     def __init__(self, table: Table, index: GameIndex) -> None:
         assert table.roll
-        self.table, self.index = table, index
+        self.table, self.index, self._game = table, index.original, index.game
         self.dice: Dice = dice_of(table.roll, index.game)
         # For each step: how many throws give it.
         self.ways = {int(self.dice.step(n)): ways for n, ways in self.dice.ways.items()}
@@ -171,8 +172,7 @@ class TableLookup:
             parts = (parts[0]._replace(sense="at-least" if target.at_least else "at-most"),)
             text = f"{'≥' if target.at_least else '≤'}{parts[0].first}"
         bands = self._band(line, text, 0, Key(parts)), self._band(line, "otherwise", 1, Key())
-        say = self.index.game.say
-        results = target.pass_ or Line(say("pass")), target.fail or Line(say("fail"))
+        results = target_results(self._game, target)
         return [ResultColumn("", "", RollAxis("target", bands), results)]
 
     def _grid_results(self, grid: Grid) -> list[ResultColumn]:
@@ -220,6 +220,11 @@ class TableLookup:
         return bool(numbers) and leading and in_order and (min(numbers), max(numbers)) == ends
 
 
+def target_results(game: Game, target: Target) -> tuple[Line, Line]:
+    """Return the texts for a roll that reaches the target and for a roll that misses it."""
+    return target.pass_ or game.phrase_line("pass"), target.fail or game.phrase_line("fail")
+
+
 def bare_key(text: str, table: Table) -> str:
     """Remove footnote signs from the end of a key."""
     for note in table.footnotes:
@@ -235,8 +240,8 @@ def column_axis(table: Table, index: GameIndex) -> Axis | None:
     rolled = table.roll and table.roll_in == "columns"
     if not table.grid or table.columns.keys == "names" or rolled:
         return None
-    texts = [bare_key(index.plain(key), table) for key in table.grid.keys]
-    return read_axis(texts, index.game, odds=table.columns.keys == "odds")
+    texts = [bare_key(index.original.plain(key), table) for key in table.grid.keys]
+    return read_axis(texts, index.original.game, odds=table.columns.keys == "odds")
 
 
 def told_ends(table: Table) -> tuple[bool, bool]:

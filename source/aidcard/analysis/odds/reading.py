@@ -20,6 +20,7 @@ from aidcard.analysis.odds.lookup import (
     TableLookup,
     bare_key,
     column_axis,
+    target_results,
     told_ends,
 )
 from aidcard.analysis.odds.results import read_cell
@@ -82,7 +83,7 @@ class Choice:
 
 class TableReader:
     def __init__(self, table: Table, index: GameIndex) -> None:
-        self.table, self.index = table, index
+        self.table, self.index = table, index.original
         self.lookup = TableLookup(table, index) if table.roll else None
         in_cells = bool(table.roll) and table.roll_in == "cells"
         across = bool(table.grid) and (table.result_in if in_cells else table.roll_in) == "columns"
@@ -93,8 +94,7 @@ class TableReader:
             self.keys |= {"row": [row.key for row in grid.rows], "column": grid.keys}
             self.cells = table.filled_cells()
         else:
-            target, say = table.target or Target(), index.game.say
-            results = target.pass_ or Line(say("pass")), target.fail or Line(say("fail"))
+            results = target_results(index.game, table.target or Target())
             self.keys |= {"row": results, "column": (Line(""),)}
             self.cells = [[result] for result in results]
         if grid and in_cells:

@@ -15,6 +15,7 @@ from aidcard.cli.cleanup import show_cleanup, update_front_page
 from aidcard.cli.options import (
     bleed_option,
     force_option,
+    language_option,
     out_option,
     paper_option,
     root_option,
@@ -35,7 +36,7 @@ from aidcard.model.base import ParseError
 from aidcard.model.theme import ThemeName
 from aidcard.output import without_case
 from aidcard.project.games import find_game
-from aidcard.resources import bundled_games
+from aidcard.resources import bundled_examples
 
 
 @click.command("build")
@@ -53,6 +54,11 @@ from aidcard.resources import bundled_games
     help="With --shop: convert the colours with the shop's own ICC profile.",
 )
 @click.option("--crop-marks", is_flag=True, help="With --shop: add marks that show where to cut.")
+@language_option(
+    "languages",
+    multiple=True,
+    help="Build this translation, such as fr, or all languages with `all`. It can be repeated.",
+)
 @click.option("--only", type=click.Choice(["pdf", "html"]), help="Write only this type of file.")
 @click.option("--single-file", is_flag=True, help="Write one HTML file that contains everything.")
 @click.option("--public", is_flag=True, help="Write no private files, and delete earlier ones.")
@@ -70,6 +76,7 @@ def command(
     shop: str | None,
     profile: Path | None,
     crop_marks: bool,
+    languages: tuple[str, ...],
     only: Literal["pdf", "html"] | None,
     single_file: bool,
     public: bool,
@@ -82,7 +89,7 @@ def command(
 
     GAME is a YAML file, a folder with a game.yaml file, or the name of an example game.
     """
-    wanted = [*games, *(map(str, bundled_games().values()) if examples else ())]
+    wanted = [*games, *(map(str, bundled_examples().values()) if examples else ())]
     if not wanted:
         raise click.UsageError("Name a game, or add --examples.")
     if single_file and only == "pdf":
@@ -98,6 +105,7 @@ def command(
         draft=draft,
         single_file=single_file,
         public=public,
+        languages=languages or (("all",) if examples and not games else ()),
         cache=not no_cache,
     )
     try:

@@ -7,7 +7,7 @@ import click
 
 from aidcard.api import check
 from aidcard.cli.formats import FORMATS
-from aidcard.cli.options import format_option, root_option, shop_option
+from aidcard.cli.options import format_option, language_option, root_option, shop_option
 from aidcard.cli.report import count_findings, remark, show_findings
 from aidcard.diagnostics import CODES, suggest
 
@@ -30,6 +30,7 @@ def _explain(context: click.Context, _: click.Parameter, name: str | None) -> No
 @click.option("--strict", is_flag=True, help="Treat warnings as errors.")
 @click.option("--layout", is_flag=True, help="Also check that everything fits on the pages.")
 @shop_option(help="Also check the pages against what this print shop asks for.")
+@language_option("languages", multiple=True, help="Check only this translation, and not all.")
 @format_option(*FORMATS)
 @click.option(
     "--explain",
@@ -45,6 +46,7 @@ def command(
     strict: bool,
     layout: bool,
     shop: str | None,
+    languages: tuple[str, ...],
     form: str,
     root: Path | None,
 ) -> None:
@@ -52,9 +54,10 @@ def command(
 
     GAME is a YAML file, a folder with a game.yaml file, or the name of an example game.
     """
-    findings = [
-        found for game in games for found in check(game, layout=layout, shop=shop, root=root)
-    ]
+    checked = (
+        check(g, layout=layout, shop=shop, language=languages or "all", root=root) for g in games
+    )
+    findings = [finding for found in checked for finding in found]
     if form == "text":
         show_findings(findings, err=False)
         remark(count_findings(findings))

@@ -5,7 +5,14 @@ from pathlib import Path
 
 import click
 
-from aidcard.cli.options import force_option, out_option, paper_option, root_option, theme_option
+from aidcard.cli.options import (
+    force_option,
+    language_option,
+    out_option,
+    paper_option,
+    root_option,
+    theme_option,
+)
 from aidcard.cli.report import (
     progress_bar,
     remark,
@@ -35,6 +42,7 @@ from aidcard.model.theme import ThemeName
 )
 @paper_option(help="The --paper value that the old cards were built with.")
 @theme_option
+@language_option()
 @force_option
 @root_option
 def command(
@@ -45,6 +53,7 @@ def command(
     panels: Path | None,
     paper: str | None,
     theme: ThemeName | None,
+    language: str | None,
     force: bool,
     root: Path | None,
 ) -> None:
@@ -57,7 +66,9 @@ def command(
     from aidcard.tasks.errata import ErrataOptions, errata
 
     record = panels.read_bytes() if panels else None
-    options = ErrataOptions(paper=paper, theme=theme, strike=strike, record=record, force=force)
+    options = ErrataOptions(
+        paper=paper, theme=theme, strike=strike, record=record, language=language, force=force
+    )
     try:
         with progress_bar("Making the errata") as progress:
             result = errata(game, since, out, options, root, progress)

@@ -7,7 +7,14 @@ from pathlib import Path
 import click
 
 from aidcard.builder.options import BuildOptions
-from aidcard.cli.options import force_option, out_option, paper_option, root_option, theme_option
+from aidcard.cli.options import (
+    force_option,
+    language_option,
+    out_option,
+    paper_option,
+    root_option,
+    theme_option,
+)
 from aidcard.cli.report import progress_bar, remark, show_errors_and_warnings, show_file, show_info
 from aidcard.diagnostics import GameError
 from aidcard.model.theme import ThemeName
@@ -61,6 +68,7 @@ def _parse_base_url(_: click.Context, __: click.Parameter, typed: str | None) ->
 )
 @paper_option()
 @theme_option
+@language_option()
 @force_option
 @root_option
 def command(
@@ -72,6 +80,7 @@ def command(
     everything: bool,
     paper: str | None,
     theme: ThemeName | None,
+    language: str | None,
     force: bool,
     root: Path | None,
 ) -> None:
@@ -90,6 +99,7 @@ def command(
         base_url=base_url,
         everything=everything,
         build=BuildOptions(paper=paper, theme=theme),
+        language=language,
         force=force,
     )
     try:

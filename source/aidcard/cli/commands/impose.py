@@ -9,7 +9,14 @@ import click
 from click.core import ParameterSource
 
 from aidcard.builder.options import parse_bleed
-from aidcard.cli.options import bleed_option, force_option, out_option, root_option, theme_option
+from aidcard.cli.options import (
+    bleed_option,
+    force_option,
+    language_option,
+    out_option,
+    root_option,
+    theme_option,
+)
 from aidcard.cli.report import (
     counted,
     progress_bar,
@@ -81,6 +88,7 @@ def _parse_offset(_: click.Context, __: click.Parameter, typed: str | None) -> t
 @theme_option
 @bleed_option
 @click.option("--test-sheet", is_flag=True, help="Make a test page for measuring --offset.")
+@language_option()
 @force_option
 @root_option
 def command(
@@ -95,6 +103,7 @@ def command(
     theme: ThemeName | None,
     bleed: str | None,
     test_sheet: bool,
+    language: str | None,
     force: bool,
     root: Path | None,
 ) -> None:
@@ -113,6 +122,7 @@ def command(
         offset=offset,
         theme=theme,
         bleed=parse_bleed(bleed),
+        language=language,
         force=force,
     )
     if options.bleed and layout in ("booklet", "poster"):

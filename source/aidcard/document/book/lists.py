@@ -26,6 +26,7 @@ from aidcard.locales import sort_key
 from aidcard.model.base import address, heading
 from aidcard.model.book import Book, Rule
 from aidcard.model.game import Term
+from aidcard.model.phrases import term_pattern
 
 # A term that names no rule of its own is indexed at this many of the rules that use it.
 _MAX_USES = 5
@@ -90,11 +91,8 @@ def _term_uses(terms: tuple[Term, ...], passages: tuple[Passage, ...]) -> dict[s
     """Map each term that the book uses to the addresses of the passages that use it."""
     if not terms:
         return {}
-    names = sorted((term.name for term in terms), key=len, reverse=True)
-    # An abbreviation matches only in the same case.
-    forms = (re.escape(n) if n[1:] != n[1:].lower() else f"(?i:{re.escape(n)})" for n in names)
-    pattern = re.compile(rf"(?<![^\W\d])({'|'.join(forms)})s?(?!\w)")
-    folded = {name.casefold(): name for name in names}
+    names = sorted((term.label for term in terms), key=len, reverse=True)
+    pattern = re.compile("|".join(f"({term_pattern(name, any_case=True)})" for name in names))
     uses: dict[str, list[str]] = defaultdict(list)
     for passage in passages:
         text = (
@@ -102,8 +100,8 @@ def _term_uses(terms: tuple[Term, ...], passages: tuple[Passage, ...]) -> dict[s
             if passage.panel
             else plain((*passage.title, Inline(" "), *inlines_of(passage.body)))
         )
-        for name in pattern.findall(text):
-            uses[name if name in names else folded.get(name.casefold(), name)].append(passage.at)
+        for match in pattern.finditer(text):
+            uses[names[(match.lastindex or 1) - 1]].append(passage.at)
     return uses
 
 
@@ -123,11 +121,11 @@ def glossary_of(
     terms = context.index.game.terms
     used = {} if alone else _term_uses(terms, passages)
     top, entries = _heading(context, book, "glossary"), []
-    for term in sorted(terms, key=lambda term: _sort_key(term.name, context.index.game.language)):
+    for term in sorted(terms, key=lambda term: _sort_key(term.label, context.index.game.language)):
         defined_here = any(at.startswith(f"{book.at}/") for at in _defining_rules(context, term))
-        if alone or term.name in used or defined_here:
+        if alone or term.label in used or defined_here:
             builder = PanelBuilder(context, term)
-            name = Inline(term.name, bold=True, role="title", at=term.at)
+            name = Inline(term.label, bold=True, role="title", at=term.at)
             text = builder.words(term.text) + builder.mark(term)
             body = (Paragraph(spaced((name,), text, builder.rule(term.rule))),)
             entry = Passage("term", term.at, body=body, footnotes=builder.footnotes())
@@ -163,9 +161,9 @@ def resolve_index(
     uses = _term_uses(index.game.terms, passages)
     for term in index.game.terms:
         defining = [at for at in _defining_rules(context, term) if at in rules]
-        using = [at for at in dict.fromkeys(uses.get(term.name, ())) if at in rules]
+        using = [at for at in dict.fromkeys(uses.get(term.label, ())) if at in rules]
         if defining or using:
-            enter(term.name, term.at, *(defining or using[:_MAX_USES]))
+            enter(term.label, term.at, *(defining or using[:_MAX_USES]))
 
     def sub_entry_title(at: str, words: Inline) -> Inline:
         """Return a sub-entry's text: the nearest rule title that differs from the entry."""

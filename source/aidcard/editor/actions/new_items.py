@@ -1,16 +1,15 @@
 """What each "Add" form asks for, and the action that makes a valid item from the answers."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any, get_args
+from typing import Any
 
 from aidcard.editing import EditableGame, EditError, Set
 from aidcard.editor.actions.base import Action, Done, find, new_id
 from aidcard.editor.actions.blocks import COUNTER
 from aidcard.editor.actions.charts import AddNode
 from aidcard.editor.actions.items import AddItem, SetValue
-from aidcard.loader.keys import keys_of
+from aidcard.loader.keys import keys_of, shapes_in
 from aidcard.model.base import Shape, block_of
 from aidcard.model.flow import Flow, Node, NodeGroup
 from aidcard.model.game import Game
@@ -45,6 +44,7 @@ def _of_parts(inside: str) -> list[Recipe]:
 # By the name of the shape. Any other shape asks for its required keys and its main one.
 _RECIPES = {
     "Erratum": [Recipe("", ("about", "class", "reason?"))],
+    "Translation": [Recipe("", ("paper",))],
     "Mark": _of_cells("cells/", "style"),
     "Area": [
         Recipe("Along a row", ("row", "column/from", "column/to")),
@@ -67,14 +67,6 @@ def recipes_for(shape: type[Shape]) -> list[Recipe]:
     main = shape.SHORT or next(iter(shape.NEEDS), "")
     needed = (name for name, key in keys_of(shape).items() if key.required or name == main)
     return _RECIPES.get(shape.__name__) or [Recipe("", tuple(needed))]
-
-
-def shapes_in(kind: Any) -> Iterator[type[Shape]]:
-    """Yield the shapes that a type is, or is a list or a choice of."""
-    if isinstance(kind, type) and issubclass(kind, Shape):
-        yield kind
-    for argument in get_args(kind):
-        yield from shapes_in(argument)
 
 
 @cache

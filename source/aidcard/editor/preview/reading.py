@@ -27,6 +27,7 @@ from aidcard.errata.history import history_of
 from aidcard.model.base import heading
 from aidcard.project.games import CheckedGame, has_errors, sorted_findings, try_load_and_check
 from aidcard.project.named_files import named_by
+from aidcard.syntax.files import root_of
 from aidcard.web.block_cache import BlockCache
 
 
@@ -43,7 +44,7 @@ def read(
     """
 
     def files_to_watch() -> Named:
-        return Named(frozenset(named_by(file, root or file.parent, loaded)))
+        return Named(frozenset(named_by(file, root_of(file, root), loaded)))
 
     # Nearly every object lives until the job ends, and the worker collects them then.
     gc.disable()

@@ -38,7 +38,10 @@ def link(game: str, *, dry_run: bool = False, root: Path | None = None) -> LinkR
     if ambiguous := [found for found in checked.findings if found.code in _AMBIGUOUS]:
         raise GameError(ambiguous)
     finder = TypedNumberFinder(context.index)
-    found = list(finder.everything())
+    is_inherited = checked.loaded.is_inherited
+    found = [
+        typed for typed in finder.everything() if not is_inherited(places.span(typed.holder.at))
+    ]
     kept = waived(context, found)
     reviewer = Reviewer(context, finder, places)
     reasons = [

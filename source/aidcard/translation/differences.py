@@ -1,0 +1,113 @@
+"""Finds where a translation has other numbers, dice, links or pictures than its source."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+
+from aidcard.model.markup import Run
+from aidcard.model.phrases import BLANK, FORMS, SPACED_LETTER, Phrases
+from aidcard.model.ranges import Style, parse_key, plain_dashes
+from aidcard.model.text import Prose
+
+# `1d6` is `d6`. The letter differs between languages, so dice are compared by their numbers.
+_ONE_DIE = re.compile(r"(?i)(?<![\w.,])1(?=[dwktкд]\d)")
+_THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:[.,' ]\d{3})+(?!\d)")
+_SIGN = rf"(?:\+ ?|(?<!{SPACED_LETTER})(?<![\d)])(?<!\d )-)?"
+_NUMBER = re.compile(rf"({_SIGN})(\d+(?:\.\d+)+|(?<!\d,)\d+,\d+(?!,?\d)|\d+)")
+_PAIR = re.compile(r"(?<![\d.])(\d+) ?([:/⁄-]) ?(?=(\d+)(?!\.?\d))")
+
+
+def difference(
+    source: str, translation: str, says: tuple[Phrases, Phrases], numbers: bool = True
+) -> str:
+    """Describe the first difference in anything but words, or return "" if there is none.
+
+    `says` has the phrases of the source's language and of the translation's.
+    """
+    runs = Prose(source).runs, Prose(translation).runs
+    if found := _told("the link", *({_target(run) for run in each} - {""} for each in runs)):
+        return found
+    if found := _told("the setting", *(_settings(each) for each in runs)):
+        return found
+    old, new = (_plain(each) for each in runs)
+    found = (_numbers(old, new, says) or _order(old, new) or _range(old, new)) if numbers else ""
+    return found or ("" if FORMS.search(source) else _forms(translation))
+
+
+def phrase_difference(source: str, translation: str) -> str:
+    """Like `difference`, for one of the words that aidcard adds."""
+    blanks = ({match[0] for match in BLANK.finditer(text)} for text in (source, translation))
+    return _told("the blank", *blanks)
+
+
+def _told(noun: str, old: Iterable[str], new: Iterable[str]) -> str:
+    lost, added = Counter(old) - Counter(new), Counter(new) - Counter(old)
+    was, now = (", ".join(sorted(names)[:5]) for names in (lost, added))
+    if was and now:
+        return f"has {now} where the source has {was}"
+    return f"lacks {noun} {was}" if was else f"adds {noun} {now}" if now else ""
+
+
+def _target(run: Run) -> str:
+    return f"[[{run.link}]]" if run.link else run.image or run.url
+
+
+def _settings(runs: Iterable[Run]) -> set[str]:
+    pairs = (pair for run in runs for pair in run.attributes)
+    return {f"{{{name}={value}}}" if value else f"{{{name}}}" for name, value in pairs}
+
+
+def _plain(runs: Iterable[Run]) -> str:
+    # A space keeps `1½` from becoming `11⁄2`, and `1²` from becoming `12`.
+    text = "".join(run.text or " _ " for run in runs)
+    text = "".join(f" {c}" if c.isnumeric() and not c.isdecimal() and c < "⺀" else c for c in text)
+    text = plain_dashes(unicodedata.normalize("NFKC", text))
+    text = re.sub(r"\d", lambda digit: str(int(digit[0])), _ONE_DIE.sub("", text))
+    return _THOUSANDS.sub(lambda match: re.sub(r"\D", "", match[0]), text)
+
+
+def _numbers(old: str, new: str, says: tuple[Phrases, Phrases]) -> str:
+    """Compare the numbers in digits. One that is missing may be there as a word."""
+    digits = [
+        Counter(sign.strip() + number.replace(",", ".") for sign, number in _NUMBER.findall(text))
+        for text in (old, new)
+    ]
+    words = [_number_words(text, say) for text, say in zip((old, new), says, strict=True)]
+    lost, added = digits[0] - digits[1], digits[1] - digits[0]
+    if found := _told("the number", (lost - words[1]).elements(), (added - words[0]).elements()):
+        return found
+    # Languages differ in where they say "one", or "both", so only an exchange is a mistake.
+    was, now = (
+        {n for n in own if int(n) > 1 and n not in other and n not in in_digits}
+        for own, other, in_digits in zip(words, words[::-1], digits[::-1], strict=True)
+    )
+    return _told("the number", was, now) if was and now else ""
+
+
+def _number_words(text: str, say: Phrases) -> Counter[str]:
+    patterns = enumerate(say.signals("numbers"))
+    start, end = f"(?<!{SPACED_LETTER})", f"(?!{SPACED_LETTER})"
+    counts = {str(n): len(re.findall(f"{start}(?:{p}){end}", text.lower())) for n, p in patterns}
+    return +Counter(counts)
+
+
+def _order(old: str, new: str) -> str:
+    was, now = (set(_PAIR.findall(text)) for text in (old, new))
+    for first, sign, second in sorted(was - now):
+        if (second, sign, first) in now - was:
+            return f"has {second}{sign}{first} where the source has {first}{sign}{second}"
+    signs = [re.findall("[<>≤≥]=?", text) for text in (old, new)]
+    return _told("the sign", *signs) if all(signs) else ""
+
+
+def _range(old: str, new: str) -> str:
+    """Compare two texts that are keys as a whole, such as `6 or more` and `6 ou moins`."""
+    was, now = ([part.whole() for part in parse_key(text, Style())] for text in (old, new))
+    return f"means other numbers than “{old}”" if was and now and was != now else ""
+
+
+def _forms(translation: str) -> str:
+    first = FORMS.search(translation)
+    has_number = not first or re.search(r"\d|\[\[", translation[: first.start()])
+    return "" if has_number or not first else f"has no number before {first[0]}"
