@@ -204,7 +204,7 @@ def test_of_a_long_sequence_only_the_changed_column_is_patched(tmp_path):
     ("edits", "why"),
     [
         ({"three ships.": "three ships" + " and one more" * 40}, "`victory` no longer fits"),
-        ({", weather]": "]"}, "a block was added or removed"),
+        ({", weather]": "]"}, "`weather` was moved or removed"),
         ({"title: Test": "title: Tested"}, "title band"),
     ],
 )
@@ -213,6 +213,22 @@ def test_what_no_patch_mends_is_replaced(edits, why, tmp_path):
     assert why in result.stderr and "print aid-replacement.pdf" in result.stderr
     assert not (tmp_path / "out/play/patches.pdf").exists()
     assert "Revision2" in pdf_text(tmp_path / "out/play/aid-replacement.pdf")
+
+
+@pytest.mark.parametrize(
+    ("edit", "title"),
+    [
+        ({"three ships.": "three ships" + " and one more" * 40}, "Victory"),
+        ({", weather]": "]"}, "Weather"),
+    ],
+)
+def test_a_panel_with_no_patch_leaves_the_others_theirs(edit, title, tmp_path):
+    result = issue(tmp_path, {"9-11 | H   | 2H": "9-11 | H   | 3H", "Aim well": "Aim low", **edit})
+    front, back = pdf_pages(tmp_path / "out/play/patches.pdf")
+    assert "3H" in front and "Aim low" in back and "ships" not in front
+    assert "Patches fix only part of the card `aid`" in result.stderr
+    assert f"There is no patch for {title}." in Page(tmp_path / "out/play/errata.html").text
+    assert "3H" in pdf_text(tmp_path / "out/play/aid-replacement.pdf")
 
 
 def test_a_new_table_is_printed_whole_and_old_patches_do_not_linger(tmp_path):

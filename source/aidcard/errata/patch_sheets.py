@@ -3,12 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from aidcard.errata.patches import NoPatch, Patch, Patcher
+from aidcard.document.inline import plain
+from aidcard.errata.patches import NoPatch, Patch, Patcher, Unpatched
 from aidcard.impose.assemble import SourcePdfs, assemble
 from aidcard.impose.geometry import PlacedPage, SheetBox, SheetSize
 from aidcard.impose.lettering import Lettering
 from aidcard.layout.card.record import PageRecord, PanelRecord
 from aidcard.layout.drawing import Rect
+from aidcard.layout.panel import PanelLayout
+from aidcard.layout.regions import PageRegion
 from aidcard.layout.verify import page_faults
 from aidcard.model.phrases import Phrases
 from aidcard.model.scalars import MM
@@ -27,6 +30,7 @@ class CardPatches:
     title: str
     patches: list[Patch]
     data: bytes
+    unpatched: list[Unpatched]
 
     @property
     def sizes(self) -> list[float]:
@@ -37,24 +41,37 @@ class CardPatches:
 
     @classmethod
     def of(cls, patcher: Patcher, title: str) -> "CardPatches":
-        """Print the patches of a card, or raise `NoPatch` with the reason."""
-        patches, backend = patcher.patches(), patcher.backend
-        pages = [
-            (
-                patcher.record.pages[number],
-                [patch for patch in patches if patch.spot.page == number],
+        """Print the patches of a card that fit. If none does, raise `NoPatch` with the reason."""
+        (patches, unpatched), backend = patcher.patches(), patcher.backend
+        while patches:
+            pages = [
+                (patcher.record.pages[number], [p for p in patches if p.spot.page == number])
+                for number in sorted({patch.spot.page for patch in patches})
+            ]
+            values = {"pages": pages, "frame": patcher.new.frame}
+            document = backend.lay_out(backend.templates.fill("pages/patches.html", **values))
+            faults = (
+                fault
+                for regions, (_, on_page) in zip(document.regions(), pages, strict=False)
+                for fault in _faults(regions, on_page)
             )
-            for number in sorted({patch.spot.page for patch in patches})
-        ]
-        if not pages:
-            raise NoPatch("its panels are as they were, and only their layout has changed")
-        html = backend.templates.fill("pages/patches.html", pages=pages, frame=patcher.new.frame)
-        document = backend.lay_out(html)
-        for regions, (_, on_page) in zip(document.regions(), pages, strict=False):
-            pieces, areas = [p.placed.piece for p in on_page], [p.placed.rect for p in on_page]
-            for panel, fault in page_faults(regions, pieces, areas, []):
-                raise NoPatch(f"in its old space, `{panel.id if panel else ''}` {fault}")
-        return cls(patcher, title, patches, document.to_pdf())
+            if not (found := next(faults, None)):
+                return cls(patcher, title, patches, document.to_pdf(), unpatched)
+            panel, fault = found
+            if not panel:
+                raise NoPatch(f"a patch {fault}")
+            name = plain(panel.title) or panel.id
+            unpatched.append(Unpatched(name, f"in its old space, `{panel.id}` {fault}"))
+            patches = [patch for patch in patches if patch.placed.piece.panel.id != panel.id]
+        only_layout = "its panels are as they were, and only their layout has changed"
+        raise NoPatch("; ".join(each.why for each in unpatched) or only_layout)
+
+
+def _faults(
+    regions: list[PageRegion], patches: list[Patch]
+) -> Iterator[tuple[PanelLayout | None, str]]:
+    placed = [patch.placed for patch in patches]
+    return page_faults(regions, [p.piece for p in placed], [p.rect for p in placed], [])
 
 
 def print_patch_sheets(

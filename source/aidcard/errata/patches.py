@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from aidcard.document.card import CardDocument
-from aidcard.document.inline import plain
+from aidcard.document.inline import plain, without_footnote_signs
 from aidcard.document.panel import Panel
 from aidcard.errata.reprint import printed_content, printed_frame
 from aidcard.layout.blocks import lay_out_panel
@@ -26,7 +26,15 @@ _TOLERANCE = 0.05
 
 
 class NoPatch(Exception):
-    """The card must be replaced. The message says why."""
+    """No patch can update a card, or one of its panels. The message says why."""
+
+
+@dataclass(frozen=True)
+class Unpatched:
+    """A changed panel that has no patch: its title for players, and the reason for the author."""
+
+    title: str
+    why: str
 
 
 @dataclass(frozen=True)
@@ -48,8 +56,11 @@ class Patcher:
     # Old address to new address, for blocks.
     later: Mapping[str, str]
 
-    def patches(self) -> list[Patch]:
-        """Return the patches, or raise `NoPatch` if patches cannot update the card."""
+    def patches(self) -> tuple[list[Patch], list[Unpatched]]:
+        """Return the patches that fit, and the changes that have none.
+
+        Raise `NoPatch` if the card has changed as a whole.
+        """
         if printed_frame(self.old) != printed_frame(self.new):
             raise NoPatch("its title band or footer has changed")
         faces = [
@@ -57,32 +68,58 @@ class Patcher:
         ]
         if faces[0] != faces[1]:
             raise NoPatch("its size or its faces have changed")
-        pairs: dict[str, tuple[Panel, Panel]] = {}
-        for before, after in zip(self.old.faces, self.new.faces, strict=True):
-            news = {panel.at: panel for panel in after.panels}
-            expected = sorted(self.later.get(panel.at, "") for panel in before.panels)
-            if expected != sorted(panel.at for panel in after.panels):
-                raise NoPatch("a block was added or removed")
-            for panel in before.panels:
-                pair = panel, news[self.later[panel.at]]
-                if printed_content(pairs.setdefault(panel.id, pair)) != printed_content(pair):
-                    raise NoPatch(f"it shows `{pair[1].id}` in two forms")
+        pairs, unpatched = self._pairs()
         if {spot.block for spot in self.record.panels} - {""} != pairs.keys():
             raise NoPatch("its `panels.json` lists other blocks")
-        measurer = panel_measurer(self.backend, self.new.frame.language)
-        found = []
-        for name, (old, new) in pairs.items():
-            if printed_content(old) != printed_content(new):
-                for spots in _group_by_placement(
-                    [spot for spot in self.record.panels if spot.block == name]
-                ):
-                    found += self._patch_panel(measurer, old, new, spots)
-        return found + list(self._patch_terms(measurer, pairs))
+        measurer, found = panel_measurer(self.backend, self.new.frame.language), list[Patch]()
 
-    def _patch_terms(
-        self, measurer: PanelMeasurer, pairs: Mapping[str, tuple[Panel, Panel]]
-    ) -> Iterator[Patch]:
-        """Yield a patch for each changed line of terms, which explains a page's abbreviations.
+        def add(old: Panel, new: Panel, places: list[list[PanelRecord]]) -> bool:
+            try:
+                found.extend([p for s in places for p in self._patch_panel(measurer, old, new, s)])
+            except NoPatch as why:
+                unpatched.append(self.unpatched(new, str(why)))
+                return False
+            return True
+
+        # What each block will say once the patches are stuck on.
+        patched = {}
+        for name, (old, new) in pairs.items():
+            places = _group_by_placement([s for s in self.record.panels if s.block == name])
+            is_same = printed_content(old) == printed_content(new)
+            patched[name] = old, new if is_same or add(old, new, places) else old
+        for old, new, spot in self._changed_terms(patched):
+            if spot:
+                add(old, new, [[spot]])
+            else:
+                unpatched.append(self.unpatched(new, "a page now needs a line of terms"))
+        return found, unpatched
+
+    def unpatched(self, panel: Panel, why: str) -> Unpatched:
+        terms = self.backend.context.say("terms").rstrip(":： \xa0\u202f")
+        return Unpatched(plain(without_footnote_signs(panel.title)) or panel.id or terms, why)
+
+    def _pairs(self) -> tuple[dict[str, tuple[Panel, Panel]], list[Unpatched]]:
+        """Pair each old panel with its new form on the same face, or else with itself."""
+        pairs: dict[str, tuple[Panel, Panel]] = {}
+        unpatched = []
+        for before, after in zip(self.old.faces, self.new.faces, strict=True):
+            added = list(after.panels)
+            for panel in before.panels:
+                new = next((new for new in added if new.at == self.later.get(panel.at)), None)
+                if new:
+                    added = [other for other in added if other is not new]
+                else:
+                    unpatched.append(self.unpatched(panel, f"`{panel.id}` was moved or removed"))
+                pair = panel, new or panel
+                if printed_content(pairs.setdefault(panel.id, pair)) != printed_content(pair):
+                    raise NoPatch(f"it shows `{pair[1].id}` in two forms")
+            unpatched += (self.unpatched(new, f"`{new.id}` is new on its face") for new in added)
+        return pairs, unpatched
+
+    def _changed_terms(
+        self, pairs: Mapping[str, tuple[Panel, Panel]]
+    ) -> Iterator[tuple[Panel, Panel, PanelRecord | None]]:
+        """Yield each changed line of terms, which explains a page's abbreviations, and its spot.
 
         In the record, such a line comes directly after the panels that it explains.
         """
@@ -93,9 +130,7 @@ class Patcher:
                 old = self.old.terms.panel(self.old.terms.used_in(olds))
                 new = self.new.terms.panel(self.new.terms.used_in(news))
                 if new and printed_content(old) != printed_content(new):
-                    if not spot or spot.block:
-                        raise NoPatch("a page now needs a line of terms")
-                    yield from self._patch_panel(measurer, old or new, new, [spot])
+                    yield old or new, new, None if not spot or spot.block else spot
                 explained = []
             explained += [spot] if spot and spot.block else []
 

@@ -41,6 +41,8 @@ class OutdatedCard:
     faces: tuple[str, ...]
     # `patch` or `replace`, once that is known.
     remedy: str = ""
+    # The titles of the changed panels that its patches leave out.
+    unpatched: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -156,7 +158,12 @@ class ErrataSheet:
 
         def line(card: OutdatedCard) -> Inlines:
             faces = ", ".join(say(face) for face in card.faces if face != "pages")
-            remedy = (Inline(say(f"errata-{card.remedy}"), italic=True),) if card.remedy else ()
+            remedy: Inlines = (
+                (Inline(say(f"errata-{card.remedy}"), italic=True),) if card.remedy else ()
+            )
+            if card.unpatched:
+                rest = say("errata-unpatched", panels=", ".join(card.unpatched))
+                remedy = spaced(remedy, (Inline(rest, italic=True),))
             in_brackets = (Inline(f"({faces})"),) if faces else ()
             return spaced((Inline(card.title, bold=True),), in_brackets, remedy)
 

@@ -182,7 +182,7 @@ class _ErrataBuilder:
     def _patch_cards(
         self, builder: PdfBuilder, record: BuildRecord | None, sheet: Paper
     ) -> list[OutdatedCard]:
-        """Make patches for each outdated card, or else a replacement. Return which each one got."""
+        """Make patches for each outdated card, and a replacement unless they fix all of it."""
         pair, documents = self.pair, builder.documents
         old_builder = PdfBuilder(Documents(pair.old.checked, documents.options))
         contexts = old_builder.documents.whole_context, documents.whole_context
@@ -197,16 +197,18 @@ class _ErrataBuilder:
                     raise NoPatch("it is new" if not old else "the theme has changed")
                 panels = (record and record.cards.get(old.id)) or _lay_out(old_builder, old.id)
                 patcher = Patcher(builder.backend, old, new, panels, pair.comparison.pairing.later)
-                patches.append(CardPatches.of(patcher, card.title))
-                outdated.append(replace(card, remedy="patch"))
-            except NoPatch as why:
+                patches.append(made := CardPatches.of(patcher, card.title))
+                titles = tuple(dict.fromkeys(each.title for each in made.unpatched))
+                outdated.append(replace(card, remedy="patch", unpatched=titles))
+                outcome, why = "patches fix only part of", "; ".join(u.why for u in made.unpatched)
+            except NoPatch as error:
+                outdated.append(replace(card, remedy="replace"))
+                outcome, why = "no patch can fix", str(error)
+            if why:
                 name = f"{card.id}-replacement.pdf"
-                self.remarks.append(
-                    f"no patch can fix the card `{card.id}`, because {why}; print {name}"
-                )
+                self.remarks.append(f"{outcome} the card `{card.id}`, because {why}; print {name}")
                 self._add_pdf(name, pdf := builder.build_one(card.id))
                 self.problems += pdf.problems
-                outdated.append(replace(card, remedy="replace"))
         if patches:
             game, size = pair.new.checked.game, SheetSize(sheet.width, sheet.height)
             title = f"{pair.new.checked.index.plain(game.title)}: {game.say('patch-sheet')}"
