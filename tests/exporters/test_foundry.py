@@ -32,6 +32,11 @@ def rolled(export, roll, keys, more="", top=""):
     return json.loads(done.text("t.json")), done.stderr
 
 
+def test_no_table_starts_at_zero_which_foundry_takes_for_unset(export):
+    table, _ = rolled(export, "d6", ["0-6", "7+"])
+    assert [result[:2] for result in results(table)] == [(-1, -1), (0, 6), (7, 7)]
+
+
 def test_a_table_for_each_column_and_part(export, harbour):
     done = export(harbour, "foundry")
     parts = {f"damage.{key}.{part}.json" for key in ("near", "far") for part in "rh"}
@@ -39,13 +44,14 @@ def test_a_table_for_each_column_and_part(export, harbour):
     table = json.loads(done.text("gunnery.2-1.json"))
     assert (table["name"], table["formula"]) == ("Gunnery: 2:1", "2d6")
     assert results(table) == [
-        (0, 1, "The guns jam."),
+        (-1, 1, "The guns jam."),
         (2, 6, "H <small>(H: Hull hit)</small>"),
         (7, 10, "2H <small>(H: Hull hit)</small>"),
         (11, 15, "S* <small>(S: Sunk; *: The firer may advance.; Not at night)</small>"),
     ]
     assert [each["weight"] for each in table["results"]] == [1, 15, 18, 3]
     assert all(words in table["description"] for words in ("within 6 hexes", "flare", "Once a"))
+    assert "Harbour &amp; &lt;Mole&gt; · Revision 1.10" in table["description"]
     for name in done.names:
         own = json.loads(done.text(name))["results"]
         assert len({re.fullmatch("[a-zA-Z0-9]{16}", each["_id"])[0] for each in own}) == len(own)

@@ -4,7 +4,9 @@ import re
 
 def test_a_flow(export, harbour):
     done = export(harbour, "mermaid")
-    assert done.text("attack.mmd").splitlines() == [
+    *chart, comment = done.text("attack.mmd").splitlines()
+    assert comment == "%% Harbour & <Mole> · Revision 1.10"
+    assert chart == [
         *("---", 'title: "Attack"', "---", "flowchart TD"),
         '  aim["<b>Aim</b><br>Pick a #quot;target#quot;."]',
         '  seen{{"Seen?"}}',
@@ -30,7 +32,7 @@ def test_text_stays_text(export):
     chart = export(
         f"flows: {{f: {{nodes: {{a: {{text: {json.dumps(text)}, end: true}}}}}}}}", "mermaid"
     )
-    assert chart.text("f.mmd").splitlines()[-1] == (
+    assert chart.text("f.mmd").splitlines()[-2] == (
         '  a(["#lt;b#gt; #96;a#96; #35;35; #36;#36;x#36;#36; fa#58;fa-car #37;%{init}#37;%'
         ' direction#32;TB"])'
     )

@@ -61,7 +61,7 @@ def test_a_panel_is_whole_and_alone(made):
 
 
 def test_a_picture_shows_its_own_rectangle(made):
-    clip = next(each for each in made[1].panels if each.name == "rally")
+    clip = replace(next(each for each in made[1].panels if each.name == "rally"), caption=None)
     ours, rect = picture(ExportBundle(), clip, round(clip.rect.width * 4)), clip.rect
     with pdfplumber.open(io.BytesIO(clip.pdf)) as pdf:
         page = pdf.pages[clip.page].to_image(resolution=288, antialias=True).original
@@ -70,6 +70,16 @@ def test_a_picture_shows_its_own_rectangle(made):
     )
     assert max(ImageStat.Stat(ImageChops.difference(ours, theirs).reduce(4)).mean) < 8
     assert min(ImageStat.Stat(ours).stddev) > 30
+
+
+def test_a_panel_names_its_game_and_revision_under_it(made):
+    clip = made[1].panels[0]
+    assert words_in(clip.caption) == "Harbour & <Mole> · Revision 1.10"
+    image = picture(ExportBundle(), clip, round(clip.rect.width * 4))
+    strip = image.crop((0, round(clip.rect.height * 4), image.width, image.height))
+    caption = picture(ExportBundle(), clip.caption, image.width)
+    assert max(ImageStat.Stat(ImageChops.difference(strip, caption)).mean) < 1
+    assert min(ImageStat.Stat(strip).stddev) > 10
 
 
 def test_a_picture_too_large_is_narrowed_and_named(made):

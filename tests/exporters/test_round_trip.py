@@ -136,7 +136,8 @@ def without_names(block):
 def test_a_table_survives_csv(export, table):
     dice, table = table
     (before,), (after,) = there_and_back(export, "tables", table, "csv", dice)
-    assert without_names(after) == without_names(before)
+    assert [note["text"] for note in after["notes"]] == ["Test"]
+    assert without_names(after | {"notes": []}) == without_names(before)
 
 
 @seeded(40)

@@ -24,8 +24,9 @@ from aidcard.model.table import Table
 from aidcard.model.text import Line
 from aidcard.model.walk import walk
 
-# Without a version, Foundry treats a document as older than version 10 and migrates it.
-CORE_VERSION = "13.345"
+# Without a version, Foundry treats a document as older than version 10 and migrates it. It refuses
+# one that is newer than itself, so this is the first stable release of version 13.
+CORE_VERSION = "13.341"
 # How far a key such as `7+` extends past the dice, if the modifiers have no limit.
 _UNBOUNDED = 100
 _MAX_THROWS = 10**9
@@ -114,6 +115,7 @@ class _RollTableWriter:
         self.table: Table = lookup.table
         self.say = texts.game.say
         self.description = "".join(_description(context, self.table))
+        self.description += f"<p><small>{_escape(texts.edition)}</small></p>"
         self.throws = sum(lookup.ways.values())
         self.least, self.most = min(lookup.ways), max(lookup.ways)
         self.roll_ranges = cache(lambda axis, part: list(self._roll_ranges(axis, part)))
@@ -187,7 +189,9 @@ class _RollTableWriter:
         most = max(0, _UNBOUNDED if isinf(most) else most + _UNBOUNDED * reach.vague)
         ends = [self.least + least, self.most + most]
         ends += (end for stretch in axis.stretches for end in stretch[:2] if not isinf(end))
-        return int(min(ends)), int(max(ends))
+        # Foundry takes a lowest roll of 0 for "not set", and may then refuse to roll at all.
+        is_zero = self.formula and not self.lookup.dice.number(int(min(ends)))
+        return int(min(ends)) - bool(is_zero), int(max(ends))
 
     def _result(self, column: ResultColumn, outcome: RollBand | str) -> str:
         texts, table = self.texts, self.table

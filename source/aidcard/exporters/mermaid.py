@@ -67,6 +67,8 @@ def export_mermaid(context: DocumentContext) -> ExportBundle:
         # A JSON string is also a valid YAML string.
         title = json.dumps(texts.plain(heading(block)), ensure_ascii=False)
         lines = ["---", f"title: {title}", "---", *flowchart(context, block)]
+        # In a comment, `%%{` would start a directive.
+        lines.append(f"%% {texts.edition.replace('%', '％')}")
         bundle.add(block.id, ".mmd", "\n".join([*lines, ""]).encode())
         nodes = block.nodes if isinstance(block, Flow) else ()
         groups = block.groups if isinstance(block, Flow) else ()

@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import sqrt
 
 import pypdfium2 as pdfium
@@ -10,9 +10,13 @@ from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
 from aidcard.exporters.bundle import ExportBundle, ExportTooLarge
+from aidcard.impose.geometry import SheetSize
+from aidcard.impose.lettering import Lettering
 from aidcard.layout.drawing import Rect
+from aidcard.text.fonts import Fonts
 
 DPI = 200
+_CAPTION_TYPE = 6.5
 # Pixels in one picture, on one side of a picture, and in all pictures together.
 MAX_PIXELS, MAX_SIDE, MAX_TOTAL_PIXELS = 64_000_000, 32_000, 1_000_000_000
 
@@ -29,10 +33,14 @@ class PageCrop:
     rect: Rect
     # The font size; 0 for an empty page.
     size: float
+    # A strip of the same width that goes under it, and names the game.
+    caption: "PageCrop | None" = None
 
     @property
     def aspect_ratio(self) -> float:
-        return self.rect.height / self.rect.width
+        return self.rect.height / self.rect.width + (
+            self.caption.aspect_ratio if self.caption else 0
+        )
 
 
 @dataclass(frozen=True)
@@ -50,6 +58,17 @@ class PrintedPages:
     @property
     def faces(self) -> list[PageCrop]:
         return [face for card in self.cards for face in card.faces]
+
+
+def with_caption(crop: PageCrop, text: str, fonts: Fonts) -> PageCrop:
+    """Add a line of small text under a crop. A panel alone has no footer to name its game."""
+    strip = SheetSize(crop.rect.width, 1.5 * _CAPTION_TYPE)
+    pen = Lettering(fonts, strip)
+    size = min(_CAPTION_TYPE, (strip.width - _CAPTION_TYPE) / (pen.width(text) or 1))
+    pen.canvas.setFillGray(0.35)
+    pen.write(_CAPTION_TYPE / 2, _CAPTION_TYPE / 2, text, size)
+    pen.canvas.showPage()
+    return replace(crop, caption=PageCrop("", text, pen.finish(), 0, Rect(0, 0, *strip), size))
 
 
 def export_png(prints: PrintedPages, width: int | None) -> ExportBundle:
@@ -105,6 +124,9 @@ def render(crop: PageCrop, width: int, height: int) -> Image.Image:
         image: Image.Image = bitmap.to_pil()
     finally:
         document.close()
+    if caption := crop.caption:
+        top = round(rect.height * scale)
+        image.paste(render(caption, width, max(height - top, 1)), (0, top))
     image.info["dpi"] = (72 * scale, 72 * scale)
     return image
 

@@ -83,6 +83,7 @@ def _rows(texts: ExportText, table: Table, grid: Grid) -> list[list[str]]:
         rows.append(["", *map(plain, table.columns.split * len(grid.keys))])
     for row, cells in zip(grid.rows, table.filled_cells(), strict=True):
         rows.append([plain(row.key), *map(plain, cells)])
+    rows += [], [texts.edition]
     width = max(map(len, rows))
     return [row + [""] * (width - len(row)) for row in rows]
 

@@ -1,9 +1,19 @@
 """Turn a game's text into plain text or HTML, with the words that it prints."""
 
 from collections.abc import Callable, Iterable
+from functools import cached_property
 from html import escape
 
-from aidcard.document.inline import Body, Inline, Inlines, Paragraph, without_footnote_signs
+from aidcard.document.frame import DOT, resolve_frame
+from aidcard.document.inline import (
+    Body,
+    Inline,
+    Inlines,
+    Paragraph,
+    plain,
+    spaced,
+    without_footnote_signs,
+)
 from aidcard.document.resolver import DocumentContext, TextResolver
 from aidcard.exporters.bundle import ExportBundle, check_bytes
 from aidcard.model.base import Element, Item
@@ -17,6 +27,13 @@ class ExportText:
         self.index, self.game = context.index, context.index.game
         self._resolver = TextResolver(context, Element())
         self._size = 0
+
+    @cached_property
+    def edition(self) -> str:
+        """The game and its revision on one line, as a card's footer names them."""
+        frame = resolve_frame(self._resolver.context, None, False)
+        words = without_footnote_signs(spaced(frame.game, frame.revision, gap=DOT))
+        return " ".join(plain(words).split())
 
     def words(self, line: Line | None) -> Inlines:
         return without_footnote_signs(self._resolver.words(line))

@@ -11,7 +11,7 @@ from aidcard.document.frame import resolve_frame
 from aidcard.document.inline import plain
 from aidcard.document.resolver import DocumentContext
 from aidcard.document.variant import CardVariant
-from aidcard.exporters.pictures import PageCrop, PrintedCard, PrintedPages
+from aidcard.exporters.pictures import PageCrop, PrintedCard, PrintedPages, with_caption
 from aidcard.exporters.text import ExportText
 from aidcard.layout.card.record import PageRecord, PanelRecord
 from aidcard.layout.drawing import Rect
@@ -64,7 +64,8 @@ def print_pages(
         pages = _page_sizes(block, placed.get(block.id))
         if block.id not in crops and (crop := _print_alone(checked, options, block, pages)):
             crops[block.id] = crop
-    whole = tuple(crops[block.id] for block in blocks if block.id in crops)
+    edition, fonts = ExportText(context).edition, builder.documents.fonts
+    whole = tuple(with_caption(crops[b.id], edition, fonts) for b in blocks if b.id in crops)
     return PrintedPages(tuple(cards), whole), problems, [b for b in blocks if b.id not in crops]
 
 
