@@ -134,6 +134,17 @@ def test_ink_is_within_the_limit(shop, page, limit, made):
     assert limit - 5 < most / 2.55 <= limit + 0.5
 
 
+def test_the_ink_saver_theme_needs_only_the_black_plate(game):
+    text = """
+        title: Grey
+        notes: {a: {colour: red, text: "![A](art.svg){height=9mm} ![B](glow.png){height=5mm}"}}
+        cards: {c: {size: poker, front: [a]}}
+    """
+    file = write(game.parent, text, "grey.yaml")
+    (output,) = aidcard.build(file, game.parent / "out", shop="pdf-x1a", theme="ink-saver").outputs
+    assert plates(output.path, 1).getextrema() == ((0, 0), (0, 0), (0, 0), (0, 255))
+
+
 @BOTH
 def test_a_house_colour_is_exact_to_the_edge_of_the_bleed(shop, page, limit, made):
     inks = plates(made(shop)["aid.pdf"], page).getpixel((1, 1))

@@ -120,9 +120,8 @@ class CmykWriter:
             image = _decode(source)
             if "/SMask" in source:
                 entries["/SMask"] = self._add_image(_decode(source["/SMask"]), entries)
-            # A grey picture is printed with black ink alone.
-            image = image if image.mode == "L" else self._separation.picture(image)
-        return self._add_image(image, entries), 0 if image.mode == "L" else most_colour(image)
+            image = self._separation.picture(image)
+        return self._add_image(image, entries), most_colour(image)
 
     def _add_image(self, image: Image.Image, entries: dict[str, Any]) -> Any:
         """Store a picture without loss, since JPEG's errors would pass the ink limit."""
@@ -147,7 +146,7 @@ class CmykWriter:
                 return {**function, "/Functions": list(map(convert, function["/Functions"]))}
             ends, steps = list(zip(function["/C0"], function["/C1"], strict=True)), _GRADIENT_STEPS
             shares = ((n / steps) ** function["/N"] for n in range(steps + 1))
-            inks = [self._shade(tuple(a + (b - a) * t for a, b in ends)) for t in shares]
+            inks = self._gradient([tuple(a + (b - a) * t for a, b in ends) for t in shares])
             used.extend(inks)
             even = {"/FunctionType": 2, "/Domain": [0, 1], "/N": 1}
             return {
@@ -161,9 +160,10 @@ class CmykWriter:
         entries = {"/ColorSpace": "/DeviceCMYK", "/Function": convert(source["/Function"])}
         return add(self._writer, {**source, **entries}), max(sum(inks[:3]) for inks in used)
 
-    def _shade(self, colour: tuple[float, ...]) -> Cmyk:
-        separation = self._separation
-        return separation.limited(colour) if len(colour) == 4 else separation.shade(rgb_of(colour))
+    def _gradient(self, colours: list[tuple[float, ...]]) -> list[Cmyk]:
+        if len(colours[0]) == 4:
+            return list(map(self._separation.limited, colours))
+        return self._separation.gradient(list(map(rgb_of, colours)))
 
 
 def _is_fine(paint: Paint) -> bool:

@@ -1,9 +1,11 @@
 """Choose the amounts of cyan, magenta, yellow and black that print each colour."""
 
 import io
+from bisect import bisect_left
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, reduce
+from operator import neg
 from typing import Any, cast
 
 from PIL import Image, ImageChops, ImageCms, ImageMath
@@ -44,20 +46,22 @@ class Separation:
         if colour in (self._game.text, (0, 0, 0)) or (is_fine and max(colour) <= _NEARLY_BLACK):
             return BLACK
         if min(colour) == max(colour) or (is_fine and colour in self._game.greys):
-            wanted = Colour(*colour).luminance
-            return 0, 0, 0, min(range(256), key=lambda k: abs(self._tints[k] - wanted)) / 255
+            return 0, 0, 0, self._tint_like(Colour(*colour)) / 255
         return self.blended(colour)
 
     def blended(self, colour: Rgb) -> Cmyk:
         """Return the inks that a colour has in a picture or a gradient."""
         if colour not in self._converted:
-            pixel = self.picture(Image.new("RGB", (1, 1), colour)).tobytes()
-            self._converted[colour] = tuple(ink / 255 for ink in pixel)
+            pixel = self._limited_picture(self._to_inks.apply(Image.new("RGB", (1, 1), colour)))
+            self._converted[colour] = tuple(ink / 255 for ink in pixel.tobytes())
         return self._converted[colour]
 
-    def shade(self, colour: Rgb) -> Cmyk:
-        """Return the inks of a point of a gradient, which may start from a house colour."""
-        return self.flat(colour) if colour in self._game.house else self.blended(colour)
+    def gradient(self, colours: list[Rgb]) -> list[Cmyk]:
+        """Return the inks of a gradient's points. It may be grey, or start from a house colour."""
+        is_grey = all(min(colour) == max(colour) for colour in colours)
+        return [
+            self.flat(c) if is_grey or c in self._game.house else self.blended(c) for c in colours
+        ]
 
     def limited(self, inks: Cmyk) -> Cmyk:
         """Take any excess from cyan, magenta and yellow."""
@@ -65,9 +69,16 @@ class Separation:
         return *(ink * share for ink in inks[:3]), inks[3]
 
     def picture(self, image: Image.Image, flats: Iterable[Rgb] = ()) -> Image.Image:
-        """Return a picture in CMYK. Areas of the colours in `flats` get their `flat` inks."""
+        """Return a picture in CMYK. Areas of the colours in `flats` get their `flat` inks.
+
+        A grey picture gets black ink alone.
+        """
         if image.mode != "CMYK":
             source = image.convert("RGB")
+            red, green, blue = source.split()
+            if red == green == blue:
+                black = red.point([self._tint_like(Colour(n, n, n)) for n in range(256)])
+                return Image.merge("CMYK", [*[Image.new("L", image.size)] * 3, black])
             image = self._to_inks.apply(source)
             for colour in (colour for colour in flats if self.flat(colour) != self.blended(colour)):
                 inks = tuple(round(255 * ink) for ink in self.flat(colour))
@@ -95,6 +106,11 @@ class Separation:
             )
             image.paste(Image.merge("CMYK", [*(band.convert("L") for band in scaled), black]), box)
         return image
+
+    def _tint_like(self, colour: Colour) -> int:
+        """Return the tint of black ink, from 0 to 255, that is as dark as a colour."""
+        is_white = min(colour.channels) == 255
+        return 0 if is_white else min(bisect_left(self._tints, -colour.luminance, key=neg), 255)
 
     @cached_property
     def _tints(self) -> list[float]:

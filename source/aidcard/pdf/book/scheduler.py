@@ -56,7 +56,9 @@ class ChunkScheduler:
         start = self.pool.submit(self._plan_cover) if book.cover else _start_at(1)
         first = _start_at(1 + book.covers.is_first_page)
         # With a budget, the rules start right under the contents, and not on the next page.
-        runs_on = book.pages and book.contents and start.result().page > 2
+        # So they do under the text that a front cover leaves alone on the second page.
+        may_run_on = book.pages if book.contents else book.covers.is_first_page
+        runs_on = may_run_on and start.result().page > 2
         front = self._front_matter(self.known_pages) if runs_on else []
         end = self._submit([*front, *book.passages], first if front else start).result()
         if index := [line.on(self._anchor_pages) for line in book.index]:
