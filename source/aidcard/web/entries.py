@@ -1,15 +1,17 @@
 """List what the reference's search can find: rules, steps, blocks and terms."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from textwrap import shorten
 
 from aidcard.analysis.index import Cited, GameIndex, Named
 from aidcard.document.book.passages import at_length
+from aidcard.document.inline import Inline
 from aidcard.document.resolver import DocumentContext, TextResolver
 from aidcard.model.base import Block, Element, Ref, heading
 from aidcard.model.book import Book, Rule
+from aidcard.model.markup import Run
 from aidcard.model.sequence import Sequence, Step
 from aidcard.model.text import Line
 from aidcard.model.walk import walk
@@ -51,7 +53,10 @@ def search_entries(
     index, resolver = context.index, TextResolver(context, Element())
 
     def words(line: Line | None) -> str:
-        return plain_text(resolver.words(line))
+        unnamed = {run.text for run in line.runs if _has_only_id(run)} if line else set()
+        return plain_text(
+            tuple(w for w in resolver.words(line) if not _is_decoration(w, unnamed))
+        ).strip()
 
     def entry(
         owner: Element, anchor: str, kind: str, number: str, title: str, home: str
@@ -90,6 +95,15 @@ def search_entries(
         *(e for block in game.blocks if not block.elsewhere for e in cached(block)),
         *(entry(t, anchors[t.at], "term", "", t.label, game.say("glossary")) for t in game.terms),
     ]
+
+
+def _has_only_id(run: Run) -> bool:
+    return run.image.startswith("icon:") and run.text == run.image[5:].replace("-", " ")
+
+
+def _is_decoration(word: Inline, unnamed: Container[str]) -> bool:
+    """Return whether a picture's description would read as stray words in an excerpt."""
+    return bool(word.image and (word.image.side or word.text in unnamed))
 
 
 def citations(index: GameIndex, entries: Iterable[SearchEntry]) -> dict[str, list[SearchEntry]]:
