@@ -243,7 +243,11 @@ class _AxisCheck:
             assert band
             edge = self._describe(Numbers(((limit, limit),)))
             message = f"modifiers can take a roll on {self.where} {way} {edge}, outside the table"
-            key = f"{edge} or {'less' if end == 'low' else 'more'}"
+            # The new key must still cover the rolls that it has now.
+            own = next((s for s in band.stretches if s[0] <= limit <= s[1]), (limit, limit))
+            inner = own[1] if end == "low" else own[0]
+            start = edge if isinf(inner) else self._describe(Numbers(((inner, inner),)))
+            key = f"{start} or {'less' if end == 'low' else 'more'}"
             hint = (
                 f"{describe_modifiers(movers, self.lookup.index)} can give {self._describe(off)}; "
             )
