@@ -190,6 +190,13 @@ def test_outdenting_the_last_step_leaves_no_empty_list(do):
     assert do.select == "sequences/s/steps/2"
 
 
+@pytest.mark.parametrize(("words", "step"), [("Night", {"title": "Night"}), ("Sail.", "Sail.")])
+def test_a_few_outdented_words_become_a_phase(do, words, step):
+    text = f"sequences: {{s: {{steps: [{{title: Dusk, steps: [Load., {words}]}}]}}}}"
+    game = do(text, MoveItem(at="sequences/s/steps/1/steps/2", into="sequences/s/steps"))
+    assert game["sequences"]["s"]["steps"][1] == step
+
+
 def test_emptying_a_text_removes_its_key_or_its_item(do):
     text = "sequences: {s: {steps: [{title: A, text: B}, C]}}"
     actions = (SetValue(at=f"sequences/s/steps/{n}/text", value="") for n in (2, 1))

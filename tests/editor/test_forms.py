@@ -53,6 +53,11 @@ def test_every_key_has_a_field():
             "unknown-code",
             "This is intended",
         ),
+        (
+            "tables: {t: {roll: d6, grid: [[R, A], [1-3, a], [4-6, b]], modifiers: [+1 in rain]}}",
+            "roll-off-table",
+            "Use the nearest result",
+        ),
         ("flows: {f: {nodes: {a: Go.}}}", "dead-end", "End the chart here"),
         ("notes: {a: {text: A, unsure: Smudged}}", "unsure", "I am sure now"),
         *(

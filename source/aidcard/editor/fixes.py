@@ -88,6 +88,9 @@ def _actions(
                 title = heading(card).source + (f" ({name})" if name else "")
                 at = f"{card.at}/{name}" if name else face.at
                 yield f"Put it on {title}", PlaceBlock(at=at, block=block.partition("/")[2])
+    elif code == "roll-off-table":
+        nearest = SetValue(at=f"{block}/beyond/all", value="nearest")
+        yield "Use the nearest result", nearest
     elif code == "dead-end" and owner:
         yield "End the chart here", SetValue(at=f"{owner.at}/end", value="true")
     elif code == "unknown-code" and (named := re.search("`([^`]+)`", finding.message)):

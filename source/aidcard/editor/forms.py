@@ -6,13 +6,14 @@ from functools import cache
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
+from aidcard.checks.books import SMALLEST_PAGE
 from aidcard.editor.actions.new_items import recipes_for
 from aidcard.loader.keys import keys_of, noun_for
 from aidcard.loader.schema import example_values
 from aidcard.model.base import BY_NAME, ByKey, ColourRef, File, Ref, Shape, key_of
 from aidcard.model.colours import BUILT_IN, Colour
 from aidcard.model.game import Game
-from aidcard.model.placeholders import PLACEHOLDER
+from aidcard.model.placeholders import PICTURE, PLACEHOLDER
 from aidcard.model.scalars import PAPERS, Paper
 from aidcard.model.sequence import Period, Series
 from aidcard.model.table import Grid
@@ -49,7 +50,9 @@ def format_json() -> JsonObject:
         "colours": {name: Colour.parse(name).hex for name in BUILT_IN if name != "gray"},
         "paleColours": {name: Colour.parse(f"pale-{name}").hex for name in BUILT_IN},
         "papers": {name: (paper.width, paper.height) for name, paper in papers.items()},
+        "smallestPage": SMALLEST_PAGE,
         "themes": {name: _theme(Theme(base=name)) for name in THEMES},
+        "placeholderPicture": PICTURE,
         "placeholder": PLACEHOLDER.pattern,
         "fonts": {name: files[-1].name for name, files in font_families().items()},
     }

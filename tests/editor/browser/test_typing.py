@@ -5,6 +5,7 @@ import re
 import pytest
 
 from editor.browser.conftest import BROWSER
+from editor.browser.driving import png
 from editor.browser.test_page import BOOK, CARD
 
 
@@ -89,6 +90,34 @@ def test_undo_brings_back_what_escape_dropped(edit):
     editor.page.locator(".typed .cm-focused", has_text="A long sentence.").wait_for()
     editor.press("Enter")
     editor.saved("text: A long sentence.} # why fire: Roll two dice.")
+
+
+def test_a_new_block_is_filled_in_by_keyboard(edit):
+    editor = edit(CARD)
+
+    def add(kind):
+        editor.click(editor.button("Add a block"))
+        editor.page.locator(".tile b").get_by_text(kind, exact=True).click()
+        editor.page.locator("dialog").get_by_label("Title").press("Enter")
+
+    def replace(old, script):
+        editor.page.locator(".typed .cm-focused", has_text=old).wait_for()
+        keys(editor, script)
+
+    add("Sequence of play")
+    replace("Type the title", "Dusk<Enter>")
+    replace("Type the text", "Load.<Enter>")
+    editor.saved("- title: Dusk steps: - Load.")
+    add("Table")
+    replace("New row", "Sea<ArrowDown>")
+    replace("New row 2", "Reef<Tab><Tab><Tab>")
+    replace("New row", "Cove<Enter>")
+    editor.saved("Cove |")
+    add("Labelled picture")
+    editor.word("Type the label").wait_for()
+    editor.settle()
+    editor.drop(editor.word("Type the label"), "boat.png", png())
+    editor.saved("- image: art/boat.png height: 25mm")
 
 
 def test_tab_indents_a_rule_only_from_its_title(edit):

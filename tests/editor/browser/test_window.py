@@ -65,6 +65,19 @@ def test_findings_are_shown_and_fixed(edit):
     editor.page.get_by_text("No mistakes found").wait_for()
 
 
+def test_a_move_that_overfills_a_face_is_shown_at_once(edit):
+    long = "Too many words. " * 45
+    editor = edit(f"""
+        notes: {{a: {long}, b: {long}, c: Short.}}
+        cards: {{aid: {{size: poker, min-type: 7, front: [a, c], back: [b]}}}}
+        """)
+    editor.settle()
+    editor.drag(editor.page.locator('.grip[data-block="a"]'), editor.at("notes/b/text"))
+    editor.page.locator("#overflows", has_text="too tall for the back").wait_for()
+    editor.page.locator("#overflows").get_by_role("button", name="to the front").click()
+    editor.page.get_by_text("No mistakes found").wait_for()
+
+
 def test_a_broken_game_is_repaired_in_the_yaml_pane(edit):
     editor = edit("title: T\nnotes:\n  a: [Open\n")
     editor.page.locator("#findings .error").first.wait_for()

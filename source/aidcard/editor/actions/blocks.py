@@ -10,12 +10,12 @@ from aidcard.editing.writer import OneLine
 from aidcard.editor.actions.base import Action, Done, model_of, new_id, node_at
 from aidcard.editor.actions.items import with_emptied_parents
 from aidcard.loader.source_tree import TreeNode
-from aidcard.model.placeholders import LABEL, TEXT, TITLE
+from aidcard.model.placeholders import LABEL, PICTURE, TEXT, TITLE
 
 BlockKind = Literal[
     "dice", "table", "sequence", "note", "flow", "display", "set-up", "call-outs", "procedure"
 ]
-COUNTER = OneLine(image="icon:cavalry", values="4-6", hex="0101")
+COUNTER = OneLine(image=PICTURE)
 # For each kind of new block: its section, and its content.
 _STARTS: dict[str, tuple[str, dict[str, Any]]] = {
     "dice": (
@@ -36,7 +36,7 @@ _STARTS: dict[str, tuple[str, dict[str, Any]]] = {
     "set-up": ("diagrams", {"boxes": [{"title": TITLE, "pictures": [COUNTER]}]}),
     "call-outs": (
         "diagrams",
-        {"pictures": [{"image": "icon:cavalry", "height": "25mm", "callouts": {"centre": LABEL}}]},
+        {"pictures": [{"image": PICTURE, "height": "25mm", "callouts": {"centre": LABEL}}]},
     ),
 }
 
@@ -69,7 +69,9 @@ class AddBlock(Action, kw_only=True):
         game = game.edited(Insert(section, {"title": self.title, **content}, name))
         if self.at:
             game = PlaceBlock(at=self.at, block=name).apply(game).game
-        return Done(game, f"{section}/{name}")
+        # A track's spaces are the first thing to change.
+        inside = "/rows/1/parts/1" if section == "displays" else ""
+        return Done(game, f"{section}/{name}{inside}")
 
 
 class AddCard(Action, kw_only=True):
@@ -97,7 +99,7 @@ class AddBook(Action, kw_only=True):
         # The numbers of two books would be confused.
         if any(not book.prefix for book in model_of(game).books):
             book = {"prefix": name[:2].upper(), **book}
-        return Done(game.edited(Insert("books", book, name)), f"books/{name}")
+        return Done(game.edited(Insert("books", book, name)), f"books/{name}/rules/1/rules/1")
 
 
 class PlaceBlock(Action, kw_only=True):

@@ -32,8 +32,11 @@ from aidcard.model.base import ID, Block, Item, block_of
 from aidcard.model.book import Rule
 from aidcard.model.card import Card, Place
 from aidcard.model.flow import Node
+from aidcard.model.sequence import Step
 from aidcard.model.table import Code, Table
 from aidcard.model.walk import walk
+
+_MAX_TITLE_WORDS = 5
 
 
 class SetValue(Action, kw_only=True):
@@ -192,7 +195,24 @@ class MoveItem(Action, kw_only=True):
         )
         moved = [n.at for n in alike if n.value == node.value and n.at[:4] == self.into[:4]]
         select = next((at for at in moved if at.startswith(self.into)), (*moved, self.into)[0])
+        if node.at.count("/") > 3:
+            new = _as_phase(new, select)
         return Done(_renumbered(game, new, self.at), select)
+
+
+def _as_phase(game: EditableGame, at: str) -> EditableGame:
+    """Make a step's few words its title, if it has joined phases that all have titles."""
+    step = game.tree.nodes.get(at)
+    if not step or step.shape is not Step or at.count("/") != 3 or not step.parent:
+        return game
+    text = game.tree.nodes.get(f"{at}/text")
+    untitled = [n for n in step.parent.children if f"{n.at}/title" not in game.tree.nodes]
+    if untitled != [step] or len(step.parent.children) == 1 or not text:
+        return game
+    words = str(text.value).strip()
+    if len(words.split()) > _MAX_TITLE_WORDS or words.endswith(".") or "\n" in words:
+        return game
+    return game.edited(Set(f"{at}/title", words)).edited(Remove(f"{at}/text"))
 
 
 def _empty_lists(game: EditableGame, moved: TreeNode) -> Iterator[str]:

@@ -1,7 +1,7 @@
 // Asks what to add to the game, and adds it.
 
 import * as icons from "lucide-preact";
-import { act, selected } from "../game/selection";
+import { act, placeholderIn, selected, startTyping } from "../game/selection";
 import { around, blockOf, childrenAt, facesOf, nodeAt, placesOf } from "../game/tree";
 import { game } from "../server/state";
 import { ask, askTitle } from "./Dialog";
@@ -55,7 +55,10 @@ export async function addBlock(at = usualPlace()): Promise<void> {
     </div>
   ));
   const title = chosen && (await askTitle(`Add a ${chosen[1].toLowerCase()}`, chosen[1]));
-  if (title) act({ do: "AddBlock", at, kind: chosen[0], title });
+  if (!title || !(await act({ do: "AddBlock", at, kind: chosen[0], title }))) return;
+  // A picture comes before its labels.
+  const first = !selected.value.startsWith("diagrams/") && placeholderIn(selected.value);
+  if (first) startTyping(first);
 }
 
 export async function addDocument(kind: "card" | "book"): Promise<void> {

@@ -1,5 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
-import { get } from "../server/requests";
+import { get, orTell } from "../server/requests";
 import { ask, submitting } from "./Dialog";
 
 interface Icon {
@@ -17,8 +17,13 @@ export function pickIcon(): Promise<string | null> {
       get<Icon[]>("icons", { words }, request.signal).then(setIcons, () => null);
       return () => request.abort();
     }, [words]);
+    // The list on screen may still be that of the letters before.
+    const takeFirst = async () => {
+      const [first] = (await orTell(get<Icon[]>("icons", { words }))) ?? [];
+      if (first) answer(`icon:${first.name}`);
+    };
     return (
-      <>
+      <form onSubmit={submitting(takeFirst)}>
         <input
           type="search"
           aria-label="Search"
@@ -47,7 +52,7 @@ export function pickIcon(): Promise<string | null> {
             </button>
           ))}
         </footer>
-      </>
+      </form>
     );
   });
 }

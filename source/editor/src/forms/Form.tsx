@@ -42,7 +42,7 @@ const IN_OUTLINE = [
 const ELSEWHERE: Record<string, string[]> = {
   "": ["grid", "steps", "rules", "id"],
   Game: ["format", "include", "theme", ...IN_OUTLINE],
-  Card: ["front", "inside", "back"],
+  Card: ["front", "inside", "back", "blocks"],
 };
 
 export function Form({ at, shape }: { at: string; shape: string }): JSX.Element {

@@ -106,7 +106,7 @@ function waysToAdd(list: Key, { item, by }: ListType): Way[] {
 function choicesFor(at: string, { path, key }: Question): [string, string][] | undefined {
   if (key.type.field === "choice") return key.type.choices.map((word) => [word, sentence(word)]);
   if (key.type.field !== "ref") return undefined;
-  const kinds = ["bands", "side", "use"].includes(key.name) && KINDS[key.name];
+  const kinds = ["bands", "side", "use", "show", "block"].includes(key.name) && KINDS[key.name];
   if (kinds) {
     const others = targets().filter((target) => kinds(target.kind) && target.at !== blockOf(at));
     return others.map(({ link, title }) => [link, title || link]);

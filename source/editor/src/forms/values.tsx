@@ -13,13 +13,13 @@ import { pickIcon } from "../dialogs/pictures";
 import { pickTarget } from "../dialogs/targets";
 import { chooseFiles, FONTS, PICTURES, upload } from "../game/files";
 import { select, selected } from "../game/selection";
-import { childrenAt, nodeAt, textAt } from "../game/tree";
-import { labelOf, linkLabel, sentence } from "../game/words";
+import { around, blockOf, childrenAt, nodeAt, textAt } from "../game/tree";
+import { labelOf, linkLabel, sentence, titleOf } from "../game/words";
 import { IconButton } from "../panels/controls";
 import { reorderedAt, saveValue, withVersion } from "../server/edits";
 import { post } from "../server/requests";
 import { format } from "../server/state";
-import type { Key } from "../server/types";
+import type { Key, TreeNode } from "../server/types";
 import { createEditor, forget, newLine } from "../text/editor";
 import { tidied } from "../text/markup";
 
@@ -84,7 +84,9 @@ export function ValueField(props: Props): JSX.Element {
     case "file":
     case "picture":
     case "ref":
-      return (
+      return boxesFor(at).some(({ name }) => name === value) ? (
+        <BoxChoice {...props} />
+      ) : (
         <div class="row">
           <PlainField {...props} />
           <Pickers at={at} of={key} use={(picked) => save(at, picked)} />
@@ -93,6 +95,31 @@ export function ValueField(props: Props): JSX.Element {
     default:
       return <PlainField {...props} />;
   }
+}
+
+/** Return the boxes of a chart, if `at` is where one of its arrows leads. */
+function boxesFor(at: string): TreeNode[] {
+  return around(at, "Node") && at.endsWith("/to") ? childrenAt(`${blockOf(at)}/nodes`) : [];
+}
+
+/** A box's id is made for it and never printed, so the user knows it only by its words. */
+function BoxChoice({ at, of: key, label }: Props): JSX.Element {
+  return (
+    <div class="row">
+      <select
+        aria-label={label}
+        value={textAt(at)}
+        onChange={(event) => save(at, event.currentTarget.value)}
+      >
+        {boxesFor(at).map((box) => (
+          <option key={box.at} value={box.name}>
+            {titleOf(box)}
+          </option>
+        ))}
+      </select>
+      <Pickers at={at} of={key} use={(picked) => save(at, picked)} />
+    </div>
+  );
 }
 
 const BLOCK = (kind: string) =>
@@ -383,21 +410,25 @@ function Themes({ at }: { at: string }): JSX.Element {
 
 function Papers(props: Props): JSX.Element {
   const chosen = (textAt(props.at) ?? props.of.usual).toLowerCase();
+  const isOffered = ([, size]: [string, number[]]) =>
+    !props.at.startsWith("books/") || Math.min(...size) >= (format.value?.smallestPage ?? 0);
   return (
     <>
       <div class="samples">
-        {Object.entries(format.value?.papers ?? {}).map(([name, [width, height]]) => (
-          <button
-            key={name}
-            type="button"
-            aria-pressed={name === chosen}
-            title={`${Math.round(width / 2.835)} × ${Math.round(height / 2.835)} mm`}
-            onClick={() => save(props.at, name)}
-          >
-            <span class="size" style={{ width: width / 28, height: height / 28 }} />
-            {labelOf(name)}
-          </button>
-        ))}
+        {Object.entries(format.value?.papers ?? {})
+          .filter(isOffered)
+          .map(([name, [width, height]]) => (
+            <button
+              key={name}
+              type="button"
+              aria-pressed={name === chosen}
+              title={`${Math.round(width / 2.835)} × ${Math.round(height / 2.835)} mm`}
+              onClick={() => save(props.at, name)}
+            >
+              <span class="size" style={{ width: width / 28, height: height / 28 }} />
+              {labelOf(name)}
+            </button>
+          ))}
       </div>
       <PlainField {...props} />
     </>

@@ -1,8 +1,9 @@
 // Brings the user's files into the game: pictures and fonts to store, and documents to import.
 
 import { address, orTell, post, tell } from "../server/requests";
+import { format } from "../server/state";
 import { act, keepTyping } from "./selection";
-import { around, blockOf, cellAt, isBlock, nodeAt, textAt } from "./tree";
+import { around, blockOf, cellAt, childrenAt, isBlock, nodeAt, textAt } from "./tree";
 
 export const PICTURES = ".png,.jpg,.jpeg,.gif,.webp,.svg";
 export const FONTS = ".ttf,.otf";
@@ -44,7 +45,12 @@ export async function dropPictures(files: File[], at: string): Promise<void> {
   }
   for (const file of files) {
     const name = await upload(file, at);
-    if (name && diagram) await act({ do: "AddItem", at: `${diagram.at}/pictures`, value: name });
+    const standIn = childrenAt(`${diagram?.at}/pictures`)
+      .map((picture) => `${picture.at}/image`)
+      .find((image) => textAt(image) === format.value?.placeholderPicture);
+    if (name && standIn) await act({ do: "SetValue", at: standIn, value: name });
+    else if (name && diagram)
+      await act({ do: "AddItem", at: `${diagram.at}/pictures`, value: name });
     else if (name) {
       const was = textAt(text) ?? "";
       const picture = pictureMarkup(name, was ? "left height=12mm" : undefined);

@@ -6,6 +6,7 @@ import { game, source, view } from "../server/state";
 import type { Action, Span } from "../server/types";
 import {
   addressOf,
+  ancestry,
   around,
   blockOf,
   type Cell,
@@ -18,6 +19,7 @@ import {
   shapeNamed,
   textAt,
 } from "./tree";
+import { isPlaceholder } from "./words";
 
 const chosen = signal("");
 /** Cells are selected by position, since a new key gives a whole row new addresses. */
@@ -79,6 +81,15 @@ export function textOf(at: string): string | undefined {
   const hasTitle = shape?.keys.some((key) => key.name === "title");
   const isTop = at === blockOf(at) && hasTitle;
   return isTop ? join(at, "title") : shape && keys.find((key) => textAt(key) !== undefined);
+}
+
+/** Return the address of the first text in an item that the user has not yet typed over. */
+export function placeholderIn(item: string, except = ""): string | undefined {
+  const isLeft = ([at, text]: [string, string]) =>
+    at.startsWith(`${item}/`) && at !== except && isPlaceholder(text);
+  const lineOf = (at: string) => ancestry(at)[0]?.line ?? 0;
+  const left = Object.entries(source.value?.game?.texts ?? {}).filter(isLeft);
+  return left.map(([at]) => at).toSorted((a, b) => lineOf(a) - lineOf(b))[0];
 }
 
 export function startTyping(at: string, how: Partial<Typing> = {}): void {

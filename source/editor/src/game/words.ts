@@ -63,6 +63,7 @@ export const isPlaceholder = (text: string): boolean =>
 
 export function nounOf(shape: string): string {
   if (shape === "Node") return "box";
+  if (shape === "Flow") return "flow chart";
   return shapeNamed(shape)?.noun.replaceAll("`", "") ?? "item";
 }
 

@@ -8,9 +8,11 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { neighbour, pasteCells, STEPS } from "../game/cells";
 import * as outline from "../game/outline";
 import {
+  act,
   dropped,
   hasTyped,
   keepTyping,
+  placeholderIn,
   select,
   selectedItem,
   startTyping,
@@ -222,9 +224,16 @@ async function keep(at: () => string, text: string, was: string, frame: Frame): 
 type Close = (keeps: boolean) => boolean;
 
 function keysFor({ at, cell }: Typing, close: Close) {
+  // After the title of a new step or rule, its text is next.
+  const goOn = () => {
+    const next =
+      at.endsWith("/title") && outline.selectedEntry() && placeholderIn(at.slice(0, -6), at);
+    if (next) startTyping(next);
+    return true;
+  };
   const usual = [
     { key: "Escape", run: () => close(false), stopPropagation: true },
-    { key: "Enter", run: () => close(true), stopPropagation: true },
+    { key: "Enter", run: () => close(true) && goOn(), stopPropagation: true },
   ];
   if (cell) {
     const go = (down: number, across: number, wraps = false) => {
@@ -238,7 +247,10 @@ function keysFor({ at, cell }: Typing, close: Close) {
     }));
     const below = () =>
       close(true) && Boolean(select(addressOf(neighbour(cell, 1, 0) ?? cell) ?? "") ?? true);
-    const tab = { key: "Tab", run: () => go(0, 1, true), shift: () => go(0, -1, true) };
+    const addRow = () =>
+      act({ do: "AddLine", at: cell.grid, axis: "row", index: cell.row + 1 }, true);
+    const next = () => (neighbour(cell, 0, 1, true) ? go(0, 1, true) : Boolean(addRow()));
+    const tab = { key: "Tab", run: next, shift: () => go(0, -1, true) };
     return [{ key: "Enter", run: below }, tab, ...arrows, ...usual].map((key) => ({
       ...key,
       stopPropagation: true,

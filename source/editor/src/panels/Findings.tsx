@@ -53,7 +53,7 @@ export function FindingItem({
           </b>{" "}
           {hint && (
             <span class="hint">
-              <Message text={hint} names={isAsTyped ? "none" : "keys"} />
+              <Message text={hint} names={OF_THE_TEXT.includes(code) ? "none" : "keys"} />
             </span>
           )}
         </p>

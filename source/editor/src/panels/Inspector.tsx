@@ -40,7 +40,7 @@ export function Inspector({ state }: { state: GameState }): JSX.Element {
   const top = nodeAt(blockOf(selected.value));
   const findings = state.findings.filter(
     ({ at, code, face }) =>
-      // These show on the page, and would make the form jump as they come and go.
+      // These are plain to see on the page.
       code !== "placeholder" &&
       !face &&
       top?.at &&
@@ -61,7 +61,6 @@ export function Inspector({ state }: { state: GameState }): JSX.Element {
         </nav>
       )}
       {item && <h2>{item === THEME ? "Look" : sentence(nounOf(item.shape))}</h2>}
-      {findings.length > 0 && <FindingList findings={findings.slice(0, MAX_FINDINGS)} />}
       {top?.shape === "Table" && <Odds key={top.at} table={top.name} />}
       {item &&
         (editable.value ? (
@@ -76,6 +75,7 @@ export function Inspector({ state }: { state: GameState }): JSX.Element {
         </section>
       )}
       {item && editable.value && isBlock(item) && <Places block={item} />}
+      {findings.length > 0 && <FindingList findings={findings.slice(0, MAX_FINDINGS)} />}
     </aside>
   );
 }

@@ -173,9 +173,12 @@ export interface Format {
   colours: Record<string, string>;
   paleColours: Record<string, string>;
   papers: Record<string, [number, number]>;
+  /** The shortest side that a book's page may have. */
+  smallestPage: number;
   themes: Record<string, Record<"primary" | "accent" | "paper" | "tint" | "font", string>>;
   /** A regular expression for the words that a new item starts with. */
   placeholder: string;
+  placeholderPicture: string;
   fonts: Record<string, string>;
 }
 
