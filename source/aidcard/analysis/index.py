@@ -170,7 +170,9 @@ class GameIndex:
         if len(positions) != len(parts) or positions != sorted(set(positions)) or len(parts) > 2:
             hint = "name a rule, then a later one of the same book"
             return Unknown("unknown-rule", f"`{name}` is not a range of rules", hint)
-        prefix = first.book.prefix if first.book and len(first.book.prefix) > 1 else ""
+        prefix = (
+            self._printed_prefix(first.book) if first.book and len(first.book.prefix) > 1 else ""
+        )
         printed = f"{first.printed}–{last.printed.removeprefix(prefix).strip()}"
         # An unnumbered rule prints its title, so the dash needs spaces around it.
         if not all(part.rule and self.numbers[part.rule.at] for part in parts):
@@ -241,7 +243,7 @@ class GameIndex:
         if (isinstance(thing, Rule) and self.numbers[thing.at]) or self.labels.get(thing.at):
             return self.printed_number(found)
         if isinstance(thing, Icon):
-            return thing.description
+            return self.plain(thing.title, depth + 1) if thing.title else thing.description
         return self.plain(thing.text if isinstance(thing, Value) else heading(thing), depth + 1)
 
     def side_titled(self, title: Line) -> Side | None:
@@ -269,8 +271,11 @@ class GameIndex:
         return list(found.values())
 
     def printed_number(self, named: Named) -> str:
-        prefix = named.home.prefix if isinstance(named.home, Book) else ""
+        prefix = self._printed_prefix(named.home) if isinstance(named.home, Book) else ""
         return with_prefix(prefix, self.numbers[named.thing.at])
+
+    def _printed_prefix(self, book: Book) -> str:
+        return book.prefix if self._reads_originals else book.translated_prefix or book.prefix
 
     def _find(self, name: str, at: str, kinds: Kinds) -> Named | Unknown | None:
         """Look for an id in the block that contains `at` first, and then in the whole game."""
@@ -333,6 +338,7 @@ class GameIndex:
 
     def _cite(self, typed: str) -> Cited | Unknown:
         book, rest = self._split_prefix(typed)
+        typed = typed.replace(book.prefix, self._printed_prefix(book)) if book else typed
         book = book or next((book for book in self.game.books if not book.prefix), None)
         if not book or not (known := self.book_numbers[book.at].known):
             return Cited(_RANGE.sub(r"\1–", typed), None, book)

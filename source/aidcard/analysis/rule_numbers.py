@@ -53,10 +53,10 @@ def _number_level(
 
 
 def _is_valid_label(numbering: Numbering, depth: int, label: str, count: int) -> bool:
-    """Return whether `label` fits the level's style, or is like 3a or an appendix letter."""
+    """Return whether `label` fits the level's style, or is like 3a, b1 or an appendix letter."""
     last = re.escape(numbering.label(depth, count) if count else "0")
     appendix = not depth and numbering.style(0) == "1" and re.fullmatch("[A-Z]", label)
-    between = re.fullmatch(f"{last}[a-z]", label)
+    between = re.fullmatch(f"{last}[a-z1-9]", label)
     return bool(appendix or between or numbering.count(depth, label) is not None)
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from aidcard.loader.extending.layers import Layer, LayerChoice
 from aidcard.locales import name_of
+from aidcard.model.text import Line
 from aidcard.project.games import CheckedGame, has_errors, try_load_and_check
 from aidcard.project.languages import in_language_of, source_language
 from aidcard.project.revisions import LoadedRevision
@@ -27,7 +28,9 @@ class Switches:
         layers = checked.loaded.layers if "switch" in checked.game.show_changes else ()
         self._layers = [layer for layer in layers if layer.bases and layer.overrides]
         self._layers = self._layers[-MAX_SWITCHES:]
-        names = make_unique(map(_file_name, self._layers))
+        # A page has the same name in every language.
+        written = {one.file: one for one in (checked.loaded.source or checked.loaded).layers}
+        names = make_unique(_file_name(written[layer.file]) for layer in self._layers)
         self._names = {layer.file: name for layer, name in zip(self._layers, names, strict=True)}
         # Each combination that makes a game with no errors.
         self.games: dict[Off, CheckedGame] = {}
@@ -57,17 +60,11 @@ class Switches:
             needs = {f for f in self._names if layer.file in self._with_dependants(frozenset({f}))}
             other = off - needs if layer.file in off else self._with_dependants(off | {layer.file})
             if not other or other in self.games:
-                yield Switch(self.page_name(other), self._title(layer), layer.file not in off)
-
-    def _title(self, layer: Layer) -> str:
-        """Return an expansion's title as the page of a combination that ends with it prints it."""
-        for game in (self._checked, *self.games.values()):
-            if game.game.title.original.source == layer.title.strip():
-                return game.index.plain(game.game.title)
-        return layer.title
+                title = self._checked.index.plain(Line(layer.title))
+                yield Switch(self.page_name(other), title, layer.file not in off)
 
     def _with_dependants(self, off: Off) -> Off:
-        """Add the expansions that need one that is off. A game that only collects some does not."""
+        """Add the expansions that need one that is off."""
         for layer in self._layers:
             if not off.isdisjoint(layer.bases):
                 off |= {layer.file}

@@ -89,7 +89,7 @@ class OddsComparison:
 
     @cached_property
     def _legend(self) -> dict[str, str]:
-        return {entry.name: self._lookup.index.plain(entry.text) for entry in self._table.legend}
+        return {entry.label: self._lookup.index.plain(entry.text) for entry in self._table.legend}
 
     def _name(self, result: str) -> str:
         name = self._legend.get(result, result)
@@ -104,7 +104,7 @@ class OddsComparison:
 
 def _counted_as(result: str, table: Table) -> list[str]:
     """Return a result and its codes: `D/R` and `2R` are retreats too, if `R` is one."""
-    codes = [entry.name for entry in table.legend]
+    codes = [entry.label for entry in table.legend]
     found = read_cell(result, [*codes, *(note.name for note in table.footnotes)]).counts
     named = [code for code in found if code in codes]
     # A combination of codes tells no more than its codes do, but a count does.

@@ -73,7 +73,7 @@ def _moved(before: ProcedureReader, after: ProcedureReader) -> Iterator[OddsChan
     answers, plain, picking = _most_moved(before, after), after.index.plain, _picking(after)
     case = ", ".join(
         plain(heading(item))
-        + ("" if answers[item.id].text == "yes" else f" {answers[item.id].text}")
+        + ("" if answers[item.id].text == "yes" else f" {answers[item.id].label}")
         for item in after.procedure.inputs
         if answers[item.id] != after.defaults[item.id] or item.id in picking
     )

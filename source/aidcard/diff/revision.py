@@ -18,6 +18,7 @@ from aidcard.model.assets import Assets, Image
 from aidcard.model.base import (
     Block,
     ColourRef,
+    Entry,
     File,
     Item,
     ParseError,
@@ -43,7 +44,14 @@ from aidcard.model.theme import Icon
 # These fields change nothing that a player sees, or their effect is reported in another way.
 IGNORED_FIELDS = {"at", "id", "allow", "include", "format", "number", "shared"}
 IGNORED_FIELDS |= {"revision", "revisions", "errata"}
-IGNORED_FIELDS |= {"extends", "show_changes", "translations", "translated", "source_language"}
+IGNORED_FIELDS |= {
+    "extends",
+    "show_changes",
+    "translations",
+    "translated",
+    "translated_prefix",
+    "source_language",
+}
 _UNDESCRIBED_FIELDS = {"name", "steps", "rules", "modifiers", "book_text"}
 _CHOICE_KEYS = {"order", "result-in", "roll-in", "style", "to"}
 
@@ -186,7 +194,7 @@ class Revision:
         elif key == "group":
             home = index.blocks.get(ref.at.split("/")[1])
             named = next((g for g in getattr(home, "groups", ()) if g.id == ref.name), None)
-        return DiffToken(self.name(named), target=named.at) if named else DiffToken(ref.name)
+        return DiffToken(self.name(named), target=named.at) if named else DiffToken(ref.label)
 
     def number(self, element: Any) -> str:
         if isinstance(element, Rule):
@@ -204,7 +212,7 @@ class Revision:
                 return self.quote(line)
             return f"{number} {title}".strip() or heading(element).source
         if name := getattr(element, "name", None):
-            return self.describe(name)
+            return element.label if isinstance(element, Entry) else self.describe(name)
         titled = isinstance(element, Item) and (element.id or getattr(element, "title", None))
         return self.index.plain(heading(element)) if titled else ""
 
@@ -231,7 +239,7 @@ class Revision:
         if isinstance(value, Series):
             span = f"{value.names[0]}-{value.names[-1]}"
             is_range = len(value.names) > 2 and list(count_out(span) or ()) == value.names
-            return span if is_range else ", ".join(value.names)
+            return span if is_range else ", ".join(line.source for line in value.values)
         if isinstance(value, tuple):
             return ", ".join(filter(None, (self.describe(item, "", key) for item in value)))
         if isinstance(value, Die):

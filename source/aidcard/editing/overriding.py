@@ -171,8 +171,15 @@ class Overrider:
             if typed.kind is not (Kind.LIST if node.kind is Kind.LIST else Kind.NAMED):
                 self._spell_out(typed, node, entry)
         elif node.parent and node.parent.kind is Kind.LIST:
-            entry |= dict([self._base.selector(self._base_node(node))])
-            self._entry(node.parent).append(entry)
+            key, name = self._base.selector(old := self._base_node(node))
+            # An id or a rule number finds its item at any depth.
+            is_unique = key == "id" or name == self._base.numbers.get(old.at)
+            alike = (
+                n
+                for n in node.ancestors()
+                if n.name == node.parent.name and node.shape in item_shapes(n)
+            )
+            self._entry([*alike][-1] if is_unique else node.parent).append(entry := {key: name})
         elif node.parent:
             self._entry(node.parent)[node.name] = entry
         self._entries[node] = entry

@@ -4,6 +4,7 @@ Each job runs in a worker, and writes only to a temporary folder.
 """
 
 import io
+import os
 import shutil
 import tempfile
 import zipfile
@@ -42,6 +43,8 @@ class Made:
 
 
 class Job(msgspec.Struct, tag=True, tag_field="make", kw_only=True, forbid_unknown_fields=True):
+    language: str | None = None
+
     def run(self, game: Path, root: Path | None) -> Iterator[Made]:
         with tempfile.TemporaryDirectory() as out:
             try:
@@ -64,19 +67,29 @@ class Pdfs(Job, kw_only=True):
     def _make(self, game: Path, root: Path | None, out: Path) -> Made:
         theme: Literal["ink-saver"] | None = "ink-saver" if self.ink_saver else None
         built = api.build(
-            game, out, paper=self.paper, bleed=self.bleed, theme=theme, only="pdf", root=root
+            game,
+            out,
+            paper=self.paper,
+            bleed=self.bleed,
+            theme=theme,
+            only="pdf",
+            language=self.language,
+            root=root,
         )
         pdfs = [output.path for output in built.outputs if output.path.suffix == ".pdf"]
-        return Made(_contents(pdfs), built.remarks)
+        return Made(_contents(pdfs), _remarks(built))
 
 
 class Website(Job, kw_only=True):
     single_file: bool = False
 
     def _make(self, game: Path, root: Path | None, out: Path) -> Made:
-        built = api.build(game, out, public=True, single_file=self.single_file, root=root)
+        language = self.language if self.single_file else "all"
+        built = api.build(
+            game, out, public=True, single_file=self.single_file, language=language, root=root
+        )
         paths = [output.path for output in built.outputs if output.path.name != RECORD_FILE]
-        return Made(_zipped(paths, f"{paths[0].parent.name}-web"), built.remarks)
+        return Made(_zipped(paths, f"{paths[0].parent.name}-web"), _remarks(built))
 
 
 class Sheets(Job, kw_only=True):
@@ -86,7 +99,9 @@ class Sheets(Job, kw_only=True):
     copies: Annotated[int, msgspec.Meta(ge=1, le=100)] = 1
 
     def _make(self, game: Path, root: Path | None, out: Path) -> Made:
-        options = ImposeOptions(layout=self.layout, paper=self.paper, copies=self.copies)
+        options = ImposeOptions(
+            layout=self.layout, paper=self.paper, copies=self.copies, language=self.language
+        )
         made = impose(game, self.card, options, out, root)
         sides = f"on both sides, flipped on the {made.flip} edge" if made.flip else "on one side"
         advice = f"print at 100% on {made.paper.capitalize()} paper, {sides}"
@@ -98,8 +113,11 @@ class Export(Job, kw_only=True):
     base_url: str = ""
 
     def _make(self, game: Path, root: Path | None, out: Path) -> Made:
+        language = None if self.to == "json" else self.language
         url = self.base_url and self.base_url.removesuffix("/") + "/"
-        made = export(game, ExportOptions(to=self.to, base_url=url or None), out, root)
+        made = export(
+            game, ExportOptions(to=self.to, base_url=url or None, language=language), out, root
+        )
         if not made.paths:
             return Made(errors=("the game has nothing that this format can hold",))
         # The other remarks are about the command's options and the temporary folder.
@@ -119,27 +137,26 @@ class Errata(Job, kw_only=True):
     strike: bool = False
 
     def _make(self, game: Path, root: Path | None, out: Path) -> Made:
-        made = errata(game, self.since, out, ErrataOptions(strike=self.strike), root)
+        made = errata(
+            game, self.since, out, ErrataOptions(strike=self.strike, language=self.language), root
+        )
         return Made(_contents([output.path for output in made.outputs]), made.remarks)
 
 
 class ReleaseCopy(Job):
-    """Copy the game's files, with the record of its panels that errata patches need."""
+    """Copy the game's files, its main one first, with the record of panels that patches need."""
 
     def _make(self, game: Path, root: Path | None, out: Path) -> Made:
-        folder, loaded = game.parent.resolve(), load_valid(game, root).loaded
-        paths = {
-            path.resolve() for path in named_by(game, root or folder, loaded) if path.is_file()
-        }
-        if not all(path.is_relative_to(folder) for path in paths):
-            return Made(
-                errors=("the game uses files outside its folder; release it with a git tag",)
-            )
+        loaded = load_valid(game, root).loaded
+        paths = {path.resolve() for path in named_by(game, loaded.root, loaded) if path.is_file()}
+        # The copy of a game in a series has what it uses of the others too.
+        folder = Path(os.path.commonpath([path.parent for path in paths]))
+        main = game.resolve().relative_to(folder)
         built = api.build(game, out, only="pdf", root=root)
-        record = [output.path for output in built.outputs if output.path.name == RECORD_FILE]
-        return Made(
-            {p.relative_to(folder).as_posix(): p.read_bytes() for p in paths} | _contents(record)
-        )
+        record = (output.path for output in built.outputs if output.path.name == RECORD_FILE)
+        copies = {main: game} | {path.relative_to(folder): path for path in paths}
+        copies |= {main.with_name(RECORD_FILE): path for path in record}
+        return Made({name.as_posix(): path.read_bytes() for name, path in copies.items()})
 
 
 AnyJob: TypeAlias = Pdfs | Website | Sheets | Export | Changes | Errata
@@ -170,8 +187,15 @@ def store_release(game: Path, name: str, copy: Made) -> tuple[Path, Action]:
     except OSError:
         shutil.rmtree(folder, ignore_errors=True)
         raise
-    source = f"{_RELEASES}/{folder.name}/{game.name}"
+    source = f"{_RELEASES}/{folder.name}/{next(iter(copy.files))}"
     return folder, _ListRevision(at="revisions", name=name, source=source)
+
+
+def _remarks(built: api.Build) -> tuple[str, ...]:
+    """Say so if a translation is incomplete, since the editor may be showing another language."""
+    is_incomplete = any(finding.code.endswith("-translation") for finding in built.findings)
+    warning = "a translation is not up to date, so some source text prints in it; see Translate"
+    return (warning, *built.remarks) if is_incomplete else built.remarks
 
 
 def _contents(paths: list[Path]) -> dict[str, bytes]:
@@ -184,5 +208,5 @@ def _zipped(paths: list[Path], name: str) -> dict[str, bytes]:
         return _contents(paths)
     with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         for path in paths:
-            archive.write(path, f"{name}/{path.name}")
+            archive.write(path, f"{name}/{path.relative_to(paths[0].parent).as_posix()}")
     return {f"{name}.zip": data.getvalue()}

@@ -13,7 +13,7 @@ from pathlib import Path
 from threading import RLock
 
 from aidcard.diagnostics import GameError
-from aidcard.editing import EditableGame, EditError
+from aidcard.editing import EditableGame, EditError, base_is_read_only
 from aidcard.editor.actions import Action, Done
 from aidcard.loader import load_file
 from aidcard.model.base import ParseError, block_of
@@ -98,7 +98,7 @@ class Session:
         """Make and save a change, and return the address to select."""
         with self.lock:
             done, changes = self.tried(action, version)
-            self._save(changes)
+            self.save(changes)
             self._keep(Snapshot(done.game.contents, done.game), [*done.game.loaded.files])
             return done.select
 
@@ -114,6 +114,8 @@ class Session:
             if old is None or self.text_of(path) != was:
                 message = "someone else has changed this file"
                 raise EditError(message, "choose which version to keep", code="conflict")
+            if self._is_of_base(path):
+                raise base_is_read_only(path)
             typed, encoding = _decoded(old)
             text = text.replace("\n", "\r\n") if "\r\n" in typed else text
             text = f"\ufeff{text}" if typed.startswith("\ufeff") else text
@@ -121,7 +123,14 @@ class Session:
             # A file whose encoding lacks a new character becomes UTF-8.
             with suppress(UnicodeError):
                 new = files.encode_like(text, old, encoding)
-            self._save({path: (old, new)} if new != old else {})
+            self.save({path: (old, new)} if new != old else {})
+
+    def _is_of_base(self, path: Path) -> bool:
+        if game := self.current().game:
+            return any(path in layer.files for layer in game.loaded.layers[:-1])
+        # While a file is not valid YAML, only its folder tells whose it is.
+        is_outside = not path.resolve().is_relative_to(self.file.parent.resolve())
+        return is_outside and "extends" in self.text_of(self.file)
 
     @contextmanager
     def recording(self) -> Iterator[None]:
@@ -151,7 +160,7 @@ class Session:
             history.pop()
             remember(reverse)
 
-    def _save(self, changes: Changes) -> None:
+    def save(self, changes: Changes) -> None:
         if changes:
             save_changes(changes)
             self._remember(changes)

@@ -7,6 +7,7 @@ from aidcard.analysis.index import GameIndex, Named
 from aidcard.editing import EditableGame
 from aidcard.editor.actions.base import model_of, texts_of
 from aidcard.editor.actions.grids import lines_of, parts_of
+from aidcard.loader import LoadedGame
 from aidcard.loader.keys import noun_for
 from aidcard.loader.source_tree import Kind, TreeNode
 from aidcard.model.base import Item, heading
@@ -16,7 +17,7 @@ from aidcard.web.rich import JsonObject
 
 
 def source_json(game: EditableGame) -> JsonObject:
-    model = model_of(game)
+    model, loaded, texts = model_of(game), game.loaded, texts_of(game)
     grids = {
         grid.at: {
             "parts": parts_of(game, grid.at),
@@ -25,15 +26,19 @@ def source_json(game: EditableGame) -> JsonObject:
         for grid in walk(model, Grid)
     }
     return {
-        "root": _node(game.tree.nodes[""], set(grids)),
-        "texts": texts_of(game),
+        "root": _node(game.tree.nodes[""], set(grids), loaded),
+        "base": loaded.layers[-2].title if loaded.base else None,
+        "own": [
+            at for at in texts if loaded.base and not loaded.is_inherited(loaded.places.span(at))
+        ],
+        "texts": texts,
         "grids": grids,
         "targets": list(_targets(GameIndex(model))),
         "colours": {name: colour.hex for name, colour in model.colour_names.items()},
     }
 
 
-def _node(node: TreeNode, grids: set[str]) -> JsonObject:
+def _node(node: TreeNode, grids: set[str], loaded: LoadedGame) -> JsonObject:
     # A range such as `1-10` is one value to the user, though the tree lists its numbers.
     is_range = node.kind is Kind.LIST and len(node.children) > 1 and node.children[0].implicit
     described = {
@@ -42,8 +47,11 @@ def _node(node: TreeNode, grids: set[str]) -> JsonObject:
         "shape": node.shape.__name__ if node.shape else "",
         "line": (node.key_span or node.span).line + 1,
         "file": node.span.source.name,
-        "children": [] if node.at in grids else [_node(child, grids) for child in node.children],
+        "children": []
+        if node.at in grids
+        else [_node(child, grids, loaded) for child in node.children],
     }
+    described |= {"inherited": True} if loaded.is_inherited(node.span) else {}
     return described | ({"range": node.value} if is_range else {})
 
 

@@ -25,6 +25,7 @@ def state_json(game: OpenGame, viewed: str) -> JsonObject:
     fixer = Fixer(snapshot.game, findings)
     return described | {
         "mode": game.mode,
+        "language": game.updater.language,
         "file": str(session.file),
         "folder": folder,
         "version": snapshot.version,

@@ -47,7 +47,7 @@ def annotate_changes(
         ranked = []
         for n, note in enumerate(notes):
             keys = [(note.row, change.row), (note.column, change.column)]
-            named = [(ref.name, key) for ref, key in keys if ref]
+            named = [(ref.label, key) for ref, key in keys if ref]
             wanted = about[n][1 if change.kind == "removed" else 0]
             depths = [d for d, at in enumerate(change.within) if at in wanted]
             depths += [

@@ -199,12 +199,12 @@ class _RollTableWriter:
             line = table.beyond.at_end(outcome) if table.beyond and outcome != "gap" else None
             return _html(texts.words(line)) or _escape(self.say("export-off-table"))
         line = column.results[outcome.place]
-        known = (entry.name for entry in (*table.legend, *table.footnotes))
+        known = (entry.label for entry in (*table.legend, *table.footnotes))
         codes = read_cell(texts.plain(line), known).counts
         notes = [
-            f"{_escape(entry.name)}: {_html(texts.words(entry.text))}"
+            f"{_escape(entry.label)}: {_html(texts.words(entry.text))}"
             for entry in (*table.legend, *table.footnotes)
-            if entry.name in codes
+            if entry.label in codes
         ]
         notes += map(_html, self.marks[line.at] or self.marks[outcome.line.at])
         result = _html(texts.words(line)) or "–"

@@ -69,8 +69,9 @@ class LoadedGame:
     # For a game that extends others: those without it, and the ids that it removes from them.
     base: "LoadedGame | None" = None
     removed: Mapping[str, Span] = field(default_factory=dict)
-    # For a translation: the game as it was written.
+    # For a translation: the game as it was written, and the bytes of the gettext files.
     source: "LoadedGame | None" = None
+    translation_files: tuple[bytes, ...] = field(default=(), repr=False)
 
     @property
     def file(self) -> Path:

@@ -1,5 +1,6 @@
 """Rulebooks, both those that aidcard prints and those that are printed elsewhere."""
 
+from dataclasses import field
 from typing import Annotated, ClassVar, Literal
 
 from aidcard.model.base import BY_NAME, Element, File, Item, Ref, Remark, Sidebar, key, yaml_mapping
@@ -163,3 +164,4 @@ class Book(Item):
     numbers: Annotated[tuple[KnownNumber, ...], BY_NAME] = key(
         "The rule numbers and titles of a book that is printed elsewhere.", default=()
     )
+    translated_prefix: str = field(default="", compare=False)

@@ -74,7 +74,9 @@ def state_of(loaded: LoadedGame) -> str:
         (layer.title, [(o.name, o.base_text) for o in layer.overrides]) for layer in loaded.layers
     ]
     base = loaded.base and (state_of(loaded.base), layers)
-    return digest(loaded.game, replace(loaded.assets, layouts={}), lines, base)
+    return digest(
+        loaded.game, replace(loaded.assets, layouts={}), lines, base, loaded.translation_files
+    )
 
 
 def without_case(name: str) -> str:

@@ -194,7 +194,10 @@ def _translated(loaded: LoadedGame, status: "TranslationStatus", latest: LoadedG
             loaded.base, type(status)(loaded.base.game, code, status.catalogs), latest
         )
     findings = [*loaded.findings, *map(places.locate, problems)]
-    return replace(loaded, game=game, assets=assets, findings=findings, base=base, source=loaded)
+    layers = tuple(replace(layer, title=status.words_for(layer.title)) for layer in loaded.layers)
+    data = tuple(catalog.data for catalog in status.catalogs)
+    translated = replace(loaded, game=game, assets=assets, findings=findings, layers=layers)
+    return replace(translated, base=base, source=loaded, translation_files=data)
 
 
 def _settings(loaded: LoadedGame, code: str) -> Translation | None:

@@ -120,6 +120,9 @@ def new_record(loaded: LoadedGame, accepted: Collection[str] | None = ()) -> dic
     An override whose base has changed keeps its old record, unless its name is in `accepted`.
     None accepts them all.
     """
+    # What could not be merged would drop out of the record.
+    if any(finding.code == "override-gone" for finding in loaded.findings):
+        return {}
     if not loaded.base or (path := loaded.layers[-1].beside(OVERRIDES)).is_relative_to(GAMES):
         return {}
     old, record = _read(loaded.layers[-1], loaded.root), Record()

@@ -139,10 +139,13 @@ class Reachable:
     def _read(self, line: Line, scope: _Scope) -> None:
         if side := self._index.side_titled(line):
             self._link(Named(side), scope)
-        for run in line.runs:
+        # A translation has the same links, and must share the same terms.
+        for run in line.original.runs:
             target = self._index.link(run.link, line.at) if run.link else None
             hidden = self._privacy.hides_name(target)
-            self._texts[scope.terms].add(run.text if hidden else self._index.printed(run, line.at))
+            self._texts[scope.terms].add(
+                run.text if hidden else self._index.original.printed(run, line.at)
+            )
             self._link(target, scope)
 
     def _follow_refs(self, part: Element, scope: _Scope, index: GameIndex) -> None:

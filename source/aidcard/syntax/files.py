@@ -55,11 +55,11 @@ def series_folder(file: Path) -> Path | None:
     with suppress(OSError, RuntimeError):
         for folder in file.parent.resolve().parents[:_DEEPEST_IN_SERIES]:
             if (folder / SERIES_MARKER).is_file():
-                return None if _is_general(folder) else folder
+                return None if is_general(folder) else folder
     return None
 
 
-def _is_general(folder: Path) -> bool:
+def is_general(folder: Path) -> bool:
     """Return whether a download may be unpacked straight into a folder that has private files."""
     import tempfile
 

@@ -42,7 +42,8 @@ def phrase_difference(source: str, translation: str) -> str:
 
 
 def _told(noun: str, old: Iterable[str], new: Iterable[str]) -> str:
-    lost, added = Counter(old) - Counter(new), Counter(new) - Counter(old)
+    before, after = Counter(old), Counter(new)
+    lost, added = before - after, after - before
     was, now = (", ".join(sorted(names)[:5]) for names in (lost, added))
     if was and now:
         return f"has {now} where the source has {was}"

@@ -17,6 +17,7 @@ def findings_of(translation: TranslationStatus, places: SourceMap) -> Iterator[F
     code, language = translation.language, name_of(translation.language, "en")
     update = f"run `aidcard translate` with `{code}`"
     missing = [status for status in translation.texts.values() if status.state == "missing"]
+    missing.sort(key=lambda status: bool(status.message.names))
     for status in missing if len(missing) <= _MAX_MISSING else missing[:1]:
         more = f" and {len(missing) - 1} more texts" if len(missing) > _MAX_MISSING else ""
         message = f"there is no {language} translation of {_quoted(status)}{more}"

@@ -64,6 +64,11 @@ class TranslationStatus:
         words = {s.message.key: s.entry.translation for s in current if s.entry}
         return texts.translated(self.game, self.language, self._known, words)
 
+    def words_for(self, text: str) -> str:
+        """Translate a text that need not be in the game, such as the title of a base."""
+        entries = (catalog.entries.get(Key(text.strip())) for catalog in self.catalogs)
+        return next((e.translation for e in entries if e and e.translation and not e.fuzzy), text)
+
     def status_in(self, catalogs: Sequence[Catalog], key: Key) -> TextStatus:
         """Return what some of the catalogs have under exactly this key."""
         message = self.messages[key]

@@ -16,6 +16,7 @@ from aidcard.model.book import Book, Rule
 from aidcard.model.card import Card
 from aidcard.model.diagram import DiagramPicture
 from aidcard.model.display import Part, SpaceGrid, SpaceMark
+from aidcard.model.errata import Erratum
 from aidcard.model.flow import Node, NodeGroup
 from aidcard.model.game import Die, Game, SourceLanguage, Term, Word
 from aidcard.model.language import language_of_words
@@ -24,7 +25,7 @@ from aidcard.model.modifier import Condition, Group, Modifier
 from aidcard.model.phrases import Phrases, built_in, with_plurals
 from aidcard.model.procedure import Input
 from aidcard.model.sequence import Clock, Period
-from aidcard.model.table import Beyond, Code
+from aidcard.model.table import Beyond, Code, Stretch
 from aidcard.model.text import Cell, Line, Prose
 from aidcard.model.theme import Icon, Value
 from aidcard.model.walk import rebuilt, walk
@@ -59,13 +60,13 @@ def messages_of(game: Game, language: str, known: Container[Key]) -> dict[Key, M
         message.lines.append(line)
         message.names += [named] if named else []
 
-    _Translator(game, language, known, record).translated()
+    _Translator(game, language, known, {}, record).translated()
     return found
 
 
 def translated(game: Game, language: str, known: Container[Key], texts: Mapping[Key, str]) -> Game:
     """Return the game with the translations in `texts`. Any other text stays as it is."""
-    return _Translator(game, language, known, lambda key, *_: texts.get(key)).translated()
+    return _Translator(game, language, known, texts, lambda *_: None).translated()
 
 
 def phrase_keys(game: Game) -> dict[str, Key]:
@@ -79,9 +80,11 @@ class _Translator:
         game: Game,
         language: str,
         known: Container[Key],
-        look_up: Callable[[Key, Line, Item | Entry | None], str | None],
+        texts: Mapping[Key, str],
+        record: Callable[[Key, Line, Item | Entry | None], None],
     ) -> None:
-        self._game, self._language, self._known, self._look_up = game, language, known, look_up
+        self._game, self._language, self._known = game, language, known
+        self._texts, self._record = texts, record
         self._index = GameIndex(game)
         self._not_words = {line.at for part in _not_words(game) for line in walk(part, Line)}
         meanings = defaultdict(set)
@@ -120,11 +123,21 @@ class _Translator:
             return replace(part, of=self._ref(part.of))
         if isinstance(part, Group) and part.for_:
             return replace(part, for_=self._ref(part.for_))
+        if isinstance(part, Stretch | Erratum):
+            names = ("from_", "to") if isinstance(part, Stretch) else ("row", "column")
+            return replace(part, **{name: self._heading(getattr(part, name)) for name in names})
+        if isinstance(part, Book) and len(part.prefix) > 1:
+            prefix = self._line(Line(part.prefix, address(part.at, "prefix"))).source
+            part = replace(part, translated_prefix=prefix)
         if isinstance(part, Icon) and not part.title and part.description:
             return replace(part, title=self._line(Line(part.description, part.at)))
         if _is_named_by_id(part):
             return replace(part, translated=self._name(heading(part).source, part))
         return part
+
+    def _look_up(self, key: Key, line: Line, named: Item | Entry | None) -> str | None:
+        self._record(key, line, named)
+        return self._texts.get(key)
 
     def _key(self, text: str, at: str, is_code: bool = False) -> Key:
         own = Key(text, block_of(at))
@@ -140,6 +153,10 @@ class _Translator:
 
     def _ref(self, ref: Ref) -> Ref:
         return replace(ref, translated=self._line(Line(ref.name, ref.at)).source)
+
+    def _heading(self, ref: Ref | None) -> Any:
+        """Errata name a row or column as its table prints it, so this needs no entry."""
+        return ref and replace(ref, translated=self._texts.get(Key(ref.name), ""))
 
     def _line(self, line: Line) -> Line:
         if not _has_words(line):

@@ -106,7 +106,7 @@ def names_data(series: Series) -> list[JsonObject]:
 
 def value_data(value: Value) -> JsonObject:
     return {
-        "text": value.text,
+        "text": value.label,
         "folded": folded(value.text),
         "number": None if value.number is None else float(value.number),
         "sides": [[(code, float(count)) for code, count in side] for side in value.sides],

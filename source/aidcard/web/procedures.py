@@ -4,7 +4,7 @@ from aidcard.analysis.odds.procedures import YES_OR_NO, ProcedureReader, Stage
 from aidcard.document.panel_builder import PanelBuilder
 from aidcard.document.resolver import DocumentContext
 from aidcard.model.base import heading
-from aidcard.model.procedure import Input, Procedure
+from aidcard.model.procedure import Procedure
 from aidcard.web.choices import cuts_data, names_data, tests_data, value_data
 from aidcard.web.rich import JsonObject, plain_text
 
@@ -14,22 +14,13 @@ def procedure_data(context: DocumentContext, procedure: Procedure) -> JsonObject
     reader, builder = ProcedureReader(procedure, context.index), PanelBuilder(context, procedure)
     if not reader.is_complete:
         return None
-
-    def answers_of(item: Input) -> list[JsonObject]:
-        lines = {value: line for value, line in reader.answers_as_typed(item) if line.translates}
-        return [
-            value_data(value)
-            | ({"text": context.index.plain(lines[value])} if value in lines else {})
-            for value in reader.answers[item.id]
-        ]
-
     inputs = [
         {
             "id": item.id,
             "title": plain_text(builder.words(heading(item))),
-            "answers": answers_of(item),
-            "start": reader.answers[item.id].index(reader.defaults[item.id]),
-            "tick": reader.answers[item.id] is YES_OR_NO,
+            "answers": list(map(value_data, answers := reader.answers[item.id])),
+            "start": answers.index(reader.defaults[item.id]),
+            "tick": answers is YES_OR_NO,
         }
         for item in procedure.inputs
     ]

@@ -9,11 +9,12 @@ import { stepBack, Workbench } from "./panels/Workbench";
 import { yamlChanged } from "./panels/YamlPane";
 import { saving } from "./server/edits";
 import { notices, tell } from "./server/requests";
-import { editable, follow, offline, state } from "./server/state";
+import { follow, offline, state } from "./server/state";
 import "./styles/base.css";
 import "./styles/window.css";
 import "./styles/page.css";
 import "./styles/forms.css";
+import "./styles/related.css";
 
 function App(): JSX.Element {
   const now = state.value;
@@ -40,7 +41,12 @@ addEventListener("keydown", (event) => {
   // A text that is being typed has its own undo.
   const isTyping = (event.target as Element).closest("input, textarea, .cm-editor, dialog");
   const key = event.key.toLowerCase();
-  if (isTyping || !editable.value || !(event.ctrlKey || event.metaKey) || !"zy".includes(key))
+  if (
+    isTyping ||
+    state.value?.mode !== "edit" ||
+    !(event.ctrlKey || event.metaKey) ||
+    !"zy".includes(key)
+  )
     return;
   event.preventDefault();
   stepBack(key === "z" && !event.shiftKey ? "undo" : "redo");

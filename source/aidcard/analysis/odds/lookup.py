@@ -94,7 +94,7 @@ class TableLookup:
 
     def __init__(self, table: Table, index: GameIndex) -> None:
         assert table.roll
-        self.table, self.index, self._game = table, index.original, index.game
+        self.table, self.index = table, index
         self.dice: Dice = dice_of(table.roll, index.game)
         # For each step: how many throws give it.
         self.ways = {int(self.dice.step(n)): ways for n, ways in self.dice.ways.items()}
@@ -138,8 +138,8 @@ class TableLookup:
         return (scale.band_at(edge) or end) if beyond and beyond.is_nearest(end) else end
 
     def key_text(self, line: Line) -> str:
-        """Return a key's text without emphasis or footnote signs."""
-        return bare_key(self.index.plain(line), self.table)
+        """Return a key's text as it was written, without emphasis or footnote signs."""
+        return bare_key(self.index.original.plain(line), self.table)
 
     def _bands(self, lines: dict[int, Line]) -> tuple[RollBand, ...]:
         """Parse row or column keys into bands. `lines` maps each key's index to the key."""
@@ -172,7 +172,7 @@ class TableLookup:
             parts = (parts[0]._replace(sense="at-least" if target.at_least else "at-most"),)
             text = f"{'≥' if target.at_least else '≤'}{parts[0].first}"
         bands = self._band(line, text, 0, Key(parts)), self._band(line, "otherwise", 1, Key())
-        results = target_results(self._game, target)
+        results = target_results(self.index.game, target)
         return [ResultColumn("", "", RollAxis("target", bands), results)]
 
     def _grid_results(self, grid: Grid) -> list[ResultColumn]:

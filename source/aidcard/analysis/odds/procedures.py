@@ -14,7 +14,6 @@ from aidcard.analysis.odds.reading import Known, TableReader
 from aidcard.analysis.odds.values import Value, folded
 from aidcard.model.procedure import Input, Procedure, ProcedureStep
 from aidcard.model.table import Table
-from aidcard.model.text import Line
 
 YES_OR_NO = (Value("no"), Value("yes"))
 MAX_PATHS = 20_000
@@ -61,7 +60,7 @@ def readable_table(index: GameIndex, name: str) -> Table | None:
 
 class ProcedureReader:
     def __init__(self, procedure: Procedure, index: GameIndex) -> None:
-        self.procedure, self.index = procedure, index.original
+        self.procedure, self.index = procedure, index
         tables = ((step, readable_table(index, step.table.name)) for step in procedure.steps)
         self.stages = [Stage(step, TableReader(table, index)) for step, table in tables if table]
         self.is_complete = len(self.stages) == len(procedure.steps) > 0
@@ -73,17 +72,14 @@ class ProcedureReader:
         ]
 
     def _answers(self, item: Input) -> tuple[Value, ...]:
-        return tuple(value for value, _ in self.answers_as_typed(item)) or YES_OR_NO
-
-    def answers_as_typed(self, item: Input) -> list[tuple[Value, Line]]:
-        """Return each answer to an input with its text, or none if they are yes and no."""
         if item.values and item.values.values:
-            return [(Value.of(self.index.plain(line)), line) for line in item.values.values]
+            texts = self.index.original.plain, self.index.plain
+            return tuple(Value.of(*(plain(line) for plain in texts)) for line in item.values.values)
         for stage in self.stages:
             for axis, refs in stage.step.picks.items():
                 if [ref.name for ref in refs] == [item.id]:
-                    return [(stage.reader.key_value(key), key) for key in stage.reader.keys[axis]]
-        return []
+                    return tuple(map(stage.reader.key_value, stage.reader.keys[axis]))
+        return YES_OR_NO
 
     def answer(self, name: str, typed: str) -> Value | None:
         """Return the answer to an input that some text means."""
@@ -154,4 +150,4 @@ class ProcedureReader:
 
 
 def text_of(final: Final) -> str:
-    return "; ".join(value.text for value in final) or "-"
+    return "; ".join(value.label for value in final) or "-"

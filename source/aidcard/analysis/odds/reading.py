@@ -83,7 +83,7 @@ class Choice:
 
 class TableReader:
     def __init__(self, table: Table, index: GameIndex) -> None:
-        self.table, self.index = table, index.original
+        self.table, self.index = table, index
         self.lookup = TableLookup(table, index) if table.roll else None
         in_cells = bool(table.roll) and table.roll_in == "cells"
         across = bool(table.grid) and (table.result_in if in_cells else table.roll_in) == "columns"
@@ -148,15 +148,18 @@ class TableReader:
         return Choice(modifier, group, effect_of(modifier, self.index), exclusive, places, cells)
 
     def key_value(self, key: Line) -> Value:
-        return Value.of(bare_key(self.index.plain(key), self.table))
+        indexes = self.index.original, self.index
+        return Value.of(*(bare_key(index.plain(key), self.table) for index in indexes))
 
     def _value(self, line: Line) -> Value:
-        table, text = self.table, self.index.plain(line)
+        table, text = self.table, self.index.original.plain(line)
         codes = [entry.name for entry in (*table.footnotes, *table.legend)]
         whole = text in codes or any("/" in code for code in codes)
         sides = ([text] if whole else text.split("/")) if table.legend else ()
         counts = tuple(tuple(read_cell(side, codes).counts.items()) for side in sides)
-        return Value(text, number_in(bare_key(text, table)), counts)
+        return Value(
+            text, number_in(bare_key(text, table)), counts, translated=self.index.plain(line)
+        )
 
     def past_end(self, axis: str, side: int) -> Line | str | None:
         """Return what lies before (0) or after (1) an axis: `nearest`, a sentence, or nothing."""
@@ -171,7 +174,7 @@ class TableReader:
         texts = [self.key_value(key).text for key in self.keys[axis]]
         declared = column_axis(self.table, self.index) if axis == "column" else None
         ends = told_ends(self.table) if axis == "column" else (False, False)
-        return (declared or read_axis(texts, self.index.game)).cuts(ends)
+        return (declared or read_axis(texts, self.index.original.game)).cuts(ends)
 
     def places_by_name(self, axis: str) -> dict[str, int]:
         keys = enumerate(map(self.key_value, self.keys[axis]))
@@ -206,8 +209,10 @@ class TableReader:
         return (last if place and place > 0 else 0) if end == "nearest" else self._beyond(end)
 
     def _beyond(self, sentence: Line | str | None) -> Value:
-        text = self.index.plain(sentence) if isinstance(sentence, Line) else OFF_THE_TABLE
-        return Value(text, is_beyond=True)
+        if not isinstance(sentence, Line):
+            return Value(OFF_THE_TABLE, is_beyond=True)
+        text, translated = self.index.original.plain(sentence), self.index.plain(sentence)
+        return Value(text, is_beyond=True, translated=translated)
 
     def outcomes(
         self, picks: Picks, known: Known, chosen: Mapping[str, int], modifier: int = 0

@@ -5,7 +5,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from math import ceil, floor
 
@@ -26,10 +26,16 @@ class Value:
     sides: tuple[Counts, ...] = ()
     # It stands for a roll, a row or a column that the table does not have.
     is_beyond: bool = False
+    # What a translation prints in place of `text`.
+    translated: str = field(default="", compare=False)
+
+    @property
+    def label(self) -> str:
+        return self.translated or self.text
 
     @classmethod
-    def of(cls, text: str) -> "Value":
-        return cls(text, number_in(text))
+    def of(cls, text: str, translated: str = "") -> "Value":
+        return cls(text, number_in(text), translated=translated)
 
     def count(self, code: str) -> Fraction:
         return sum((n for side in self.sides for name, n in side if name == code), Fraction())
@@ -68,7 +74,7 @@ def modified(value: Value, changes: Sequence[tuple[Modifier, int]]) -> Value:
 
     if value.number is not None and any(not modifier.of for modifier, _ in changes):
         number = changed(value.number, "")
-        return replace(value, text=figure(number), number=number)
+        return replace(value, text=figure(number), number=number, translated="")
     sides = tuple(
         tuple((code, n) for code, count in side if (n := changed(count, code)) > 0)
         for side in value.sides

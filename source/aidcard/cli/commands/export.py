@@ -91,6 +91,8 @@ def command(
     for flag, given in (("--width", width), ("--paper", paper), ("--theme", theme)):
         if given and to not in PICTURE_FORMATS:
             raise click.UsageError(f"{flag} works only with --to png, vassal or tts.")
+    if language and to == "json":
+        raise click.UsageError("JSON is for programs, and always has the game's own language.")
     if base_url and to != "tts":
         raise click.UsageError("--base-url works only with --to tts.")
     options = ExportOptions(

@@ -10,7 +10,7 @@ from aidcard.editor.actions.blocks import AddBlock, AddBook, AddCard, PlaceBlock
 from aidcard.editor.actions.cards import AddInside, AddPage, Rearrange, UsePages
 from aidcard.editor.actions.charts import AddNode, Connect
 from aidcard.editor.actions.grids import AddLine, ColourCells, Merge, MoveLine, Paste, RemoveLines
-from aidcard.editor.actions.items import AddItem, Delete, Duplicate, MoveItem, SetValue
+from aidcard.editor.actions.items import AddItem, Delete, Duplicate, MoveItem, Revert, SetValue
 from aidcard.editor.actions.new_items import NewItem
 
 __all__ = ["Action", "AnyAction", "Done"]
@@ -22,6 +22,7 @@ AnyAction: TypeAlias = (
     | Delete
     | MoveItem
     | Duplicate
+    | Revert
     | AddBlock
     | AddCard
     | AddBook

@@ -256,3 +256,15 @@ def _ids_in(node: TreeNode) -> Iterator[TreeNode]:
 
 def _renumbered(old: EditableGame, new: EditableGame, at: str) -> EditableGame:
     return following_numbers(old, new) if at.startswith("books/") else new
+
+
+class Revert(Action, kw_only=True):
+    """Remove an override, so that the game inherits again."""
+
+    name: str
+
+    def apply(self, game: EditableGame) -> Done:
+        for override in game.loaded.layers[-1].overrides:
+            if override.name == self.name:
+                return Done(game.reverted(override.span), "")
+        raise EditError("this override is no longer in the game", "look at the list again")

@@ -31,6 +31,8 @@ class PreviewUpdater:
         """
         self.file, self._root, self._options = file, root, options
         self.state = PreviewState(shows_errors)
+        # The code of the translation on view, or "" for the game's own language.
+        self.language = next(iter(options.languages), "")
         self._saves = 0
         self._trial: dict[Path, tuple[bytes, bytes]] = {}
         self._reader, self._watcher, self._stop = JobRunner(), Watcher([file]), Event()
@@ -91,7 +93,7 @@ class PreviewUpdater:
             state.reading = True
             # Until the game has loaded without errors, a draft is better than nothing.
             draft = state.shows_errors or not state.version or state.version.options.draft
-            options = replace(self._options, draft=draft)
+            options = replace(self._options, draft=draft, languages=(self.language,))
             web_first = state.viewed.endswith(".html")
         job = partial(reading.read, self.file, self._root, options, web_first, unsaved)
         problem = self._reader.run(job, partial(self._store, save), self._watcher.has_changed)

@@ -23,9 +23,11 @@ from aidcard.editor.preview.results import (
     Read,
     Version,
 )
+from aidcard.errata.differences import BOOKLET
 from aidcard.errata.history import history_of
 from aidcard.model.base import heading
 from aidcard.project.games import CheckedGame, has_errors, sorted_findings, try_load_and_check
+from aidcard.project.languages import in_language
 from aidcard.project.named_files import named_by
 from aidcard.syntax.files import root_of
 from aidcard.web.block_cache import BlockCache
@@ -51,8 +53,13 @@ def read(
     loaded = None
     try:
         result = try_load_and_check(file, root, unsaved)
-        yield Read(sorted_findings(result.findings))
         loaded = result.loaded if isinstance(result, CheckedGame) else result
+        if isinstance(result, CheckedGame):
+            try:
+                result = in_language(result, next(iter(options.languages), None))
+            except GameError as error:
+                result = replace(loaded, findings=[*result.findings, *error.findings])
+        yield Read(sorted_findings(result.findings))
         broken = has_errors(result.findings)
         if isinstance(result, CheckedGame) and (options.draft or not broken):
             documents = Documents(result, replace(options, draft=broken), for_editor=True)
@@ -87,6 +94,8 @@ def _summary(documents: Documents) -> Version:
     ]
     listed += (Document(book.id, "book", index.plain(heading(book))) for book in documents.books)
     unplaced = tuple(block.id for block in unplaced_blocks(documents.checked.check_context))
+    if documents.booklet():
+        listed.append(Document(BOOKLET, "book", index.game.say("differences")))
     if unplaced:
         listed.append(Document(UNPLACED, "unplaced", "On no card"))
     pages = [INDEX, *(f"{card.id}.html" for card in documents.cards)]

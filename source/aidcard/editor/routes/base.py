@@ -25,6 +25,11 @@ def open_game() -> OpenGame:
     return workspace().game or abort(404)
 
 
+def editable_game() -> OpenGame:
+    game = open_game()
+    return game if game.mode == "edit" else abort(403)
+
+
 def body(kind: type[T]) -> T:
     return msgspec.json.decode(request.get_data(), type=kind)
 

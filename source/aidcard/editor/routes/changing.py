@@ -1,6 +1,7 @@
 """Routes that change the open game. Each answers with the game's new source."""
 
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
@@ -10,11 +11,14 @@ from aidcard.editing import EditError
 from aidcard.editor.actions import AnyAction
 from aidcard.editor.actions.items import SetValue
 from aidcard.editor.finishing import ReleaseCopy, store_release
-from aidcard.editor.routes.base import as_json, blueprint, body, open_game, refusal, workspace
+from aidcard.editor.routes.base import as_json, blueprint, body, editable_game, refusal, workspace
 from aidcard.editor.routes.viewing import described_source
 from aidcard.editor.uploads import store
 from aidcard.editor.workspace import OpenGame
+from aidcard.model.base import ParseError
+from aidcard.project.overrides import new_record, record_quietly
 from aidcard.resources import LAYOUTS, font_families
+from aidcard.syntax.files import root_of
 from aidcard.tasks.link import link
 
 
@@ -33,13 +37,11 @@ class _Named(msgspec.Struct):
     name: str
 
 
-def _editable() -> OpenGame:
-    game = open_game()
-    return game if game.mode == "edit" else abort(403)
-
-
 def _changed(game: OpenGame, select: str | None = None, warning: str = "") -> Response:
     game.trial = None
+    if current := game.session.current().game:
+        with suppress(ParseError):
+            record_quietly(new_record(current.loaded))
     save = game.updater.refresh()
     source = described_source(game)
     return as_json({"save": save, "select": select, "warning": warning, "source": source})
@@ -47,7 +49,7 @@ def _changed(game: OpenGame, select: str | None = None, warning: str = "") -> Re
 
 @blueprint.post("/edit")
 def _edit() -> Response:
-    game, edit = _editable(), body(_Edit)
+    game, edit = editable_game(), body(_Edit)
     action = edit.action or abort(400)
     with game.session.lock:
         before = game.session.current().game
@@ -58,7 +60,7 @@ def _edit() -> Response:
 @blueprint.post("/try")
 def _try() -> Response:
     """Show the pages as they would be after an edit, without saving it; or stop showing one."""
-    game, edit = _editable(), body(_Edit)
+    game, edit = editable_game(), body(_Edit)
     done, changes = game.session.tried(edit.action, edit.version) if edit.action else (None, {})
     game.trial = done.game if done else None
     return as_json({"save": game.updater.refresh(changes)})
@@ -66,26 +68,26 @@ def _try() -> Response:
 
 @blueprint.post("/undo")
 def _undo() -> Response:
-    (game := _editable()).session.undo()
+    (game := editable_game()).session.undo()
     return _changed(game)
 
 
 @blueprint.post("/redo")
 def _redo() -> Response:
-    (game := _editable()).session.redo()
+    (game := editable_game()).session.redo()
     return _changed(game)
 
 
 @blueprint.post("/file")
 def _file() -> Response:
-    game, file = _editable(), body(_FileText)
+    game, file = editable_game(), body(_FileText)
     game.session.write(Path(file.path), file.text, file.was)
     return _changed(game)
 
 
 @blueprint.post("/link-numbers")
 def _link_numbers() -> Response:
-    session = (game := _editable()).session
+    session = (game := editable_game()).session
     with session.recording():
         link(str(session.file), root=session.root)
     return _changed(game)
@@ -93,10 +95,15 @@ def _link_numbers() -> Response:
 
 def _folders(at: str) -> tuple[Path, Path]:
     """Return the game's root, and the folder of the YAML file in which an address is typed."""
-    session = _editable().session
+    session = editable_game().session
     game = session.current().game
-    file = Path(game.loaded.places.span(at).source.name) if game else session.file
-    return session.root or session.file.parent, file.parent
+    span = game.loaded.places.span(at) if game else None
+    file = (
+        Path(span.source.name)
+        if game and span and not game.loaded.is_inherited(span)
+        else session.file
+    )
+    return root_of(session.file, session.root), file.parent
 
 
 @blueprint.post("/upload")
@@ -120,7 +127,7 @@ def _copy_font() -> Response:
 @blueprint.post("/release")
 def _release() -> Response:
     """Name the current revision, keep a copy of it, and list it under `revisions`."""
-    session, name = (game := _editable()).session, body(_Named).name.strip()
+    session, name = (game := editable_game()).session, body(_Named).name.strip()
     if not name:
         raise EditError("the revision needs a name", "type one, such as First edition")
     session.apply(SetValue(at="revision", value=name), session.current().version)

@@ -1,6 +1,7 @@
 """Routes that only read."""
 
 import io
+import os
 from threading import Lock
 
 from flask import Response, abort, request, send_from_directory
@@ -81,7 +82,7 @@ def described_source(game: OpenGame) -> JsonObject:
     with session.lock:
         now, folder = session.current(), session.file.parent
         texts = {str(path): session.text_of(path) for path in now.contents}
-    names = {name: name.removeprefix(str(folder))[1:] for name in texts}
+    names = {name: os.path.relpath(name, folder) for name in texts}
     files = [{"path": name, "name": names[name], "text": text} for name, text in texts.items()]
     return {"version": now.version, "files": files, "game": now.game and source_json(now.game)}
 

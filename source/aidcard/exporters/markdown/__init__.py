@@ -78,7 +78,7 @@ def _index(writer: MarkdownWriter, context: DocumentContext, books: list[Book]) 
         lines = []
         for term in game.terms:
             name, meaning = (
-                (Inline(term.name, bold=True),),
+                (Inline(term.label, bold=True),),
                 builder.words(term.text) + builder.mark(term),
             )
             lines.append(f"- {writer.line(spaced(name, meaning, builder.rule(term.rule)))}")

@@ -247,8 +247,10 @@ class _Merger:
         children = self._children_of(home)
         place = children.index(beside)
         if side.value == "after":
-            new.follows, place = beside, place + 1
-            while place < len(children) and children[place].follows:
+            # It goes behind what the game has put after the same child before.
+            new.follows, passed, place = beside, {beside}, place + 1
+            while place < len(children) and children[place].follows in passed:
+                passed.add(children[place])
                 place += 1
         children.insert(place, new)
         return home

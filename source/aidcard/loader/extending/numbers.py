@@ -28,7 +28,9 @@ def fixed_numbers(
         elif n > last:
             label = numbering.label(depth, highest := highest + 1)
         else:
-            free = (before + letter for letter in ascii_lowercase if before + letter not in taken)
+            # Where the labels are letters, `ba` would be a label of its own, so it is `b1`.
+            labels = (before + sign for sign in ascii_lowercase + "123456789")
+            free = (one for one in labels if one not in taken and not numbering.count(depth, one))
             taken.add(label := next(free, ""))
         numbers.append(first.above + label if re.fullmatch(r"\w+", label) else "")
     return numbers

@@ -38,10 +38,8 @@ def link(game: str, *, dry_run: bool = False, root: Path | None = None) -> LinkR
     if ambiguous := [found for found in checked.findings if found.code in _AMBIGUOUS]:
         raise GameError(ambiguous)
     finder = TypedNumberFinder(context.index)
-    is_inherited = checked.loaded.is_inherited
-    found = [
-        typed for typed in finder.everything() if not is_inherited(places.span(typed.holder.at))
-    ]
+    everything, is_inherited = list(finder.everything()), checked.loaded.is_inherited
+    found = [typed for typed in everything if not is_inherited(places.span(typed.holder.at))]
     kept = waived(context, found)
     reviewer = Reviewer(context, finder, places)
     reasons = [
@@ -55,7 +53,7 @@ def link(game: str, *, dry_run: bool = False, root: Path | None = None) -> LinkR
     if wanted:
         old = open_for_editing(game, root)
         planned = Planner(finder, old.loaded.places).changes(wanted)
-        new, changes = Verifier(old, context, found).apply(planned)
+        new, changes = Verifier(old, context, everything).apply(planned)
         changed_files = list(new.changes_since(old)) if dry_run else save(old, new)
     names = {id(change.typed): change.names for change in changes}
     entries = dict.fromkeys(

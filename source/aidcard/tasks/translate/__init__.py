@@ -76,6 +76,7 @@ class TranslationFile:
             with suppress(GameError):
                 old = since(name, LoadedRevision(checked, ""), loaded.file, self._root).checked
                 games.append((old.game, name))
+        yield from ((Key(layer.title.strip()), layer.title) for layer in loaded.layers[:-1])
         for game, name in games:
             if game:
                 yield from ((key, name) for key in self._status_of(game).messages)
@@ -98,7 +99,10 @@ class TranslationFile:
     def translate(self, texts: Mapping[Key, Translated]) -> None:
         """Take translations. One whose text has changed since becomes stale at the next update."""
         entries = {}
+        stale = {e.key._replace(text=e.previous): e for e in self.entries.values() if e.fuzzy}
         for key, new in texts.items():
+            if key not in self.status.messages and (reworded := stale.get(key)):
+                entries[reworded.key] = replace(reworded, translation=new.translation)
             old = self.entries.get(key, Entry(key))
             comment = old.comment
             if (

@@ -74,7 +74,8 @@ function Job(props: {
   const [made, setMade] = useState<Made | "working" | null>(null);
   const run = async (fields: Fields) => {
     setMade("working");
-    setMade(await orTell(post<Made>("make", { job: props.job(fields) })));
+    const job = { ...props.job(fields), language: game.value?.language || null };
+    setMade(await orTell(post<Made>("make", { job })));
   };
   return (
     <form onSubmit={submitting(run)}>

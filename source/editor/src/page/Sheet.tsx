@@ -20,7 +20,7 @@ import { sentence } from "../game/words";
 import { withTitles } from "../panels/controls";
 import { findingsOpen } from "../panels/Findings";
 import { reorderedAt } from "../server/edits";
-import { editable, game } from "../server/state";
+import { editable, game, source } from "../server/state";
 import type { Page, PageSources, Rect, SourceText } from "../server/types";
 import { isOurs, landingAt, placeOnView, startDrag } from "./dragging";
 import {
@@ -207,6 +207,7 @@ function caretAt(
 }
 
 function Words({ page }: { page: LoadedPage }): JSX.Element {
+  const { base, own = [] } = source.value?.game ?? {};
   return useMemo(
     () => (
       <div class="words">
@@ -214,6 +215,7 @@ function Words({ page }: { page: LoadedPage }): JSX.Element {
           <span
             key={n}
             data-at={at}
+            class={base && !own.includes(at) ? "inherited" : undefined}
             style={{ ...placed(rect), font: `${style} calc(var(--point) * ${size})/1.2 ${family}` }}
           >
             {text}
@@ -221,7 +223,7 @@ function Words({ page }: { page: LoadedPage }): JSX.Element {
         ))}
       </div>
     ),
-    [page],
+    [page, base && own],
   );
 }
 

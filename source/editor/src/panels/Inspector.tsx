@@ -22,6 +22,7 @@ import { IconButton } from "./controls";
 import { FindingList } from "./Findings";
 import { ItemTree } from "./ItemTree";
 import { Odds } from "./Odds";
+import { Overrides } from "./Overrides";
 
 const MAX_FINDINGS = 4;
 // A game need not have a `theme` key for its look to be chosen.
@@ -61,6 +62,7 @@ export function Inspector({ state }: { state: GameState }): JSX.Element {
         </nav>
       )}
       {item && <h2>{item === THEME ? "Look" : sentence(nounOf(item.shape))}</h2>}
+      <Overrides state={state} item={item} />
       {top?.shape === "Table" && <Odds key={top.at} table={top.name} />}
       {item &&
         (editable.value ? (

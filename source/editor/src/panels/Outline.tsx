@@ -23,6 +23,7 @@ import { editable, view } from "../server/state";
 import type { GameDocument, GameState, TreeNode } from "../server/types";
 import { IconButton } from "./controls";
 import { ItemTree, zoneOf } from "./ItemTree";
+import { startExpansion } from "./Overrides";
 
 const BLOCK_ICONS: Record<string, icons.LucideIcon> = {
   Table: icons.Table,
@@ -78,6 +79,11 @@ export function Outline({ state }: { state: GameState }): JSX.Element {
       <h2>More</h2>
       {entries("unplaced")}
       {entries("web")}
+      {editable.value && (
+        <button type="button" class="document" onClick={startExpansion}>
+          <icons.CopyPlus size={16} aria-hidden /> Start an expansion
+        </button>
+      )}
       {elsewhere.length > 0 && (
         <details>
           <summary>Printed elsewhere</summary>

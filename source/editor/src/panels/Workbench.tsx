@@ -32,6 +32,7 @@ import { IconButton, Message } from "./controls";
 import { FindingItem, FindingList, FindingsButton, findingsOpen } from "./Findings";
 import { Inspector } from "./Inspector";
 import { Outline } from "./Outline";
+import { chooseLanguage, Translation } from "./Translation";
 import { YamlPane, yamlChanged, yamlOpen } from "./YamlPane";
 
 export function stepBack(direction: "undo" | "redo"): void {
@@ -56,7 +57,7 @@ export function Workbench({ state }: { state: GameState }): JSX.Element {
   }, []);
   useEffect(() => {
     // Someone who edits the files elsewhere has no other way to see why the pages stopped changing.
-    if (hasErrors && (isBroken || !editable.value)) findingsOpen.value = true;
+    if (hasErrors && (isBroken || state.mode !== "edit")) findingsOpen.value = true;
     if (isBroken && editable.value) yamlOpen.value = true;
   }, [hasErrors, isBroken]);
   useEffect(() => {
@@ -68,7 +69,7 @@ export function Workbench({ state }: { state: GameState }): JSX.Element {
     ...childrenAt("theme/font").map(({ at }) => at),
   ].map(textAt);
   return (
-    <div id="workbench" class={yamlOpen.value ? "with-yaml" : ""}>
+    <div id="workbench" class={yamlOpen.value || state.language ? "with-yaml" : ""}>
       <link rel="stylesheet" href={`fonts.css?${encodeURIComponent(fonts.join())}`} />
       <TopBar state={state} />
       <Outline state={state} />
@@ -94,7 +95,13 @@ export function Workbench({ state }: { state: GameState }): JSX.Element {
           {!isWeb && viewed.pages.length > 0 && <ViewControls count={viewed.pages.length} />}
         </footer>
       </main>
-      {yamlOpen.value ? <YamlPane /> : <Inspector state={state} />}
+      {yamlOpen.value ? (
+        <YamlPane />
+      ) : state.language ? (
+        <Translation state={state} />
+      ) : (
+        <Inspector state={state} />
+      )}
     </div>
   );
 }
@@ -116,7 +123,7 @@ function TopBar({ state }: { state: GameState }): JSX.Element {
         ? "Fitting the page…"
         : hasTyped.value
           ? "Not saved yet"
-          : editable.value
+          : state.mode === "edit"
             ? "Saved"
             : "";
   return (
@@ -128,7 +135,7 @@ function TopBar({ state }: { state: GameState }): JSX.Element {
       <span id="status" class="quiet">
         {status}
       </span>
-      {editable.value && (
+      {state.mode === "edit" && (
         <>
           <IconButton
             label="Undo"
@@ -149,6 +156,15 @@ function TopBar({ state }: { state: GameState }): JSX.Element {
             run={async () => importFiles(await chooseFiles("", true))}
           />
         </>
+      )}
+      {state.mode !== "import" && (
+        <IconButton
+          label="Translate"
+          words="Translate"
+          icon={icons.Languages}
+          pressed={Boolean(state.language)}
+          run={() => chooseLanguage(state.mode === "edit")}
+        />
       )}
       <IconButton
         label="YAML"

@@ -5,7 +5,7 @@ import type { Command } from "../game/commands";
 import { allBlocks, childrenAt } from "../game/tree";
 import { sentence, settingLabel, titleOf } from "../game/words";
 import { editable } from "../server/state";
-import type { TreeNode } from "../server/types";
+import type { TreeNode, WordChanges } from "../server/types";
 
 export function IconButton({
   label,
@@ -64,6 +64,12 @@ export function Message({
     );
   };
   return <>{parts.map((part, n) => (n % 2 ? name(part, n) : part))}</>;
+}
+
+export function Changes({ parts }: { parts: WordChanges }): JSX.Element {
+  const part = ([kind, words]: WordChanges[number], n: number) =>
+    kind === "old" ? <del key={n}>{words}</del> : kind ? <ins key={n}>{words}</ins> : words;
+  return <>{parts.map(part)}</>;
 }
 
 /** Return a label in which the ids in backticks are replaced by their titles. */

@@ -21,7 +21,7 @@ export const reorderedAt = signal(0);
 
 let queue: Promise<unknown> = Promise.resolve();
 
-function inTurn<T>(send: () => Promise<T>): Promise<T> {
+export function inTurn<T>(send: () => Promise<T>): Promise<T> {
   const result = queue.then(send);
   queue = result.catch(() => null);
   return result;

@@ -59,7 +59,10 @@ const MAX_KEEPALIVE = 15_000;
 
 export function post<T>(path: string, data: object = {}): Promise<T> {
   const body = data instanceof Blob || data instanceof FormData ? data : JSON.stringify(data);
-  const keepalive = path === "edit" && typeof body === "string" && body.length < MAX_KEEPALIVE;
+  const keepalive =
+    ["edit", "translation"].includes(path) &&
+    typeof body === "string" &&
+    body.length < MAX_KEEPALIVE;
   return answer(path, { method: "POST", body, keepalive });
 }
 

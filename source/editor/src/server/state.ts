@@ -12,7 +12,8 @@ export const format = signal<Format | null>(null);
 export const offline = signal(false);
 
 export const game = computed(() => (state.value?.mode === "start" ? null : state.value));
-export const editable = computed(() => game.value?.mode === "edit");
+/** A translated page is changed only in the list beside it. */
+export const editable = computed(() => game.value?.mode === "edit" && !game.value.language);
 
 let polling = new AbortController();
 

@@ -72,6 +72,8 @@ export interface Finding {
 export interface GameState {
   stamp: string;
   mode: "edit" | "serve" | "example" | "import";
+  /** The code of the translation on view, or "". */
+  language: string;
   file: string;
   folder: string;
   version: string;
@@ -99,6 +101,7 @@ export interface TreeNode {
   line: number;
   children: TreeNode[];
   range?: string;
+  inherited?: true;
 }
 
 export interface Grid {
@@ -129,6 +132,9 @@ export interface Source {
   /** Null while a file is not valid YAML. */
   game: {
     root: TreeNode;
+    /** The title of the game that this one extends, and the texts that are not from there. */
+    base: string | null;
+    own: string[];
     texts: Record<string, string>;
     grids: Record<string, Grid>;
     targets: Target[];
@@ -190,6 +196,7 @@ export type Action = { at: string } & (
   | { do: "AddItem"; value: unknown; name?: string; before?: string }
   | { do: "NewItem"; shape: string; recipe: number; answers: Record<string, string>; by?: string }
   | { do: "Delete" | "Duplicate" | "AddPage" | "AddInside" }
+  | { do: "Revert"; name: string }
   | { do: "MoveItem"; into: string; before?: string }
   | { do: "AddBlock"; kind: string; title: string }
   | { do: "AddCard" | "AddBook"; title: string }
@@ -203,6 +210,9 @@ export type Action = { at: string } & (
   | { do: "AddNode"; question: boolean }
   | { do: "Connect"; to: string }
 );
+
+/** The parts of two wordings of a text. "" is for a part that both have. */
+export type WordChanges = ["old" | "new" | "", string][];
 
 export interface Made {
   key: string;
