@@ -116,6 +116,7 @@ def test_the_merged_pages_are_marked_and_the_booklet_has_only_what_differs(game,
     assert squeezed("what differs from River Wars") in pdf_text(folder / "rules.pdf")
     marked = (folder / "aid.html").read_text("utf-8")
     assert "<ins>Miss</ins>" in marked and "<ins>Hit" not in marked
+    assert run("impose", game, "what_differs", "-o", tmp_path / "out").exit_code == 0
     replace_in(game, "values:", "show-changes: []\nvalues:")
     names = {output.path.name for output in aidcard.build(game, tmp_path / "out").outputs}
     assert not [name for name in names if name.startswith(("what_", "without_"))]

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from aidcard.builder.options import BuildOptions
 from aidcard.diagnostics import NOWHERE, Finding, GameError, Problem, suggest
+from aidcard.errata.differences import BOOKLET
 from aidcard.impose.assemble import SourcePdfs
 from aidcard.impose.drift import print_test
 from aidcard.impose.duplex import Duplex, Flip
@@ -208,6 +209,8 @@ def _select(game: Game, name: str | None) -> Sequence[Card | Book]:
     books = [book for book in game.books if book.rules]
     known: dict[str, Card | Book] = {card.id: card for card in game.printed_cards}
     known |= {book.id: book for book in books}
+    if game.extends and "booklet" in game.show_changes:
+        known[BOOKLET] = Book(id=BOOKLET, title=game.phrase_line("differences"))
     listed = f"the game has: {', '.join(known) or 'none'}"
     if name is None and not game.printed_cards:
         raise CannotImpose("the game has no cards" + (f"; name a book; {listed}" if books else ""))

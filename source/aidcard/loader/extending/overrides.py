@@ -38,7 +38,8 @@ def _data(node: Node) -> Any:
 
 def _flat(data: Any) -> str:
     if isinstance(data, dict):
-        return "; ".join(f"{key}: {_flat(data[key])}" for key in sorted(data))
+        keys = sorted(data, key=lambda key: (key != "title", key != "text", key))
+        return "; ".join(f"{key}: {_flat(data[key])}" for key in keys)
     if isinstance(data, list):
         return ", ".join(map(_flat, data))
     return " ".join(data.replace("|", " | ").split())

@@ -33,7 +33,7 @@ jobs:
         run: aidcard check . --format github
       - name: Build the game
         run: |
-          aidcard build . --public --out "$RUNNER_TEMP/build"
+          aidcard build . --public --language all --out "$RUNNER_TEMP/build"
           mv "$RUNNER_TEMP"/build/*/ "$RUNNER_TEMP/site"
       - uses: actions/upload-pages-artifact@v5
         with:

@@ -5,7 +5,7 @@ import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { ask, submitting } from "../dialogs/Dialog";
 import { act, reveal, selected } from "../game/selection";
-import { blockOf, nodeAt } from "../game/tree";
+import { around, blockOf, nodeAt } from "../game/tree";
 import { titleOf } from "../game/words";
 import { get, orTell, post } from "../server/requests";
 import { editable, source } from "../server/state";
@@ -24,6 +24,7 @@ interface Override {
 }
 
 const VERBS = { changes: "Changed", adds: "Added", removes: "Removed", names: "Changed" };
+const isFlagged = ({ state }: Override) => state === "changed" || state === "gone";
 const LONGEST = 160;
 const short = (text: string) => (text.length > LONGEST ? `${text.slice(0, LONGEST)}…` : text);
 
@@ -52,38 +53,61 @@ export function Overrides({
   const isHere = ({ at }: Override) =>
     top.startsWith("books/") && item ? `${at}/`.startsWith(`${item.at}/`) : blockOf(at) === top;
   const listed = item?.at ? all.filter(isHere) : all;
+  const list = (
+    <ul>
+      {listed.map((override) => (
+        <Item key={override.name} override={override} />
+      ))}
+    </ul>
+  );
+  if (!item?.at) {
+    return (
+      <section class="overrides" aria-label="Overrides">
+        <p class="quiet">This game extends {base}.</p>
+        <details open={all.some(isFlagged) || undefined}>
+          <summary>Overrides ({all.length})</summary>
+          {list}
+        </details>
+      </section>
+    );
+  }
   return (
     <section class="overrides" aria-label="Overrides">
-      <h3>{item?.at ? "" : `Overrides (${all.length})`}</h3>
       <p class="quiet">
-        {!item?.at
-          ? `This game extends ${base}.`
-          : item.inherited
-            ? `Inherited from ${base}. What you change here becomes an override.`
-            : "Only this game has it."}
+        {item.inherited
+          ? `Inherited from ${base}. What you change here becomes an override.`
+          : "Only this game has it."}
       </p>
-      <ul>
-        {listed.map((override) => (
-          <Item key={override.name} override={override} />
-        ))}
-      </ul>
+      {list}
     </section>
   );
 }
 
+/** Name the block or the rule, and for a cell its row and column. */
+function placeOf({ name, at }: Override): string {
+  const owner = around(at, "Rule") ?? nodeAt(blockOf(at));
+  const cell = /\/((?:row|column) [^/]*)$/.exec(name)?.[1];
+  const title = owner?.shape === "Term" ? owner.name : owner?.at ? titleOf(owner) : name;
+  return cell ? `${title}, ${cell}` : title;
+}
+
 function Item({ override }: { override: Override }): JSX.Element {
   const { name, kind, at, text, base, state, change } = override;
-  const block = nodeAt(blockOf(at));
-  const isFlagged = state === "changed" || state === "gone";
+  const node = nodeAt(at);
+  const flagged = isFlagged(override);
+  const now = kind === "adds" && node?.children.length ? titleOf(node) : text;
+  const was = kind === "adds" ? "" : (base ?? "");
   return (
-    <li class={isFlagged ? "stale" : ""}>
+    <li class={flagged ? "stale" : ""}>
       <button type="button" class="plain" onClick={() => reveal(at)}>
-        {VERBS[kind]}: {block?.at ? titleOf(block) : name}
+        {VERBS[kind]}: {placeOf(override)}
       </button>
       <p>
-        {kind !== "adds" && base && <del>{short(base)}</del>} {text && <ins>{short(text)}</ins>}
+        {was && <del>{short(was)}</del>}
+        {was && now && " → "}
+        {now !== placeOf(override) && <ins>{short(now)}</ins>}
       </p>
-      {isFlagged && (
+      {flagged && (
         <p class="problem">
           {state === "gone" ? "The base no longer has this." : "The base has changed since: "}
           {state === "changed" && <Changes parts={change} />}
@@ -96,7 +120,7 @@ function Item({ override }: { override: Override }): JSX.Element {
               <Undo2 size={15} aria-hidden /> Revert
             </button>
           )}
-          {isFlagged && (
+          {flagged && (
             <button type="button" onClick={() => orTell(post("accept", { name }))}>
               Keep mine
             </button>
