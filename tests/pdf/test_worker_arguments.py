@@ -10,7 +10,7 @@ import pytest
 import aidcard
 from aidcard.model.text import Line
 from aidcard.pdf import card
-from aidcard.pdf.book import scheduler
+from aidcard.pdf.book import scheduler, whole
 from aidcard.resources import GAMES
 from aidcard.runtime.workers import WorkerPool, WorkerStopped
 
@@ -48,11 +48,13 @@ def test_nothing_that_is_sent_to_a_worker_changes_itself(game, tmp_path, monkeyp
         sent.append(arguments)
         return card.PrintedFace(None, (), (), (WorkerStopped.problem,), card.CardRecord())
 
+    def record_book(self):
+        sent.append((self.book, self.format))
+        return scheduler.PrintedText([], [], 0, 0, {})
+
     monkeypatch.setattr(WorkerPool, "call", record_face)
-    monkeypatch.setattr(
-        scheduler._ChunkScheduler, "run", lambda self: sent.append((self.book, self.format)) or []
-    )
-    monkeypatch.setattr(scheduler, "merge", lambda *_: b"")
+    monkeypatch.setattr(scheduler.ChunkScheduler, "run", record_book)
+    monkeypatch.setattr(whole, "merge", lambda *_: b"")
     with pytest.raises(aidcard.GameError, match="background process"):
         aidcard.build(game, tmp_path, only="pdf")
     assert sent and self_changing_types(sent) == set()

@@ -65,7 +65,9 @@ def made(game):
     @cache
     def build(shop):
         result = aidcard.build(game, game.parent / "out", shop=shop, crop_marks=shop == "pdf-x4")
-        return {output.path.name.replace(f".{shop}", ""): output.path for output in result.outputs}
+        files = {output.path.name.replace(f".{shop}", ""): output.path for output in result.outputs}
+        # The card `aid` is the first of the deck.
+        return {name.replace("deck_63.5x88.9mm", "aid"): file for name, file in files.items()}
 
     return build
 
@@ -233,11 +235,11 @@ def test_boxes_nest_and_crop_marks_lie_outside_the_bleed(made):
     assert upright == pytest.approx([page.trimbox.left] * 2 + [page.trimbox.right] * 2, abs=0.01)
 
 
-def test_drivethrucards_gets_backs_first_on_upright_pages(made):
+def test_drivethrucards_gets_one_deck_with_backs_first_on_upright_pages(made):
     files = made("drivethrucards")
-    assert set(files) == {"aid.pdf", "one.pdf"}
-    assert ["STRONG" in text for text in pdf_pages(files["aid.pdf"])] == [False, True]
-    assert [bool(text) for text in pdf_pages(files["one.pdf"])] == [False, True]
+    assert [file.name for file in files.values()] == ["deck_63.5x88.9mm.drivethrucards.pdf"]
+    seen = [("BODY" in text, "STRONG" in text) for text in pdf_pages(files["aid.pdf"])]
+    assert seen == [(True, False), (True, True), (False, False), (True, False)]
     sizes = {tuple(p.mediabox) for file in files.values() for p in PdfReader(file).pages}
     assert sizes == {(0, 0, 2.75 * 72, 3.75 * 72)}
 

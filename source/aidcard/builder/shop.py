@@ -1,18 +1,23 @@
 """Makes the files that a print shop asks for, from the PDFs of a game's cards and books."""
 
+from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from aidcard.analysis.pictures import picture_uses
 from aidcard.builder.contents import BuildContents
 from aidcard.builder.documents import Documents
 from aidcard.diagnostics import NOWHERE, Problem
 from aidcard.model.base import File
+from aidcard.model.book import Book
+from aidcard.model.card import Card
 from aidcard.model.colours import Colour
 from aidcard.model.game import Game
+from aidcard.model.scalars import MM
 from aidcard.model.walk import walk
 from aidcard.pdf.merge import MergedPdf
 from aidcard.pdf.weasy import picture_name
-from aidcard.prepress.files import ShopDocument
+from aidcard.prepress.files import ShopDocument, ShopPdf
 from aidcard.prepress.inks import GameInks
 from aidcard.prepress.pages import DocumentKind
 from aidcard.prepress.preflight import PictureFile, Preflight, page_count_problems
@@ -20,39 +25,64 @@ from aidcard.prepress.shops import Shop, ShopOrder
 from aidcard.theme.palette import Palette
 
 
+@dataclass(frozen=True)
+class _Printed:
+    """A card, a book or a cover, arranged for the shop."""
+
+    id: str
+    at: str
+    kind: DocumentKind
+    document: ShopDocument
+    is_private: bool
+
+    @property
+    def subject(self) -> str:
+        return (
+            f"the cover of `{self.id}`" if self.kind == "cover" else f"the {self.kind} `{self.id}`"
+        )
+
+    def stem(self, shop: Shop) -> str:
+        """No id has a dot or an underscore, so this is never the name of an ordinary file."""
+        if self.kind == "card" and shop.decks:
+            trim = self.document.pages[0].trim
+            deck = f"deck_{round(trim.width / MM, 2):g}x{round(trim.height / MM, 2):g}mm"
+            return f"{'private_' * self.is_private}{deck}.{shop.name}"
+        return f"{self.id}.{shop.name}{'.cover' * (self.kind == 'cover')}"
+
+
 def shop_contents(
     documents: Documents, pdfs: dict[str, MergedPdf], order: ShopOrder
 ) -> BuildContents:
-    """No id has a dot, so the names of these files are never those of an ordinary build."""
     game, shop = documents.checked.game, order.shop
     inks, pictures = game_inks(game, documents.templates.palette), _picture_files(documents)
     files, sizes, private = dict[str, bytes](), {}, list[str]()
     problems = [problem for pdf in pdfs.values() for problem in pdf.problems]
     problems += _ink_problems(game, shop) if pdfs else [_nothing_to_print(shop)]
-    for name, at, kind, data in _printed(documents, pdfs):
-        subject = f"the cover of `{name}`" if kind == "cover" else f"the {kind} `{name}`"
-        stem = f"{name}.{shop.name}{'.cover' * (kind == 'cover')}"
-        document, preflight = (
-            ShopDocument(data, kind, order),
-            Preflight(shop, subject, at, pictures),
-        )
-        made = {}
+    by_stem = defaultdict(list)
+    for printed in _printed(documents, pdfs, order):
+        by_stem[printed.stem(shop)].append(printed)
+    for stem, parts in by_stem.items():
+        first, made = parts[0], {}
+        count = sum(len(part.document.pages) for part in parts)
+        preflights = [Preflight(shop, part.subject, part.at, pictures) for part in parts]
         if shop.format != "png":
-            made = {f"{stem}.pdf": document.pdf(inks, preflight)}
-            is_same = len(document.pages) == len(pdfs[name].sizes) and not shop.backs_first
-            sizes[f"{stem}.pdf"] = pdfs[name].sizes if is_same else ()
-        elif too_large := document.pixel_problems(subject, at):
+            file = ShopPdf(order, inks)
+            for part, preflight in zip(parts, preflights, strict=True):
+                file.add(part.document, preflight)
+            title = documents.checked.index.plain(game.title) if parts[1:] else first.document.title
+            made = {f"{stem}.pdf": file.finish(title)}
+            sizes[f"{stem}.pdf"] = tuple(size for part in parts for size in _type_sizes(part, pdfs))
+        elif too_large := first.document.pixel_problems(first.subject, first.at):
             problems += too_large
         else:
-            digits, pngs = len(str(len(document.pages))), document.pictures(preflight)
-            made = {f"{stem}.{n:0{digits}}.png": png for n, png in enumerate(pngs, 1)}
-        problems += preflight.problems
-        if kind == "book":
-            problems += page_count_problems(
-                subject, at, len(document.pages), pdfs[name].blanks, shop
-            )
+            pngs = enumerate(first.document.pictures(preflights[0]), 1)
+            made = {f"{stem}.{n:0{len(str(count))}}.png": png for n, png in pngs}
+        problems += (problem for preflight in preflights for problem in preflight.problems)
+        if first.kind == "book":
+            blanks = pdfs[first.id].blanks
+            problems += page_count_problems(first.subject, first.at, count, blanks, shop)
         files |= made
-        private += made if name in documents.private_ids else ()
+        private += made if first.is_private else ()
     hidden = (name for name in documents.private_ids if name in pdfs)
     remarks = (
         *_left_out(game, shop),
@@ -62,16 +92,23 @@ def shop_contents(
 
 
 def _printed(
-    documents: Documents, pdfs: dict[str, MergedPdf]
-) -> Iterator[tuple[str, str, DocumentKind, bytes]]:
-    """Yield the id, the address, the kind and the data of each PDF."""
-    for card in documents.cards:
-        if card.id in pdfs and pdfs[card.id].data:
-            yield card.id, card.at, "card", pdfs[card.id].data
-    for book in (book for book in documents.books if book.id in pdfs):
-        yield book.id, book.at, "book", pdfs[book.id].data
-        if pdfs[book.id].wrap:
-            yield book.id, book.at, "cover", pdfs[book.id].wrap
+    documents: Documents, pdfs: dict[str, MergedPdf], order: ShopOrder
+) -> Iterator[_Printed]:
+    items: list[Card | Book] = [*documents.cards, *documents.books]
+    for item in (item for item in items if item.id in pdfs):
+        pdf, is_private = pdfs[item.id], item.id in documents.private_ids
+        by_kind: dict[DocumentKind, bytes] = {"card": pdf.data}
+        if isinstance(item, Book):
+            by_kind = {"book": pdf.data, "cover": pdf.wrap}
+        for kind, data in by_kind.items():
+            if data:
+                yield _Printed(item.id, item.at, kind, ShopDocument(data, kind, order), is_private)
+
+
+def _type_sizes(printed: _Printed, pdfs: dict[str, MergedPdf]) -> Iterator[float]:
+    for page in printed.document.pages:
+        has_size = page.source is not None and printed.kind != "cover"
+        yield pdfs[printed.id].sizes[page.source or 0] if has_size else 0
 
 
 def game_inks(game: Game, palette: Palette) -> GameInks:

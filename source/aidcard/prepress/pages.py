@@ -48,7 +48,7 @@ def shop_pages(sizes: Sequence[SheetSize], kind: DocumentKind, order: ShopOrder)
         pages.append(
             ShopPage(n, SheetSize(bleed.right + slug, bleed.top + slug), bleed, trim, turn)
         )
-    if kind == "card" and shop.backs_first:
+    if kind == "card" and shop.decks:
         pages += [replace(pages[-1], source=None)] * (len(pages) % 2)
         pages[::2], pages[1::2] = pages[1::2], pages[::2]
     return pages

@@ -40,8 +40,8 @@ class Shop:
     # The most ink on one spot, in percent. All four inks at full strength are 400.
     ink_limit: int = 400
     profile: str = ""
-    # Each card has two pages, and its back comes before its front.
-    backs_first: bool = False
+    # The cards of one size share a PDF, in which each has two pages: its back, then its front.
+    decks: bool = False
     # A landscape face of a card is turned upright.
     upright: bool = False
     # The rest is for books.
