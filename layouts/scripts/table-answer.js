@@ -73,7 +73,13 @@ export function workingView(table, question, found, thrown) {
 function line(name, start, terms, end, nearest) {
   const sum = terms.length ? `${[start, ...terms].join(" ")} = ` : "";
   const last = el("b", {}, terms.length ? end : start);
-  return el("p", { class: "sum" }, `${name}: ${sum}`, last, nearest && ` (${say("web-nearest")})`);
+  return el(
+    "p",
+    { class: "sum" },
+    `${say("colon", { words: name })} ${sum}`,
+    last,
+    nearest && ` (${say("web-nearest")})`,
+  );
 }
 
 export function sums(table, question, found, thrown) {
@@ -135,7 +141,7 @@ export function chancesView(chances, lit) {
       { class: text === lit && "lit", "data-chance": chance },
       el("span", {}, text || "–"),
       el("i", { style: `width:${(100 * chance) / most}%` }),
-      el("span", {}, percent(chance)),
+      el("span", {}, say("percent", { number: percent(chance).replace(".", say("decimal-mark")) })),
     ),
   );
   return [el("figcaption", {}, say("web-chances")), el("ul", {}, bars)];
@@ -144,6 +150,6 @@ export function chancesView(chances, lit) {
 /** As on the cards: a tenth of a percent only near either end. */
 function percent(chance) {
   const exact = Number((100 * chance).toPrecision(12));
-  if (exact < 0.1 || (exact > 99.9 && exact < 100)) return exact < 50 ? "<0.1%" : ">99.9%";
-  return `${exact >= 10 && exact <= 99 ? Math.round(exact) : Math.round(exact * 10) / 10}%`;
+  if (exact < 0.1 || (exact > 99.9 && exact < 100)) return exact < 50 ? "<0.1" : ">99.9";
+  return `${exact >= 10 && exact <= 99 ? Math.round(exact) : Math.round(exact * 10) / 10}`;
 }

@@ -10,6 +10,7 @@ from typing import Any
 
 import icu4py
 from icu4py import breakers
+from icu4py.messageformat import MessageFormat
 
 CODE = re.compile(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8}){0,4}")
 _CATEGORIES = "zero", "one", "two", "few", "many", "other"
@@ -73,9 +74,12 @@ def sort_key(text: str, language: str) -> list[bytes]:
     return buffer.value.split(b"\x01")
 
 
-def _category(number: float, language: str) -> str:
-    from icu4py.messageformat import MessageFormat
+@cache
+def spelled_out(number: int, language: str) -> str:
+    return MessageFormat("{n,spellout}", _locale(language).decode()).format({"n": number})
 
+
+def _category(number: float, language: str) -> str:
     pattern = "{n,plural," + "".join(f"{name}{{{name}}}" for name in _CATEGORIES) + "}"
     return MessageFormat(pattern, _locale(language).decode()).format({"n": number})
 

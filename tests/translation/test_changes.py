@@ -162,6 +162,16 @@ def test_a_term_is_translated_the_same_way_throughout(game):
     assert told(game) == []
 
 
+def test_a_rule_that_names_a_result_code_uses_its_translation(game):
+    replace_in(game, "Roll on [[fire]].", "Roll on [[fire]]. Each H counts.")
+    text = "Roll on [[fire]]. Each H counts."
+    file = translate(game, "fr", {text: "Lancez sur [[fire]]. Tout H compte."})
+    assert "“H” is “T”." in file.find(text).comment
+    assert [code for code, _ in told(game)] == ["translation-term"]
+    translate(game, "fr", {text: "Lancez sur [[fire]]. Tout T compte."})
+    assert told(game) == []
+
+
 def test_updating_keeps_what_the_translator_and_their_program_wrote(game):
     file = polib.pofile(str(po_of(game)))
     file.metadata["Last-Translator"], file.header = "A. Translator", "Our glossary is elsewhere."

@@ -96,6 +96,8 @@ class RevisionPair:
     def names(self) -> tuple[str, str]:
         """The names of the old and the new revision in the errata."""
         say, old, new = self.new.checked.game.say, self.old.name, self.new.name
+        if self.old.is_of_base and (base := self.new.checked.loaded.base) and base.game:
+            new = self.new.checked.index.plain(base.game.revision) if base.game.revision else ""
         return old if old and old != new else say("errata-earlier"), new or say("errata-current")
 
     def errata(

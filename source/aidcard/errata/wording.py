@@ -118,7 +118,7 @@ def action_of(say: Phrases, change: Change) -> Inlines:
         )
         for h in hunks or (Hunk("", old, new, ""),)
     )
-    return spaced(*edits, gap=(Inline("; "),))
+    return spaced(*edits, gap=(Inline(say.semicolon),))
 
 
 def _odds_text(say: Phrases, odds: OddsChange) -> str:
@@ -127,7 +127,7 @@ def _odds_text(say: Phrases, odds: OddsChange) -> str:
     old, new = (say.figures(percent(Fraction(chance))) for chance in (odds.old, odds.new))
     if old == new:
         old, new = odds.old, odds.new
-    return f"{name}: {old} → {new}"
+    return f"{say.colon(name)} {old} → {new}"
 
 
 def effects_of(say: Phrases, change: Change) -> list[str]:
@@ -136,8 +136,8 @@ def effects_of(say: Phrases, change: Change) -> list[str]:
     lead = "errata-odds-with" if change.what == "modifier" else "errata-odds"
     sites = (", ".join(filter(None, (s.title, _site_text(say, s)))) for _, s, _ in change.places)
     places = list(dict.fromkeys(sites))
-    lines = [f"{say(lead)} {'; '.join(chances)}"] if chances else []
-    return [*lines, f"{say('errata-places')} {'; '.join(places)}"] if places else lines
+    lines = [f"{say(lead)} {say.semicolon.join(chances)}"] if chances else []
+    return [*lines, f"{say('errata-places')} {say.semicolon.join(places)}"] if places else lines
 
 
 def renumberings(changes: Iterable[Change]) -> Iterator[str]:

@@ -92,6 +92,11 @@ class Phrases:
     def colon(self, words: str) -> str:
         return self("colon", words=words)
 
+    @property
+    def semicolon(self) -> str:
+        """A semicolon with its spaces, which follow those of the language's colon."""
+        return self.colon("").replace(":", "; ").replace("：", "；")
+
     def figures(self, text: str) -> str:
         """Write a percentage such as `8.3%` in the style of the language."""
         return self("percent", number=text.removesuffix("%").replace(".", self("decimal-mark")))

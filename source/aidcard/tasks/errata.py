@@ -71,12 +71,12 @@ def errata(
         builder.remarks.append(f"`{name}` is private, so it is not in the errata; {advice}")
     builder.build()
     loaded = checked.loaded
-    # A note of the base may be about something that this game overrides.
+    # A note may be about something that a translation does not show, or that this game overrides.
     located = (
         loaded.places.locate(problem)
         for problem in builder.problems
         if problem.code != "unused-erratum"
-        or not loaded.is_inherited(loaded.places.span(problem.at))
+        or not (loaded.source or loaded.is_inherited(loaded.places.span(problem.at)))
     )
     untranslated = (
         finding for finding in checked.findings if finding.code.endswith("-translation")

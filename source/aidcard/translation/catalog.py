@@ -127,6 +127,8 @@ def _from_po(entry: polib.POEntry, source: Source) -> Entry:
     start = max((entry.linenum or 0) - 1, 0)
     lines = range(start, len(source.lines))
     line = next((n for n in lines if source.lines[n].lstrip("#~ \t").startswith("msgstr")), start)
+    # A long translation starts on the line below.
+    line += bool(entry.msgstr) and source.line(line).rstrip().endswith('msgstr ""')
     return Entry(
         Key(entry.msgid, entry.msgctxt or ""),
         entry.msgstr.strip(),

@@ -3,9 +3,10 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator
 
-from aidcard.model.markup import Run
+from aidcard.locales import spelled_out
+from aidcard.model.markup import Body, Listing, Run
 from aidcard.model.phrases import BLANK, FORMS, SPACED_LETTER, Phrases
 from aidcard.model.ranges import Style, parse_key, plain_dashes
 from aidcard.model.text import Prose
@@ -15,23 +16,31 @@ _ONE_DIE = re.compile(r"(?i)(?<![\w.,])1(?=[dwktкд]\d)")
 _THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:[.,' ]\d{3})+(?!\d)")
 _SIGN = rf"(?:\+ ?|(?<!{SPACED_LETTER})(?<![\d)])(?<!\d )-)?"
 _NUMBER = re.compile(rf"({_SIGN})(\d+(?:\.\d+)+|(?<!\d,)\d+,\d+(?!,?\d)|\d+)")
+_SQUARE = re.compile(r"\b[A-Z]{1,2}\d+\b")
 _PAIR = re.compile(r"(?<![\d.])(\d+) ?([:/⁄-]) ?(?=(\d+)(?!\.?\d))")
 
 
 def difference(
-    source: str, translation: str, says: tuple[Phrases, Phrases], numbers: bool = True
+    source: str,
+    translation: str,
+    says: tuple[Phrases, Phrases],
+    codes: Collection[str] = (),
+    numbers: bool = True,
 ) -> str:
     """Describe the first difference in anything but words, or return "" if there is none.
 
-    `says` has the phrases of the source's language and of the translation's.
+    `says` has the phrases of the source's language and of the translation's. `codes` are the
+    game's result codes.
     """
-    runs = Prose(source).runs, Prose(translation).runs
+    texts = Prose(source), Prose(translation)
+    runs = texts[0].runs, texts[1].runs
     if found := _told("the link", *({_target(run) for run in each} - {""} for each in runs)):
         return found
     if found := _told("the setting", *(_settings(each) for each in runs)):
         return found
     old, new = (_plain(each) for each in runs)
     found = (_numbers(old, new, says) or _order(old, new) or _range(old, new)) if numbers else ""
+    found = found or (_squares(old, new, codes) if numbers else "") or _markup(*texts)
     return found or ("" if FORMS.search(source) else _forms(translation))
 
 
@@ -78,19 +87,53 @@ def _numbers(old: str, new: str, says: tuple[Phrases, Phrases]) -> str:
     lost, added = digits[0] - digits[1], digits[1] - digits[0]
     if found := _told("the number", (lost - words[1]).elements(), (added - words[0]).elements()):
         return found
-    # Languages differ in where they say "one", or "both", so only an exchange is a mistake.
-    was, now = (
-        {n for n in own if int(n) > 1 and n not in other and n not in in_digits}
-        for own, other, in_digits in zip(words, words[::-1], digits[::-1], strict=True)
-    )
-    return _told("the number", was, now) if was and now else ""
+    return _words_for_numbers((old, new), says, digits)
 
 
-def _number_words(text: str, say: Phrases) -> Counter[str]:
+def _words_for_numbers(
+    texts: tuple[str, str], says: tuple[Phrases, Phrases], digits: list[Counter[str]]
+) -> str:
+    """Find a number that one text spells out, and the other has in no form at all.
+
+    Languages differ in where they say "one", "both" or "second", so those alone prove nothing.
+    """
+    lone = []
+    for n, (text, say) in enumerate(zip(texts, says, strict=True)):
+        other = _number_words(texts[1 - n], says[1 - n], in_compounds=True) + digits[1 - n]
+        # Larger numbers are often ordinary words too, as `neuf`, `sei` and `Elf` are.
+        numbers = range(2, 6 if n else 13) if says[1 - n].translated else ()
+        words = (spelled_out(k, say.language) for k in numbers if str(k) not in other)
+        lone.append([f"“{w}”" for w in words if re.search(rf"\b{w}\b", text.lower())])
+    return _told("the number", *lone)
+
+
+def _number_words(text: str, say: Phrases, in_compounds: bool = False) -> Counter[str]:
     patterns = enumerate(say.signals("numbers"))
-    start, end = f"(?<!{SPACED_LETTER})", f"(?!{SPACED_LETTER})"
+    start, end = ("", "") if in_compounds else (f"(?<!{SPACED_LETTER})", f"(?!{SPACED_LETTER})")
     counts = {str(n): len(re.findall(f"{start}(?:{p}){end}", text.lower())) for n, p in patterns}
     return +Counter(counts)
+
+
+def _squares(old: str, new: str, codes: Collection[str]) -> str:
+    """Compare names such as `B5`. The letter of a die or of a result code may be translated."""
+    was, now = ({*_SQUARE.findall(text)} for text in (old, new))
+    was = {name for name in was - now if name.rstrip("0123456789") not in codes}
+    now = {name for name in now - {*_SQUARE.findall(old)} if not _ONE_DIE.match(f"1{name}")}
+    return _told("", was, now) if was and now else ""
+
+
+def _markup(source: Prose, translation: Prose) -> str:
+    was, now = (sum(1 for _ in _items(text.body)) for text in (source, translation))
+    if was != now:
+        return f"has {now} items in lists where the source has {was}"
+    stray = [any("**" in run.text for run in text.runs) for text in (source, translation)]
+    return "has a ** with no partner" if stray == [False, True] else ""
+
+
+def _items(body: Body) -> Iterator[Body]:
+    for part in body:
+        for _, item in part.items if isinstance(part, Listing) else ():
+            yield from (item, *_items(item))
 
 
 def _order(old: str, new: str) -> str:

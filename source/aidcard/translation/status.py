@@ -48,6 +48,7 @@ class TranslationStatus:
         self.game, self.language, self.catalogs = game, language, catalogs
         self.says = game.say, Phrases(language, {})
         self._known = {k for c in catalogs for k, entry in c.entries.items() if not entry.obsolete}
+        self._codes = {code.name for table in game.tables for code in table.legend}
         self.messages = texts.messages_of(game, language, self._known)
 
     @cached_property
@@ -81,10 +82,9 @@ class TranslationStatus:
             )
         if key.context.startswith(BUILT_IN):
             found = phrase_difference(key.text, entry.translation)
-        elif "translation-differs" in entry.listed("allow"):
-            found = difference(key.text, entry.translation, self.says, numbers=False)
         else:
-            found = difference(key.text, entry.translation, self.says)
+            numbers = "translation-differs" not in entry.listed("allow")
+            found = difference(key.text, entry.translation, self.says, self._codes, numbers)
         return TextStatus(message, "differs" if found else "current", entry, found)
 
     def _earlier_entries(self, missing: list[Message]) -> dict[Key, Entry]:

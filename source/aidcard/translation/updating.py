@@ -68,7 +68,10 @@ def updated(
             entry = own.entries.get(key, Entry(key))
             entries[key] = replace(entry, obsolete=False, notes=(note,), lines=())
     for key, entry in own.entries.items():
-        if key not in entries and (entry.translation or entry.comment):
+        # A stale entry only repeats the entry of the text that was translated.
+        first = own.entries.get(key._replace(text=entry.previous)) if entry.fuzzy else None
+        is_copy = first and first.translation == entry.translation
+        if key not in entries and (entry.translation or entry.comment) and not is_copy:
             entries[key] = replace(entry, obsolete=True, notes=(), lines=())
     header = {
         "Project-Id-Version": " ".join(translation.game.title.source.split()),
@@ -81,7 +84,7 @@ def updated(
 
 
 def in_reading_order(statuses: Iterable[TextStatus], loaded: LoadedGame) -> list[TextStatus]:
-    """Sort texts as the files have them. Terms come first, since other texts use them."""
+    """Sort texts as the files have them. Terms and codes come first, since other texts use them."""
     places, files = loaded.places, {str(path): n for n, path in enumerate(loaded.files)}
 
     def place(status: TextStatus) -> tuple[bool, bool, int, int, int]:
@@ -89,7 +92,7 @@ def in_reading_order(statuses: Iterable[TextStatus], loaded: LoadedGame) -> list
         spans = [places.span(line.at) for line in message.lines[:_MAX_PLACES]]
         return (
             message.key.context.startswith(BUILT_IN),
-            not any(isinstance(name, Term) for name in message.names),
+            not any(isinstance(name, Term | Code) for name in message.names),
             *min((files.get(s.source.name, 0), s.line, s.column) for s in spans),
         )
 
@@ -158,6 +161,8 @@ class EntryNotes:
                 yield f"A result code for “{meaning}”. The cells that have it follow by themselves."
             elif isinstance(part, Term):
                 yield f"A term: {index.plain(part.text)}"
+        if line.at.startswith("theme/icons/"):
+            yield "This describes a picture, for screen readers and search."
         if cue := _AFTER_A_CUE.fullmatch(line.at):
             yield f"aidcard prints “{say(cue[1] or cue[2])}” before this."
         for link in LINK.finditer(message.key.text):

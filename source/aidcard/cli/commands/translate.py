@@ -64,7 +64,7 @@ def command(
         taken = (
             spreadsheet.read_workbook(from_spreadsheet, file.language) if from_spreadsheet else {}
         )
-        file.translate(taken)
+        count = file.translate(taken)
         for text in split:
             file.split(text)
         if words:
@@ -79,7 +79,7 @@ def command(
     for path in (file.path, *sheet):
         show_file(path)
     if from_spreadsheet:
-        remark(f"Took {counted(len(taken), 'translation')} from {from_spreadsheet.name}")
+        remark(f"Took {counted(count, 'translation')} from {from_spreadsheet.name}")
     if not is_known(file.language):
         remark(f"aidcard does not know the code {file.language}; check that it is your language's")
     counts, name = file.counts, name_of(file.language, "en")

@@ -138,5 +138,5 @@ def _spreadsheet() -> Response:
 def _take_spreadsheet() -> Response:
     with tempfile.TemporaryDirectory() as folder, _changing() as file:
         (path := Path(folder, "spreadsheet.xlsx")).write_bytes(request.get_data())
-        file.translate(taken := spreadsheet.read_workbook(path, file.language))
-    return as_json({"count": len(taken)})
+        count = file.translate(spreadsheet.read_workbook(path, file.language))
+    return as_json({"count": count})

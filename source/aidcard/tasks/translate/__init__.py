@@ -96,8 +96,11 @@ class TranslationFile:
         keys = (Key(text, block_of(line.at)) for line in message.lines)
         self._change({own: replace(shared, key=own, obsolete=False) for own in keys})
 
-    def translate(self, texts: Mapping[Key, Translated]) -> None:
-        """Take translations. One whose text has changed since becomes stale at the next update."""
+    def translate(self, texts: Mapping[Key, Translated]) -> int:
+        """Take translations, and return how many were new.
+
+        One whose text has changed since becomes stale at the next update.
+        """
         entries = {}
         stale = {e.key._replace(text=e.previous): e for e in self.entries.values() if e.fuzzy}
         for key, new in texts.items():
@@ -118,7 +121,9 @@ class TranslationFile:
                 obsolete=False,
                 comment=comment,
             )
+        count = sum(entries[key] != self.entries.get(key) for key in texts)
         self._change(entries)
+        return count
 
     def changes(self) -> dict[Path, tuple[bytes, bytes]]:
         """Return the file's old and new bytes, unless they are equal. A new file was empty."""
