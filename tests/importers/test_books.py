@@ -60,7 +60,7 @@ def test_a_folder_with_links_and_tables(run_import):
         "see [the site](https://example.org/a_b). map"
     )
     assert (done.table.title.source, done.codes) == ("Burns", ["roll-gap"])
-    assert "plain words: Ice" in done.said and "images were not copied: map.png" in done.said
+    assert "plain words: Ice" in done.said and "or SVG): map.png" in done.said
 
 
 def test_lists_in_a_text_keep_their_nesting(run_import):
@@ -86,9 +86,9 @@ def test_a_headings_number_is_found_inside_its_markup(run_import, form):
 
 def test_chapters_below_titles_keep_their_numbers(run_import):
     text = "# Reef\n\n# Rules\n\n## 1. Aim\n\nWin.\n\n## 2. Ships\n\n### 2.1 Sloops\n\nFast."
-    assert run_import({"t.md": text}, "--as", "book").outline() == [
-        *(" Reef", " Rules", "1 Aim: Win.", "2 Ships", " 2.1 Sloops: Fast.")
-    ]
+    done = run_import({"t.md": text.replace("Rules", "Ship Rules")}, "--as", "book")
+    assert done.outline() == ["1 Aim: Win.", "2 Ships", " 2.1 Sloops: Fast."]
+    assert (done.game.title.source, done.game.books[0].title.source) == ("Reef", "Ship Rules")
 
 
 def test_cases_under_chapters_with_no_zero(run_import):

@@ -8,6 +8,7 @@ import pytest
 import import_limits as large
 import import_samples as cases
 from aidcard.importers.limits import ImportLimit
+from import_pdfs import Pdf
 from manual_pages import ROOT
 
 TABLE = "d6,E\n" + cases.many(6, "{0},Hit\n")
@@ -15,6 +16,14 @@ SHEET = {"t.xlsx": cases.workbook(cases.many(6, cases.SHEET_ROW))}
 WORD = {"t.docx": cases.document(cases.many(6, cases.PARAGRAPH))}
 CHART = {"t.mmd": "graph TD\n" + cases.many(6, "a{0} --> a{1}\n")}
 DOT = {"t.gv": "digraph { {a b c} -> {d e f} }"}
+PDF = {
+    "t.pdf": Pdf()
+    .text(60, 200, "A ship moves twice.")
+    .image(60, 300, 90, 90)
+    .page()
+    .text(60, 200, "It then fires once.")
+    .data()
+}
 MERGED = '<mergeCells><mergeCell ref="B1:B6"/></mergeCells>'
 # Each limit is lowered to a figure that these files pass.
 PASSED = [
@@ -42,6 +51,11 @@ PASSED = [
     (ImportLimit.TAGS, 5, {"t.html": "<p>a" * 6}),
     (ImportLimit.UNPACKED, 900, WORD),
     (ImportLimit.MEMBERS, 5, WORD),
+    (ImportLimit.PAGES, 1, PDF),
+    (ImportLimit.PDF_CHARACTERS, 20, PDF),
+    (ImportLimit.OBJECTS, 2, PDF),
+    (ImportLimit.PAGE_WORDS, 3, PDF),
+    (ImportLimit.PIXELS, 100, PDF),
     (ImportLimit.TABLE_CELLS, 10, {"t.csv": TABLE}),
     (ImportLimit.COLUMNS, 1, {"t.csv": TABLE}),
     (ImportLimit.LEVELS, 1, {"t.txt": "1. A\n   a. B"}),

@@ -267,7 +267,7 @@ def test_html_with_spans(run_import):
             "<tr><td>1&ndash;3<td colspan=2><b>No</b> effect<tr><td>4-6<td>2 * 3 *x*<td>a<br>b"
         }
     )
-    assert done.grid() == ["d6|1|2", "1-3|No effect|No effect", "4-6|2 * 3 *x*|a b"]
+    assert done.grid() == ["d6|1|2", "1-3|No effect|No effect", "4-6|2 * 3 *x*|a\nb"]
     table = done.table
     assert (table.title.source, table.columns.title.source) == ("Fire", "Range")
     assert [table.cells_in(area) for area in table.spans] == [[(0, 0), (0, 1)]]

@@ -3,8 +3,9 @@ import pytest
 import aidcard
 from aidcard.editing import EditableGame, Set
 from aidcard.importers.limits import ImportBudget
-from aidcard.importers.parts import CannotImport, ImportNotes
+from aidcard.importers.parts import CannotImport
 from aidcard.importers.readers.formats import opened
+from aidcard.importers.records import ImportNotes
 from aidcard.loader import load_file
 from aidcard.resources import GAMES
 from aidcard.syntax import files

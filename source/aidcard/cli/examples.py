@@ -46,6 +46,7 @@ EXAMPLES = {
     },
     "import": {
         "Make a new game from a table": "import morale.csv --roll 2d6 -o morale.yaml",
+        "Make one from a PDF, and list every guess": "import rules.pdf -o new/game.yaml --all",
         "Add a list of steps to a game": "import turn.md --as sequence --into my-game",
     },
     "impose": {

@@ -11,6 +11,9 @@ from pathlib import PurePath
 
 from aidcard.importers import books, readers, references
 from aidcard.importers.aids import Aid, cited_tables
+from aidcard.importers.comparison import Comparison, compare, passages
+from aidcard.importers.contents import without_contents
+from aidcard.importers.copied import rejoined
 from aidcard.importers.draft import GameDraft
 from aidcard.importers.limits import ImportBudget, ImportLimit, long_text_refused
 from aidcard.importers.markers import split_marker
@@ -25,8 +28,10 @@ from aidcard.importers.parts import (
     Sheet,
 )
 from aidcard.importers.readers.spread import without_emptied
+from aidcard.importers.records import ImportNotes, Kind
+from aidcard.importers.roles import corrected
 from aidcard.importers.tables import Tables, is_table
-from aidcard.importers.text import literal
+from aidcard.importers.text import literal, unlinked, without_pictures
 
 
 @dataclass(frozen=True)
@@ -38,7 +43,7 @@ class ImportInput:
     folders: tuple[str, ...] = ()
 
 
-def convert(files: list[ImportInput], kind: str | None, draft: GameDraft) -> None:
+def convert(files: list[ImportInput], kind: str | None, draft: GameDraft) -> Comparison:
     """Add the contents of the files to the draft, or raise `CannotImport`."""
     # Limits apply twice: to the files as they are, and to the parts that are read from them.
     typed, read = ImportBudget(), ImportBudget()
@@ -46,11 +51,33 @@ def convert(files: list[ImportInput], kind: str | None, draft: GameDraft) -> Non
     found = []
     for file, opened_file in zip(files, opened, strict=True):
         with long_text_refused(opened_file.at):
-            found.append(
-                _parts(file, _counted(readers.read(opened_file, draft.remarks), read), kind)
-            )
+            parts = _parts(file, _counted(readers.read(opened_file, draft.remarks), read), kind)
+            found.append(_tidied(parts, opened_file.kind, draft.remarks))
     with long_text_refused(opened[0].at):
         _interpret(files, found, kind, draft)
+        return compare(draft)
+
+
+def _tidied(parts: list[Part], form: str, remarks: ImportNotes) -> list[Part]:
+    for part in parts:
+        if isinstance(part, Heading):
+            part.text = unlinked(part.text)
+    if form in ("html", "word", "markdown"):
+        parts = rejoined(parts, remarks)
+    parts = list(corrected(without_contents(parts, remarks), remarks))
+    # The PDF reader lists its words before it works out the layout.
+    if form != "pdf":
+        remarks.passages += (passage for part in parts for passage in passages(part))
+    return parts
+
+
+def _is_book(file: ImportInput, parts: list[Part], remarks: ImportNotes) -> bool:
+    guess = "book" if books.is_book(parts) else "aid"
+    if not any(isinstance(part, Heading | Item | Paragraph) for part in parts):
+        return False
+    said = "read as a book; see `--as`" if guess == "book" else ""
+    at = ImportLocation(file.name)
+    return remarks.choose(Kind.DOCUMENT, at, "", guess, ["book", "aid"], said) == "book"
 
 
 def _counted(parts: Iterator[Part], budget: ImportBudget) -> Iterator[Part]:
@@ -71,7 +98,7 @@ def _interpret(
         prose = any(isinstance(part, Heading | Paragraph) for part in parts)
         shelved = file.folders and (prose or file.folders[0] in bound)
         title = title_of(file.name, in_folder=bool(file.folders))
-        if kind == "book" or (not kind and (shelved or books.is_book(parts))):
+        if kind == "book" or (not kind and (shelved or _is_book(file, parts, draft.remarks))):
             folders = tuple(title_of(name, in_folder=True) for name in file.folders[1:])
             chapter = books.Chapter(ImportLocation(file.name), title, folders, parts)
             bound.setdefault(file.folders[0] if file.folders else "", []).append(chapter)
@@ -79,10 +106,8 @@ def _interpret(
             titles.append(aid.add(parts, title))
     for folder, chapters in bound.items():
         titles.insert(0, books.add_book(chapters, folder and title_of(folder), draft, tables))
-        if not kind:
-            draft.remarks.say(
-                ImportLocation(folder or chapters[0].at.file), "read as a book; see `--as`"
-            )
+        if folder and not kind:
+            draft.remarks.say(ImportLocation(folder), "read as a book; see `--as`", Kind.DOCUMENT)
     tables.finish()
     at = ImportLocation(files[0].folders[0] if files[0].folders else files[0].name)
     if kind and not draft.sections[f"{kind}s"]:
@@ -103,7 +128,13 @@ def _interpret(
         titles[0] != title_of(files[0].name, in_folder=bool(files[0].folders)) or len(blocks) > 1
     )
     draft.title = titles[0] if named else blocks[0]["title"]
+    draft.title = without_pictures(draft.title) or title_of(files[0].name)
     references.resolve(draft, at)
+    sizes = [size for pages in draft.remarks.pages.values() for size in pages]
+    if sizes and not bound and len(draft.order) > 1:
+        # Without a card, the blocks would print kind by kind, and not as on the page.
+        turned = {"landscape": "true"} if any(w > h for w, h in sizes) else {}
+        draft.card = {draft.ids.keep("card"): turned | {"blocks": draft.order}}
 
 
 def _parts(file: ImportInput, read: Iterator[Part], kind: str | None) -> list[Part]:
@@ -115,11 +146,13 @@ def _parts(file: ImportInput, read: Iterator[Part], kind: str | None) -> list[Pa
             cells = [cell for row in part.rows for cell in row if cell.text]
             ImportLimit.PARAGRAPHS.check(len(parts) + len(cells), part.at)
             parts += [Heading(part.at, label, 2)] if (label := part.title or part.name) else []
+            parts += (Paragraph(part.at, text) for text in part.intro)
             for cell in cells:
                 marker, text = split_marker(cell.text)
                 indent = 4 * (cell.column - cells[0].column)
                 listed = Item(cell.at, text, marker, indent)
                 parts.append(listed if marker else Paragraph(cell.at, text, max(indent, 0)))
+            parts += (Paragraph(part.at, text) for text in part.notes)
         elif isinstance(part, Sheet | Graph) or part.text:
             parts.append(part)
     if not parts and not file.folders:

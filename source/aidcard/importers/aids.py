@@ -10,15 +10,16 @@ from aidcard.importers.flows import add_flow
 from aidcard.importers.markers import PHASE, counts, is_bullet, split_marker
 from aidcard.importers.outline import Outline, as_prose
 from aidcard.importers.parts import Graph, Heading, Item, Paragraph, Part, Sheet
+from aidcard.importers.records import Kind
 from aidcard.importers.sequences import cited, sequence_of
 from aidcard.importers.tables import Tables
-from aidcard.importers.text import unstressed, words_of
+from aidcard.importers.tables.below import MODIFIERS
+from aidcard.importers.text import is_picture, unstressed, words_of
 from aidcard.model.ranges import plain_dashes
 
 Prose = list[Paragraph | Item]
 _CAPTION = re.compile(r"(?:table|tabelle|tableau|tabla|tabella)\b ?[\d.]*[ :.–—-]+(?=\S)", re.I)
 _TABLE_NUMBER = re.compile(r"\btab\w{2,5} ?(\d+(?:\.\d+)*)", re.I)
-_MODIFIERS = re.compile(r"\b(?:modifiers?|drms?|modifikatoren|modificateurs|modificadores)$", re.I)
 _SIGNED = re.compile(r"[+−–-][\d?]")
 _TURN = re.compile(r"\bsequence\b|\bturn (?:order|outline|summary|structure)", re.I)
 
@@ -36,11 +37,12 @@ def cited_tables(parts: list[Part]) -> set[str]:
     return {number for number, count in counted.items() if count > 1}
 
 
-def caption(prose: Prose, sheet: Sheet, cited: set[str]) -> None:
+def caption(prose: Prose, sheet: Sheet, draft: GameDraft) -> None:
     """Move the last line of `prose` to the sheet's title, if it is bold or starts with "Table".
 
-    A prefix such as "Table 3:" is dropped, unless its number is in `cited`.
+    A prefix such as "Table 3:" is dropped, unless a text cites its number.
     """
+    cited, remarks = draft.cited_tables, draft.remarks
     last = prose[-1] if prose else None
     if not sheet.title and isinstance(last, Paragraph) and len(last.text) < 100:
         text = unstressed(last.text)
@@ -48,6 +50,7 @@ def caption(prose: Prose, sheet: Sheet, cited: set[str]) -> None:
             sheet.title = text
             prose.pop()
     if (lead := _CAPTION.match(sheet.title)) and cited.isdisjoint(_TABLE_NUMBER.findall(lead[0])):
+        remarks.used_up.append(lead[0])
         sheet.title = sheet.title[lead.end() :] if re.search(r"[\d:–—-]", lead[0]) else sheet.title
 
 
@@ -76,8 +79,17 @@ class Aid:
             else:
                 sections[-1].parts.append(part)
         headings = [section.heading for section in sections if section.heading]
-        top = headings[0] if headings and parts[0] is headings[0] else None
-        titled = top and all(heading.level > top.level for heading in headings[1:])
+        # A logo, or a few words in smaller type, may be above the title.
+        top = min(headings[:2], key=lambda heading: heading.level, default=None)
+        before = parts[: parts.index(top)] if top else []
+        if not all(
+            is_picture(p.text) if isinstance(p, Paragraph) else isinstance(p, Heading)
+            for p in before
+        ):
+            top = None
+        titled = top and all(
+            heading.level > top.level for heading in headings if heading is not top
+        )
         for section in sections:
             if section.parts or (section.heading and not (titled and section.heading is top)):
                 self._section(section, name)
@@ -125,10 +137,12 @@ class Aid:
                 self._follows = False
                 continue
             if isinstance(run, Sheet):
-                caption(prose, run, self.draft.cited_tables)
+                caption(prose, run, self.draft)
                 run.title, rule_keys = cited(run.title, run.at, self.draft.remarks)
                 names = self.tables.add(run, title, follows=self._follows)
                 new = [("tables", name) for name in names]
+                for first in names[:1]:
+                    self.draft.name_block(run, first)
             elif isinstance(run, Graph):
                 new, rule_keys = [("flows", add_flow(run, title, self.draft))], {}
             else:
@@ -167,7 +181,9 @@ class Aid:
             self.draft.remarks.gather(prose[0].at, "kept as notes", words_of(title))
         elif section.heading and not section.parts:
             words = "headings with nothing below them were not used"
-            self.draft.remarks.gather(section.heading.at, words, words_of(section.heading.text))
+            heading = section.heading
+            self.draft.remarks.gather(heading.at, words, words_of(heading.text), Kind.LEFT_OUT)
+            self.draft.remarks.omitted.append(heading.at)
         if made and section.heading:
             self.draft.targets.append(Target(section.heading, made[0][1]))
 
@@ -204,7 +220,7 @@ class Aid:
             return False
         words = words_of(title)
         signed = not title and all(_SIGNED.match(part.text) for part in prose)
-        if _MODIFIERS.search(words) or signed:
+        if MODIFIERS.search(words) or signed:
             # Plain paragraphs below the list do not belong to it.
             listed = [p for p in parts if not isinstance(p, Paragraph) or _SIGNED.match(p.text)]
             end = parts.index(listed[-1]) + 1 if listed else len(parts)
@@ -234,7 +250,7 @@ class Aid:
         assert isinstance(part, Paragraph | Item)
         if isinstance(part, Item) and re.match(r"[\d?]+ ", part.text) and part.marker in "-+−–":
             words = f"`{part.marker} {words_of(part.text)}` may have lost its sign to a bullet"
-            self.draft.remarks.say(part.at, f"{words}; it is kept as prose")
+            self.draft.remarks.say(part.at, f"{words}; it is kept as prose", Kind.CHECK)
             return [f"{part.marker} {part.text}"]
         return [_signed(part.text)]
 

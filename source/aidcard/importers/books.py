@@ -2,7 +2,9 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 
+from aidcard.importers import figures
 from aidcard.importers.aids import Prose, caption
 from aidcard.importers.draft import GameDraft, Keys, Target
 from aidcard.importers.flows import add_flow
@@ -10,10 +12,15 @@ from aidcard.importers.markers import is_bullet, is_dotted, label_of, split_mark
 from aidcard.importers.outline import Entry, Outline, as_prose
 from aidcard.importers.parts import Graph, Heading, ImportLocation, Item, Paragraph, Part, Sheet
 from aidcard.importers.rule_tree import Rule, Tree
+from aidcard.importers.sequences import cited
 from aidcard.importers.tables import Tables
-from aidcard.importers.text import literal, unstressed, words_of
+from aidcard.importers.text import literal, unstressed, without_pictures, words_of
 
 _NUMBERED = re.compile(r"(?:(?:chapter|section|rule) |§ ?)?(\d{1,2})[:.]? +(?=\w)", re.I)
+# In pages.
+_LONGEST_AID = 4
+# The most characters of text that go on the cover.
+_COVER = 600
 _LEAD = re.compile(r"\*\*([^*]{1,60}?)[:.]?\*\*(?:[:.]|(?<=[:.]\*\*)|$) ?(.*)")
 
 
@@ -33,11 +40,16 @@ def is_book(parts: list[Part]) -> bool:
     steps = sum(len(item.text) for item in items if not is_bullet(item.marker))
     cells = sum(len(c.text) for p in parts if isinstance(p, Sheet) for row in p.rows for c in row)
     titles = " ".join(heading.text for heading in headings[:1])
-    if len(headings) < 2 or re.search(r"(?i)sequence|player aid", titles):
+    pages = max((part.at.page for part in parts), default=0)
+    if pages > _LONGEST_AID and headings:
+        return True
+    if len(headings) < 2 or re.search(r"(?i)sequence|player aid|reference|summary", titles):
         return False
     dotted = sum(
         is_dotted(number) for number in (*map(_number, headings), *(i.marker for i in items))
     )
+    if 0 < pages < 3:
+        return dotted > 1
     return dotted > 1 or prose > 2 * steps + cells / 2 or bool(re.search(r"(?i)\brule", titles))
 
 
@@ -84,29 +96,45 @@ def _leading_number(text: str) -> tuple[str, str]:
 
 def add_book(chapters: list[Chapter], title: str, draft: GameDraft, tables: Tables) -> str:
     parts = _in_order(chapters) if title or len(chapters) > 1 else chapters[0].parts
-    headings = [part for part in parts if isinstance(part, Heading)]
-    main_heading = None
-    if not title and headings and parts[0] is headings[0] and not _number(headings[0]):
-        main_heading = (
-            headings[0] if all(h.level > headings[0].level for h in headings[1:]) else None
-        )
-    title = (
-        main_heading.text
-        if main_heading
-        else title or (chapters[0].name if len(chapters) == 1 else "Rules")
-    )
+    titles, parts = ([], parts) if title else _titles(parts)
+    title = titles[0] if titles else title or (chapters[0].name if len(chapters) == 1 else "Rules")
     name = draft.ids.new("Rules", "book")
-    binder = _Binder(draft, tables, title, headed=len(headings) > bool(main_heading))
-    binder.bind(parts[bool(main_heading) :])
+    binder = _Binder(draft, tables, title, headed=any(isinstance(p, Heading) for p in parts))
+    binder.bind(parts)
     cover = binder.tree.root
-    if cover.show or not cover.rules:
-        cover.rules.insert(0, replace(cover, title=title, rules=[]))
+    draft.subtitle = titles[1] if titles[1:] else ""
+    picture = figures.cover(cover.figures)
+    more = list(takewhile(lambda rule: rule.continues, cover.rules))
+    is_plain = not any(rule.show or rule.figures for rule in (cover, *more))
+    prose = [part for rule in (cover, *more) for part in rule.prose]
+    del cover.rules[: len(more)]
+    if is_plain and cover.rules and sum(len(part.text) for part in prose) < _COVER:
+        cover.prose = prose
+    else:
+        cover.rules.insert(0, replace(cover, title=without_pictures(title), rules=more))
         cover.prose = []
     book: Keys = {"title": title} | binder.tree.numbering_keys()
-    book |= {"text": as_prose(cover.prose), "rules": binder.tree.keys()}
+    book |= {"cover": picture, "text": as_prose(cover.prose), "rules": binder.tree.keys()}
     draft.sections["books"][name] = book
     draft.source_numbers[name] = binder.tree.source_numbers()
     return title
+
+
+def _titles(parts: list[Part]) -> tuple[list[str], list[Part]]:
+    """Return the game's title and the book's, if the document starts with them, and the rest."""
+    places = [n for n, part in enumerate(parts) if isinstance(part, Heading)]
+    headings = [part for part in parts if isinstance(part, Heading)]
+    before = parts[: places[0]] if places else []
+    # A logo or a few words may be above the title.
+    if not all(isinstance(p, Paragraph) and len(words_of(p.text)) < 60 for p in before):
+        return [], parts
+    for count in (2, 1):
+        first, rest = headings[:count], headings[count:]
+        if len(first) < count or any(map(_number, first)) or places[count - 1] >= places[0] + count:
+            continue
+        if all(h.level > first[-1].level for h in rest) and first[0].level == first[-1].level:
+            return [h.text for h in first], [*before, *parts[places[0] + count :]]
+    return [], parts
 
 
 def _in_order(chapters: list[Chapter]) -> list[Part]:
@@ -148,28 +176,37 @@ class _Binder:
             for part in parts
             if isinstance(part, Heading) or (isinstance(part, Item) and is_dotted(part.marker))
         )
-        done, chapters = 0, _chapters(parts)
+        done, taken, chapters = 0, set[int](), _chapters(parts)
         for n, part in enumerate(parts):
-            if n < done:
+            if n < done or n in taken:
                 continue
             rule, after = self.tree.last, parts[n + 1] if n + 1 < len(parts) else None
             if isinstance(part, Heading):
                 number, title = _numbered(part.text)
                 rule = Rule(part.at, title, number)
+                self.draft.remarks.used_up.append(words_of(part.text).removesuffix(words_of(title)))
                 self.tree.open(rule, part.level, chapter=n in chapters)
                 self.draft.targets.append(Target(part, rule.keys, number, title))
             elif isinstance(part, Sheet):
-                caption(rule.prose, part, self.draft.cited_tables)
+                caption(self.tree.tail.prose, part, self.draft)
                 follows = n > 0 and isinstance(parts[n - 1], Sheet)
                 title = rule.title or self.tree.heading or self.title
-                rule.show += self.tables.add(part, title, follows=follows, wary=True)
-                done = n + 1
-                while done < len(parts) and self._is_footnote(parts[done]):
-                    done += 1
+                part.title, cites = cited(part.title, part.at, self.draft.remarks)
+                names = self.tables.add(part, title, follows=follows, wary=True)
+                for name in names[:1]:
+                    self.draft.sections["tables"][name].update(cites)
+                    self.draft.name_block(part, name)
+                self.tree.show(names, part.at)
+                taken |= self._below_table(parts, n + 1)
             elif isinstance(part, Graph):
-                rule.show.append(add_flow(part, rule.title or self.title, self.draft))
+                self.tree.show([add_flow(part, rule.title or self.title, self.draft)], part.at)
             elif isinstance(part, Item) and _is_case(part, parts[n + 1 : n + 6]):
-                self.tree.open(_case(part, label_of(part.marker), isinstance(after, Item)), None)
+                rule = _case(part, label_of(part.marker), isinstance(after, Item))
+                self.tree.open(rule, None)
+                if part.names:
+                    rule.anchored = True
+                    named = Heading(part.at, rule.number, 0, part.names)
+                    self.draft.targets.append(Target(named, rule.keys, rule.number, rule.title))
             elif isinstance(part, Item) and (end := self._list_of_rules(parts, n)):
                 outline = Outline()
                 for later in parts[n:end]:
@@ -179,11 +216,31 @@ class _Binder:
                         outline.go_on(later)
                 rule.rules += map(_listed, outline.entries)
                 done = end
+            elif figure := figures.wide(part.text):
+                if isinstance(after, Paragraph) and (words := figures.caption(after.text)):
+                    figure["caption"] = words
+                    self.draft.remarks.used_up.append(words_of(after.text)[:15])
+                    taken.add(n + 1)
+                # A figure has no place for the words that are in it.
+                self.draft.remarks.used_up.append(words_of(part.text))
+                self.tree.tail.figures.append(figure)
             else:
-                rule.prose.append(part)
+                part.text = figures.fitted(part.text)
+                self.tree.add_prose(part)
 
-    def _is_footnote(self, part: Part) -> bool:
-        return isinstance(part, Paragraph) and self.tables.takes_footnote(part.text)
+    def _below_table(self, parts: list[Part], start: int) -> set[int]:
+        """Give the last table the lines after it that are its own, and return their indexes."""
+        taken, others = set[int](), 0
+        for n, part in enumerate(parts[start : start + 40], start):
+            if not isinstance(part, Paragraph | Item) or others > 2:
+                break
+            marker = part.marker if isinstance(part, Item) else ""
+            text = f"\\* {part.text}" if marker == "*" else part.text
+            if (not marker or is_bullet(marker)) and self.tables.takes(text, close=not others):
+                taken.add(n)
+            else:
+                others += 1
+        return taken
 
     def _list_of_rules(self, parts: list[Part], start: int) -> int:
         """Return the end of the numbered list at `start` if its items are rules, or else 0."""
@@ -192,7 +249,8 @@ class _Binder:
             return 0
         if self.headed and (rule.level is None or rule is self.tree.root or first.marker != "1."):
             return 0
-        if rule.prose and (isinstance(rule.prose[-1], Item) or rule.prose[-1].text[-1] == ":"):
+        prose = self.tree.tail.prose
+        if prose and (isinstance(prose[-1], Item) or prose[-1].text[-1] == ":"):
             return 0
         if start < self._prose_until:
             return 0
@@ -218,7 +276,7 @@ def _is_case(item: Item, coming: list[Part]) -> bool:
 
 
 def _case(item: Item, number: str, heads: bool) -> Rule:
-    title, text = "", item.text
+    title, text = "", figures.fitted(item.text)
     short = len(text) < 50 and text[-1] not in ".!?:;,"
     if lead := _LEAD.fullmatch(text):
         title, text = lead.groups()

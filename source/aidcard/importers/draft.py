@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-from aidcard.importers.parts import Heading, ImportNotes
+from aidcard.importers.parts import Heading, Sheet
+from aidcard.importers.records import ImportNotes
 from aidcard.importers.text import words_of
 from aidcard.model.base import ID
 
@@ -58,14 +59,20 @@ class Ids:
 
 
 class GameDraft:
-    def __init__(self, roll: str | None, taken: Iterable[str] = ()) -> None:
+    def __init__(
+        self, roll: str | None, taken: Iterable[str] = (), remarks: ImportNotes | None = None
+    ) -> None:
         # The value of `--roll`.
         self.roll = roll
-        self.remarks = ImportNotes()
+        self.remarks = remarks or ImportNotes()
         self.ids = Ids({"index", "errata", *taken})
-        self.title = ""
+        # The game's title, and that of its book if the source has one.
+        self.title = self.subtitle = ""
         sections = ("dice", "books", "sequences", "tables", "flows", "notes")
         self.sections: dict[str, Keys] = {name: {} for name in sections}
+        # The ids of the blocks, in the order of the source, and the card that prints them so.
+        self.order: list[str] = []
+        self.card: Keys = {}
         self.targets: list[Target] = []
         # For each book, the numbers that the original gives to exactly one rule, without any `.0`.
         self.source_numbers: dict[str, set[str]] = {}
@@ -75,8 +82,15 @@ class GameDraft:
     def add(self, section: str, title: str, keys: Keys) -> str:
         name = self.ids.new(title, section.removesuffix("s"))
         self.sections[section][name] = keys
+        self.order.append(name)
         return name
+
+    def name_block(self, sheet: Sheet, name: str) -> None:
+        """Let the links to a sheet lead to the table that it became."""
+        if sheet.names:
+            self.targets.append(Target(Heading(sheet.at, sheet.title, 0, sheet.names), name))
 
     @property
     def game(self) -> Keys:
-        return {"title": self.title} | {name: keys for name, keys in self.sections.items() if keys}
+        sections = self.sections | {"cards": self.card}
+        return {"title": self.title} | {name: keys for name, keys in sections.items() if keys}

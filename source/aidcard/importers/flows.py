@@ -7,12 +7,15 @@ from aidcard.editing.writer import OneLine
 from aidcard.importers.draft import GameDraft, Ids, Keys
 from aidcard.importers.limits import ImportLimit
 from aidcard.importers.parts import Box, CannotImport, Graph
-from aidcard.importers.text import literal, run_on
+from aidcard.importers.records import Kind, quoted
+from aidcard.importers.text import definition, literal, run_on, words_of
 from aidcard.model.base import ID
 
 _LISTED = re.compile(r"(?:([-•*]|\\\*)|\d{1,3}[.)]) ")
 # Node names such as `B`, `S12` and `7`, which would make poor ids.
 _CODE = re.compile(r"[A-Z]{1,3}\d*[a-z]?|\d.*")
+_LEGEND = re.compile(r"\b(?:legend|key|legende|légende|leyenda|legenda)\b", re.I)
+_ENDS = re.compile(r"\b(?:ends?|over|done|stop|finish\w*|wins?|exit|ende|fin|fine)\b", re.I)
 # YAML allows at most 1,024 characters in a key.
 _LONGEST_KEY, _LONGEST_ID = 60, 200
 
@@ -24,6 +27,7 @@ def add_flow(graph: Graph, title: str, draft: GameDraft) -> str:
     ImportLimit.NODES.check(len(graph.boxes), graph.at)
     if not graph.boxes:
         raise CannotImport(graph.at, "this chart has no nodes", "add some, or name another file")
+    notes = _legends(graph, draft)
     arrows: Arrows = {name: [] for name in graph.boxes}
     for source, target, label in graph.arrows:
         arrows[source].append((target, label))
@@ -49,7 +53,43 @@ def add_flow(graph: Graph, title: str, draft: GameDraft) -> str:
         node |= {"group": groups[box.group]} if box.group else {}
         ways = [(names[to], label) for to, label in arrows[name]]
         flow["nodes"][names[name]] = node if "elsewhere" in node else node | _ways(ways)
-    return draft.add("flows", flow["title"], flow)
+    _name_dead_ends(graph, arrows, draft)
+    return draft.add("flows", flow["title"], flow | {"notes": notes})
+
+
+def _legends(graph: Graph, draft: GameDraft) -> list[str]:
+    """Remove each frame that no arrow enters or leaves and that is a key, and return its texts."""
+    notes = []
+    for name, group in list(graph.groups.items()):
+        members = [node for node, box in graph.boxes.items() if box.group == name]
+        ways = [way for way in graph.arrows if way[0] in members or way[1] in members]
+        is_apart = all(way[0] in members and way[1] in members for way in ways)
+        is_key = _LEGEND.search(group.title or name) or (not ways and graph.arrows)
+        nests = any(inner.group == name for inner in graph.groups.values())
+        if is_apart and is_key and not nests and len(members) < len(graph.boxes):
+            boxes = [graph.boxes.pop(node) for node in members]
+            texts = [
+                run_on([b.title, *b.lines, *b.asides]).strip() or literal(n)
+                for n, b in zip(members, boxes, strict=True)
+            ]
+            title = graph.groups.pop(name).title or literal(name.strip())
+            notes.append(
+                definition(title, "; ".join([*texts, *filter(None, (w[2] for w in ways))]))
+            )
+            graph.arrows = [way for way in graph.arrows if way not in ways]
+            graph.start = "" if graph.start in members else graph.start
+            draft.remarks.gather(graph.at, "frames that no arrow leads to became notes", title)
+    return notes
+
+
+def _name_dead_ends(graph: Graph, arrows: Arrows, draft: GameDraft) -> None:
+    """Where one last node says that it is the end, the others may lack an arrow."""
+    boxes = {name: box for name, box in graph.boxes.items() if not arrows[name] and not box.away}
+    texts = [words_of(" ".join([b.title, *b.lines])).strip() or name for name, b in boxes.items()]
+    for text in texts if any(map(_ENDS.search, texts)) else ():
+        if not _ENDS.search(text):
+            words = "no arrow leaves these nodes, so they are ends; see if one is missing"
+            draft.remarks.gather(graph.at, words, f"“{quoted(text)}”", Kind.CHECK)
 
 
 def _resolve_groups(graph: Graph, draft: GameDraft) -> None:
@@ -120,7 +160,7 @@ def _order(graph: Graph, arrows: Arrows, draft: GameDraft) -> list[str]:
     if cut_off := [name for name in typed if name not in found]:
         heads = ", ".join(name for name in cut_off if name not in entered) or cut_off[0]
         words = f"no arrow leads from the start to {len(cut_off)} of the nodes; see {heads}"
-        draft.remarks.say(graph.at, words)
+        draft.remarks.say(graph.at, words, Kind.CHECK)
     return typed if start == typed[0] else [*found, *cut_off]
 
 

@@ -7,12 +7,12 @@ from typing import NamedTuple
 from aidcard.model.numbering import Numbering
 
 BULLET = "-"
-_SIGNS = "-*+•◦▪▫■□●○‣·–—‐−►➢✓\uf0b7\uf0a7"
+_SIGNS = "-*+•◦▪▫■□●○‣·–—‐−►➢✓✦✧◆◇♦❖★☆▶▸➤➔⁃∙❑☐\uf0b7\uf0a7"
 PHASE = re.compile(r"(?:phase|step|stage|segment) \w{1,4}\b|[^.:]* (?:phase|segment):?$", re.I)
 _LABEL = r"(?:\d{1,3}|[A-Za-z]|[IVXL]{2,7}|[ivxl]{2,7})"
 _DOTTED = r"[A-Z]?\d{1,3}(?:\.\d{1,3}){1,5}[a-z]?"
 _MARKER = re.compile(
-    rf"(?:(?P<bullet>[{_SIGNS}]|o(?=\t| {{2}}))(?:\s+|(?<=[•◦▪‣]))"
+    rf"(?:(?P<bullet>[{_SIGNS}]|o(?=\t| {{2}}))(?:\s+|(?<=[•◦▪‣✦◆❖■●]))"
     # In "1.5 times as far" and "e. g.", the first word is not a marker.
     rf"|(?P<marker>{_DOTTED}\.?(?!\s+[a-z])|\[{_DOTTED}\]|\({_LABEL}\)"
     rf"|{_LABEL}(?:\.?\)|\.(?! \w\.)))"

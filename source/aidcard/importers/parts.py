@@ -1,12 +1,13 @@
 """The parts of a document that readers produce, such as headings and tables.
 
-Their text is already in the game's markup.
+Their text is already in the game's markup, which also holds pictures and line breaks.
 """
 
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
+from aidcard.importers.geometry import Rect
 from aidcard.importers.text import words_of
 
 
@@ -14,8 +15,13 @@ class ImportLocation(NamedTuple):
     file: str
     # Lines count from 1. It is 0 for a format without lines.
     line: int = 0
+    # In a PDF: the page, counted from 1, and the place on it.
+    page: int = 0
+    box: Rect | None = None
 
     def __str__(self) -> str:
+        if self.page:
+            return f"{self.file}, page {self.page}"
         return f"{self.file}:{self.line}" if self.line else self.file
 
     def on(self, line: int) -> "ImportLocation":
@@ -29,30 +35,7 @@ class CannotImport(Exception):
         self, at: ImportLocation, message: str, hint: str, code: str = "cannot-import"
     ) -> None:
         super().__init__(f"error[{code}]: {at}: {message}; {hint}")
-        self.message, self.hint = message, hint
-
-
-class ImportNotes:
-    """Collects messages about what was guessed and what could not be imported."""
-
-    def __init__(self) -> None:
-        self._lines: dict[tuple[ImportLocation, str], None] = {}
-        self._lists: dict[tuple[str, str], tuple[ImportLocation, dict[str, None]]] = {}
-
-    def say(self, at: ImportLocation, words: str) -> None:
-        self._lines[at, words] = None
-
-    def gather(self, at: ImportLocation, words: str, thing: str) -> None:
-        """Add `thing` to the list after the message `words`. Each file gets one such message."""
-        self._lists.setdefault((at.file, words), (at, {}))[1][thing] = None
-
-    def all(self) -> list[str]:
-        """Return the messages, in the order of their files and lines."""
-        found = list(self._lines)
-        found += [(at, f"{key[1]}: {', '.join(all_)}") for key, (at, all_) in self._lists.items()]
-        files = {name: n for n, name in enumerate(dict.fromkeys(at.file for at, _ in found))}
-        found.sort(key=lambda note: (files[note[0].file], note[0].line))
-        return [f"{at}: {words}" for at, words in found]
+        self.at, self.message, self.hint, self.code = at, message, hint, code
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,13 +49,15 @@ class Cell:
     exact: bool = False
     # It is empty because all its text was struck out or hidden.
     emptied: bool = False
+    # The colour behind it, as `#rrggbb`.
+    colour: str = ""
 
     @cached_property
     def words(self) -> str:
         return words_of(self.text)
 
     def holding(self, text: str) -> "Cell":
-        return Cell(text, self.at, self.column, None, self.exact)
+        return Cell(text, self.at, self.column, None, self.exact, colour=self.colour)
 
 
 Row: TypeAlias = list[Cell]
@@ -89,6 +74,14 @@ class Sheet:
     spreadsheet: bool = False
     # The worksheet's name, which is used if the table has no title.
     name: str = ""
+    names: tuple[str, ...] = ()
+    # Lines that the layout shows to be the table's own, above it and below it.
+    intro: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    # Whether the source has an empty header, as Markdown must for a table with none.
+    unheaded: bool = False
+    # Whether its headings read upward.
+    turned: bool = False
 
 
 @dataclass
@@ -116,6 +109,7 @@ class Item:
     text: str
     marker: str
     indent: int = 0
+    names: tuple[str, ...] = ()
 
 
 @dataclass

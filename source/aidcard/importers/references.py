@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from pathlib import PurePosixPath
 from typing import Any
 from urllib.parse import unquote
@@ -10,11 +10,13 @@ from urllib.parse import unquote
 from aidcard.editing.writer import BarGrid
 from aidcard.importers.draft import GameDraft, Ids, Target
 from aidcard.importers.parts import ImportLocation
+from aidcard.importers.records import Kind
 from aidcard.importers.text import UNRESOLVED, escaped, words_of
 
 _SOUGHT = re.compile(rf"\[\[{UNRESOLVED}([^\[\]|]*)\|([^\[\]]*)\]\]")
 _ENDING = re.compile(r"\.(?:md|markdown|html?|docx)$", re.I)
 _RULE_NUMBER = re.compile(r"[A-Z]?\d+(?:\.\d+)+[a-z]?")
+_CHART = re.compile(r"[\w’' -]+ (?:Table|Chart)|(?:Tabelle|Tableau|Table|Tabla|Tabella) [\w’' -]+")
 _MAX_NAMED = 40
 
 
@@ -82,6 +84,34 @@ def _names_another(words: str, target: Target) -> bool:
     return bool(numbers and target.number) and not numbers & target_numbers
 
 
+def _link_titles(draft: GameDraft) -> None:
+    """Link the places where a rule names a table or a chart, as in "on the Rally Table"."""
+    blocks = [
+        (keys["title"], name)
+        for s in ("tables", "flows")
+        for name, keys in draft.sections[s].items()
+    ]
+    counts = Counter(title for title, _ in blocks)
+    ids = {title: name for title, name in blocks if counts[title] == 1 and _CHART.fullmatch(title)}
+    titles = "|".join(map(re.escape, sorted(ids, key=len, reverse=True)))
+    # A link or a picture is matched first, so that nothing inside it changes.
+    named = re.compile(rf"\[+[^\[\]]*\]|(?<![\w\\])({titles})(?!\w)")
+
+    def linked(text: str) -> str:
+        return named.sub(lambda match: f"[[{ids[match[1]]}]]" if match[1] else match[0], text)
+
+    def link(rules: list[Any]) -> None:
+        for n, rule in enumerate(rules):
+            if isinstance(rule, str):
+                rules[n] = linked(rule)
+            else:
+                rule["text"] = linked(rule["text"])
+                link(rule["rules"])
+
+    for book in draft.sections["books"].values() if ids else ():
+        link(book["rules"])
+
+
 def resolve(draft: GameDraft, at: ImportLocation) -> None:
     ids, targets = Ids(draft.ids.taken), _Targets(draft.targets)
     lost: dict[str, None] = {}
@@ -94,11 +124,15 @@ def resolve(draft: GameDraft, at: ImportLocation) -> None:
             return escaped(match[2])
         if _names_another(match[2], found):
             words = "these links give one rule's number and lead to another, so they were dropped"
-            draft.remarks.gather(ImportLocation(here), words, f"`{match[2]}` to {found.number}")
+            draft.remarks.gather(
+                ImportLocation(here), words, f"`{match[2]}` to {found.number}", Kind.CHECK
+            )
             return escaped(match[2])
         target = found.became
         if isinstance(target, dict):
-            target["id"] = target["id"] or ids.new(target.get("title", ""), "rule")
+            target["id"] = target["id"] or ids.new(
+                target["title"] or target["text"][:60], "rule", 6 if target["title"] else 3
+            )
         return f"[[{target if isinstance(target, str) else target['id']}|{match[2]}]]"
 
     def walk(value: Any) -> Any:
@@ -116,8 +150,9 @@ def resolve(draft: GameDraft, at: ImportLocation) -> None:
         return value
 
     walk(draft.sections)
+    _link_titles(draft)
     draft.title = words_of(draft.title) if UNRESOLVED in draft.title else draft.title
     if lost:
         named = ", ".join(list(lost)[:_MAX_NAMED]) + (", …" if len(lost) > _MAX_NAMED else "")
         words = f"links to {len(lost)} missing or ambiguous places are now plain words: {named}"
-        draft.remarks.say(at, words)
+        draft.remarks.say(at, words, Kind.CHECK)

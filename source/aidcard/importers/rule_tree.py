@@ -30,6 +30,11 @@ class Rule:
     by_path: "dict[tuple[str, ...], Rule]" = field(default_factory=dict)
     # The level of its heading, or None for a numbered paragraph.
     level: int | None = None
+    figures: list[Keys] = field(default_factory=list)
+    # Whether it only holds what its parent has after a table, a chart or a figure.
+    continues: bool = False
+    # Whether a link may lead to it, so that it needs a place for an id.
+    anchored: bool = False
     # The empty id keeps `id` as the first key, in case a link needs one.
     keys: Keys = field(default_factory=lambda: {"id": ""})
 
@@ -44,6 +49,23 @@ class Tree:
     @property
     def last(self) -> Rule:
         return self._open[-1]
+
+    @property
+    def tail(self) -> Rule:
+        """The rule to which the next figure belongs."""
+        inner = self.last.rules[-1:]
+        return inner[0] if inner and inner[0].continues else self.last
+
+    def add_prose(self, part: Paragraph | Item) -> None:
+        """A rule prints text, blocks and figures in that order, so more text needs another rule."""
+        if self.tail.show or self.tail.figures:
+            self.last.rules.append(Rule(part.at, continues=True))
+        self.tail.prose.append(part)
+
+    def show(self, names: list[str], at: ImportLocation) -> None:
+        if names and self.tail.figures:
+            self.last.rules.append(Rule(at, continues=True))
+        self.tail.show += names
 
     @property
     def heading(self) -> str:
@@ -162,7 +184,7 @@ class Tree:
             if stem is None:
                 if rule.label:
                     rule.title = f"{rule.number or rule.label} {rule.title}".strip()
-            elif self._typed and not rule.label:
+            elif rule.continues or (self._typed and not rule.label):
                 keys["number"] = "none"
             else:
                 label = rule.label or numbering.label(depth, count + 1)
@@ -174,7 +196,8 @@ class Tree:
             keys |= {"title": rule.title, "text": as_prose(rule.prose)}
             if rule.show:
                 keys["show"] = rule.show[0] if len(rule.show) == 1 else tuple(rule.show)
+            keys["figure"] = rule.figures[0] if len(rule.figures) == 1 else rule.figures
             keys["rules"] = self._level(rule.rules, depth + 1, inner, numbering)
             only_text = [name for name, value in keys.items() if value] == ["text"]
-            found.append(keys["text"] if only_text else keys)
+            found.append(keys["text"] if only_text and not rule.anchored else keys)
         return found

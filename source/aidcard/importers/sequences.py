@@ -8,7 +8,8 @@ from aidcard.editing.writer import OneLine
 from aidcard.importers.draft import Keys
 from aidcard.importers.markers import is_dotted, label_of
 from aidcard.importers.outline import Entry
-from aidcard.importers.parts import ImportLocation, ImportNotes
+from aidcard.importers.parts import ImportLocation
+from aidcard.importers.records import ImportNotes
 from aidcard.model.numbering import BULLET, Numbering
 
 _NUMBER = r"(?:[A-Z]{1,4} ?)?[1-9]\d?(?:\.\d{1,3}){1,4}[a-z]?"

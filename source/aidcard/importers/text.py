@@ -16,6 +16,8 @@ _UNSEEN = re.compile("[\u00ad\u200b\u2060\ufeff\ufdd0\ufffe\uffff\ud800-\udfff]"
 _SPACE = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
 _WEB = re.compile(r"https?://|mailto:", re.I)
 _SIGNS = re.compile(r"[*_\[\]\\]")
+# A line break among runs. A newline in a run's text is only white space.
+BREAK = Run(" ", attributes=(("break", ""),))
 # Browsers do not accept a longer address.
 _LONGEST_LINK = 2_000
 _parsed = lru_cache(maxsize=256)(parse_line)
@@ -67,8 +69,40 @@ def _is_plain(source: str) -> bool:
 
 def words_of(source: str) -> str:
     if not _SIGNS.search(source):
-        return " ".join(source.split())
-    return "".join(run.text or run.link for run in _parsed(source))
+        return " ".join(source.replace("<br>", " ").split())
+    return "".join(run.text or run.link for run in _parsed(source)).replace("\n", " ")
+
+
+def runs_of(source: str) -> list[Run]:
+    return [BREAK if run.text == "\n" else run for run in _parsed(source)]
+
+
+def is_picture(source: str) -> bool:
+    """Return whether a text has pictures and nothing else."""
+    return source[:2] == "![" and all(run.image or not run.text.strip() for run in _parsed(source))
+
+
+def without_pictures(source: str) -> str:
+    return marked_up(run for run in runs_of(source) if not run.image) if "![" in source else source
+
+
+def lines_kept(text: str) -> str:
+    """Like `literal`, for a cell whose lines stay apart."""
+    return "<br>".join(filter(None, map(literal, bounded(text).split("\n"))))
+
+
+def unlinked(source: str) -> str:
+    """Remove the links within the imported files, as from a heading that links to itself."""
+    if UNRESOLVED not in source:
+        return source
+    return marked_up(replace(run, link="") for run in runs_of(source))
+
+
+def definition(term: str, meaning: str) -> str:
+    """Return one paragraph for an entry of a definition list."""
+    bold = [replace(run, bold=True) for run in runs_of(term)]
+    colon = [] if words_of(term).endswith((":", ".", "?")) else [Run(":", bold=True)]
+    return marked_up([*bold, *colon, Run(" "), *runs_of(meaning)])
 
 
 def run_on(lines: list[str]) -> str:
@@ -79,8 +113,9 @@ def run_on(lines: list[str]) -> str:
 
 def unstressed(source: str) -> str:
     """Remove emphasis that covers the whole text, as it often does in a heading or a key."""
-    runs = _parsed(source)
-    if runs and all(run.bold for run in runs if run.text.strip()):
+    runs = runs_of(source)
+    worded = [run for run in runs if run.text.strip(" *†‡") and not run.image]
+    if worded and all(run.bold for run in worded):
         return marked_up(replace(run, bold=False) for run in runs)
     return source
 
@@ -95,10 +130,17 @@ def linked(run: Run, target: str, file: str) -> Run:
 
 
 def marked_up(runs: Iterable[Run]) -> str:
-    joined = [
-        Run(_spaced("".join(run.text for run in alike)), *style)
-        for style, alike in groupby(runs, lambda run: (run.bold, run.italic, run.url, run.link))
-    ]
+    lines = groupby(runs, lambda run: run.attributes == BREAK.attributes)
+    return "<br>".join(filter(None, (_line(line) for broken, line in lines if not broken)))
+
+
+def _line(runs: Iterable[Run]) -> str:
+    joined: list[Run] = []
+    for style, alike in groupby(runs, lambda r: r.image or (r.bold, r.italic, r.url, r.link)):
+        if isinstance(style, str):
+            joined += alike
+        else:
+            joined.append(Run(_spaced("".join(run.text for run in alike)), *style))
     words = bounded(tidy("".join(run.text for run in joined)))
     if all(run == Run(run.text) for run in joined):
         return literal(words)
@@ -114,6 +156,9 @@ def marked_up(runs: Iterable[Run]) -> str:
 
 def _written(run: Run, italic: str) -> str:
     words = run.text.strip()
+    if run.image:
+        settings = " ".join(f"{name}={value}".rstrip("=") for name, value in run.attributes)
+        return f"![{words}]({run.image}){{{settings}}}"
     if not words:
         return run.text
     if run.link and not re.search(r"[\[\]|]", words):
@@ -122,3 +167,12 @@ def _written(run: Run, italic: str) -> str:
         inner = f"[{escaped(words)}]({run.url})" if run.url else escaped(words)
     stars = "**" * run.bold + italic * run.italic if italic else ""
     return run.text.replace(words, f"{stars}{inner}{stars[::-1]}", 1)
+
+
+def without_start(runs: list[Run], count: int) -> list[Run]:
+    """Return the runs without their first `count` characters."""
+    rest = []
+    for run in runs:
+        rest.append(run if run.image else replace(run, text=run.text[count:]))
+        count = count if run.image else max(count - len(run.text), 0)
+    return rest

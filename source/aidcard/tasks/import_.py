@@ -1,8 +1,9 @@
 """The `import` command: makes a game from other formats, and checks it by loading it."""
 
 import os
+import tempfile
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,31 +12,40 @@ from aidcard.analysis.citations.found import LinkObstacle, TypedReference
 from aidcard.analysis.rule_numbers import numbered
 from aidcard.checks import run_checks
 from aidcard.diagnostics import Finding, GameError
-from aidcard.editing import Edit, EditableGame, EditError, Insert
+from aidcard.editing import Edit, EditableGame, EditError, Insert, Set
 from aidcard.editing.writer import write
 from aidcard.importers import convert
+from aidcard.importers.comparison import Comparison, pictures_in
 from aidcard.importers.draft import GameDraft
 from aidcard.importers.parts import CannotImport, ImportLocation
+from aidcard.importers.pictures import Pictures
+from aidcard.importers.records import ImportNotes, Kind, Record
 from aidcard.loader import LoadedGame
 from aidcard.loader.grid import REPEATED_COLUMN
 from aidcard.model.game import Game
-from aidcard.output import write_files
 from aidcard.project.games import check_context, find_game, has_errors
 from aidcard.project.saving import open_for_editing, save
 from aidcard.resources import GAMES
 from aidcard.syntax import files
 from aidcard.tasks.import_files import gathered
+from aidcard.tasks.import_pictures import (
+    PictureFinder,
+    pictures_written,
+    write_or_raise,
+    write_pictures,
+)
 from aidcard.tasks.link.plan import Change, Planner
 from aidcard.tasks.link.review import Reviewer
 from aidcard.tasks.link.verify import Verifier
-
-_UNSAVED = Path("imported.yaml")
 
 
 @dataclass(frozen=True)
 class Imported:
     text: str
-    remarks: tuple[str, ...]
+    records: tuple[Record, ...]
+    comparison: Comparison
+    # For each PDF, the width and the height of its pages.
+    pages: dict[str, list[tuple[float, float]]]
     # The ids of the new blocks and books, by section.
     made: dict[str, list[str]]
     # What `check` reports about the new parts.
@@ -52,8 +62,11 @@ def import_files(
     into: str | None = None,
     force: bool = False,
     root: Path | None = None,
+    corrections: Mapping[str, str] | None = None,
 ) -> Imported:
-    """Convert the files `names` to a game's YAML.
+    """Convert the files `names` to a game's YAML, and copy their pictures to its folder.
+
+    `corrections` has the user's choices, by the ids of the records of an earlier run.
 
     On failure, change no file and raise `CannotImport`, or `GameError` if the game `into` has
     errors.
@@ -67,7 +80,8 @@ def import_files(
     target = _game_to_join(target_file, root) if target_file else None
     old = target.loaded.game if target else None
     things = (*old.blocks, *old.books, *old.cards, *old.values) if old else ()
-    draft = GameDraft(roll, (thing.id for thing in things))
+    remarks = ImportNotes(corrections, Pictures(PictureFinder(names).read))
+    draft = GameDraft(roll, (thing.id for thing in things), remarks)
     given = list(gathered(names, draft.remarks))
     if out and any(out.resolve() == Path(file.name).resolve() for file in given):
         raise CannotImport(
@@ -76,26 +90,51 @@ def import_files(
             "give `-o` another file name",
             "cannot-write",
         )
-    convert(given, kind, draft)
+    comparison = convert(given, kind, draft)
+    if unknown := remarks.corrections.keys() - {record.id for record in remarks.records()}:
+        hint = "the files or another correction have changed it; `--all` lists the guesses"
+        words = f"there is no guess `{min(unknown)}`; {hint}"
+        remarks.say(ImportLocation(given[0].name), words, Kind.CHECK)
     if old and target_file:
         _keep_dice(old, target_file, draft)
+        draft.card = {}
     elif len(books := list(draft.sections["books"].values())) == 1:
         # The cover has the game's title above the book's.
-        books[0]["title"] = "Rules"
-    imported = _linked(write(draft.game), ImportLocation(names[0]), draft)
-    text, loaded = imported.contents[_UNSAVED].decode(), imported.loaded
+        books[0]["title"] = draft.subtitle or "Rules"
+    pictures = {name: remarks.pictures.files[name] for name in sorted(pictures_in(draft.game))}
+    # The new game is loaded before anything is written, and needs its pictures for that.
+    with tempfile.TemporaryDirectory() as scratch:
+        at, file = ImportLocation(names[0]), Path(scratch, "imported.yaml")
+        write_pictures(file.parent, pictures)
+        imported = _linked(write(draft.game), file, at, draft)
+        if pictures and (coarse := _accept_coarse_pictures(imported, at, draft)):
+            imported = imported.edited(*coarse)
+    text, loaded = imported.contents[file].decode(), imported.loaded
     made = {name: list(ids) for name, ids in draft.sections.items() if ids and name != "dice"}
     if target and target_file:
-        loaded = _add(target, imported, ImportLocation(str(target_file)))
+        with pictures_written(target_file.parent, pictures):
+            loaded = _add(target, imported, ImportLocation(str(target_file)))
         if old and old.cards and made.keys() - {"books"}:
             words = "the new blocks are on no card yet; add their ids to a card's `front` or `back`"
-            draft.remarks.say(ImportLocation(str(target_file)), words)
-    elif out and (problem := write_files(out.parent, {out.name: text.encode()}, out=out.parent)):
-        raise CannotImport(ImportLocation(str(out)), problem.message, problem.hint, problem.code)
+            draft.remarks.say(ImportLocation(str(target_file)), words, Kind.CHECK)
+    elif out:
+        with pictures_written(out.parent, pictures):
+            write_or_raise(out.parent, {out.name: text.encode()})
+    elif pictures:
+        words = "its pictures were not copied, since the game has no folder; give `-o`"
+        remarks.say(at, words, Kind.LOST)
     new = tuple(f"{section}/{name}/" for section, ids in made.items() for name in ids)
     problems = [p for p in run_checks(check_context(loaded)) if f"{p.at}/".startswith(new)]
     findings = (*loaded.findings, *map(loaded.places.locate, problems))
-    return Imported(text, tuple(draft.remarks.all()), made, findings, target_file or out)
+    return Imported(
+        text,
+        tuple(remarks.records()),
+        comparison,
+        remarks.pages,
+        made,
+        findings,
+        target_file or out,
+    )
 
 
 def _import_errors(findings: Sequence[Finding]) -> list[Finding]:
@@ -107,14 +146,24 @@ def _import_errors(findings: Sequence[Finding]) -> list[Finding]:
     return [error for error in errors if not error.message.startswith(REPEATED_COLUMN)]
 
 
-def _linked(text: str, at: ImportLocation, draft: GameDraft) -> EditableGame:
+def _accept_coarse_pictures(game: EditableGame, at: ImportLocation, draft: GameDraft) -> list[Edit]:
+    """Return edits that accept the pictures of a web page, which would each get a warning."""
+    coarse = [p for p in run_checks(check_context(game.loaded)) if p.code == "low-resolution"]
+    if coarse:
+        words = f"{len(coarse)} of its pictures have too few pixels to print sharply; replace them"
+        draft.remarks.say(at, words, Kind.CHECK)
+    blocks = dict.fromkeys("/".join(problem.at.split("/")[:2]) for problem in coarse)
+    return [Set(f"{block}/allow/low-resolution", "As in the original.") for block in blocks]
+
+
+def _linked(text: str, file: Path, at: ImportLocation, draft: GameDraft) -> EditableGame:
     """Load the new game, and replace its typed rule numbers with links as `link` does."""
     data = text.encode()
     if len(data) > files.LARGEST_YAML:
         limit = f"a game's file has at most {files.LARGEST_YAML // 10**6} MB: import it in parts"
         raise CannotImport(at, "this makes too large a game", limit, "too-large")
     try:
-        game = EditableGame(_UNSAVED.stem, _UNSAVED, None, {_UNSAVED: data})
+        game = EditableGame(file.stem, file, None, {file: data})
         findings: Sequence[Finding] = game.loaded.findings
     except GameError as error:
         findings = error.findings
@@ -135,7 +184,7 @@ def _linked(text: str, at: ImportLocation, draft: GameDraft) -> EditableGame:
     done = {id(change.typed) for change in changes}
     for typed in found:
         words = "linked these references" if id(typed) in done else "left these numbers as typed"
-        draft.remarks.gather(at, words, typed.words)
+        draft.remarks.gather(at, words, typed.words, Kind.DONE)
     return game
 
 
@@ -153,10 +202,10 @@ def _safe_to_link(
         numbers = {(n.book.book.id, n.figure.removesuffix(".0")) for n in typed.numbers}
         if reason == LinkObstacle.STALE and (rival := reviewer.rival(typed)):
             words = f"{typed.words} (“{rival[0]}” is {rival[1]})"
-            draft.remarks.gather(at, "these references may be misprints", words)
+            draft.remarks.gather(at, "these references may be misprints", words, Kind.CHECK)
         elif not reason and not numbers <= certain:
             words = "the source gives these numbers to no rule or to several; check what they mean"
-            draft.remarks.gather(at, words, typed.words)
+            draft.remarks.gather(at, words, typed.words, Kind.CHECK)
         elif not reason:
             safe.append(typed)
     return safe
@@ -182,7 +231,7 @@ def _keep_dice(game: Game, file: Path, draft: GameDraft) -> None:
         faces = draft.sections["dice"].pop(name)
         if name not in known:
             words = f"the new keys fit `dice: {{{name}: {faces}}}`, but the game reads it from 1"
-            draft.remarks.say(ImportLocation(str(file)), words)
+            draft.remarks.say(ImportLocation(str(file)), words, Kind.CHECK)
 
 
 def _add(target: EditableGame, imported: EditableGame, at: ImportLocation) -> LoadedGame:

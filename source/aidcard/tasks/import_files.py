@@ -8,9 +8,11 @@ from pathlib import Path
 
 from aidcard.importers import ImportInput, readers
 from aidcard.importers.limits import ImportBudget, ImportLimit
-from aidcard.importers.parts import CannotImport, ImportLocation, ImportNotes
+from aidcard.importers.parts import CannotImport, ImportLocation
+from aidcard.importers.records import ImportNotes, Kind
 from aidcard.model.base import ParseError
 from aidcard.syntax import files
+from aidcard.tasks.import_pictures import PICTURE_ENDINGS
 
 # A folder may also hold files of other kinds, such as pictures.
 _OTHERS = 10
@@ -39,7 +41,7 @@ def gathered(names: Sequence[str], remarks: ImportNotes) -> Iterator[ImportInput
                 folders = top.resolve().name, *path.parent.relative_to(top).parts
                 yield ImportInput(str(path), data, folders)
             else:
-                remarks.gather(at, "empty files were not used", path.name)
+                remarks.gather(at, "empty files were not used", path.name, Kind.LEFT_OUT)
 
 
 def _read(path: Path, at: ImportLocation, budget: ImportBudget) -> bytes:
@@ -71,11 +73,11 @@ def _files_in(top: Path, remarks: ImportNotes) -> Iterator[Path]:
     for path in sorted(found, key=order):
         name = str(path.relative_to(top))
         if path.is_symlink():
-            remarks.gather(at, "links to other files were not followed", name)
+            remarks.gather(at, "links to other files were not followed", name, Kind.LEFT_OUT)
         elif path.suffix.lower() in readers.FORMATS:
             yield path
-        else:
-            remarks.gather(at, "files of other kinds were not used", name)
+        elif path.suffix.lower() not in PICTURE_ENDINGS:
+            remarks.gather(at, "files of other kinds were not used", name, Kind.LEFT_OUT)
 
 
 def _padded(number: re.Match[str]) -> str:

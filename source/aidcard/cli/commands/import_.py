@@ -21,6 +21,15 @@ def _parse_roll(context: click.Context, _: click.Parameter, typed: str | None) -
         raise click.BadParameter(f"{error}; {error.hint}") from error
 
 
+def _parse_corrections(
+    context: click.Context, _: click.Parameter, typed: tuple[str, ...]
+) -> dict[str, str]:
+    pairs = [text.partition("=") for text in typed]
+    if not all(name and choice for name, _, choice in pairs):
+        raise click.BadParameter("write a guess's id, = and your choice, as in die-1a2b3c4d=2d6")
+    return {name.strip(): choice.strip().lower() for name, _, choice in pairs}
+
+
 @click.command("import")
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
 @click.option(
@@ -43,6 +52,15 @@ def _parse_roll(context: click.Context, _: click.Parameter, typed: str | None) -
 @click.option(
     "--into", metavar="GAME", help="Add to this game. The rest of its file stays the same."
 )
+@click.option("--all", "whole", is_flag=True, help="List every guess, with the way to correct it.")
+@click.option(
+    "--correct",
+    "corrections",
+    metavar="ID=CHOICE",
+    multiple=True,
+    callback=_parse_corrections,
+    help="Correct a guess that --all lists. Give it once for each guess.",
+)
 @root_option
 def command(
     files: tuple[str, ...],
@@ -51,11 +69,13 @@ def command(
     out: Path | None,
     force: bool,
     into: str | None,
+    whole: bool,
+    corrections: dict[str, str],
     root: Path | None,
 ) -> None:
     """Make a game from your tables, outlines, rules or charts.
 
-    FILE can be a CSV, TSV, text, Excel (.xlsx), Markdown, HTML, Word (.docx), Mermaid or DOT
+    FILE can be a PDF, Word (.docx), HTML, Markdown, text, Excel (.xlsx), CSV, TSV, Mermaid or DOT
     file, or a folder of such files. Write - to read from standard input.
     """
     if out and into:
@@ -65,11 +85,19 @@ def command(
     if root and not into:
         raise click.UsageError("--root works only with --into. Add --into, or remove --root.")
     from aidcard.importers.parts import CannotImport
+    from aidcard.importers.report import is_shortened, report, summary
     from aidcard.tasks.import_ import import_files
 
     try:
         result = import_files(
-            files, kind=kind, roll=roll, out=out, into=into, force=force, root=root
+            files,
+            kind=kind,
+            roll=roll,
+            out=out,
+            into=into,
+            force=force,
+            root=root,
+            corrections=corrections,
         )
     except CannotImport as error:
         remark(str(error))
@@ -80,8 +108,11 @@ def command(
     if not result.file:
         # Write bytes, so that Windows does not change the line ends.
         click.echo(result.text.encode(), nl=False)
-    for line in result.remarks:
+    for line in report(result.records, whole=whole):
         remark(line)
+    if not whole and is_shortened(result.records):
+        remark("Add `--all` to see every guess, and how to correct it.")
+    remark(summary(result.comparison))
     counts = (counted(len(ids), name.removesuffix("s")) for name, ids in result.made.items())
     where = f" {'into' if into else 'to'} {result.file}" if result.file else ""
     found = f"`aidcard check` reports {count_findings(result.findings)}"

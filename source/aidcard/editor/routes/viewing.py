@@ -2,7 +2,6 @@
 
 import io
 import os
-from threading import Lock
 
 from flask import Response, abort, request, send_from_directory
 from werkzeug.exceptions import HTTPException
@@ -21,6 +20,7 @@ from aidcard.layout.drawing import Rect
 from aidcard.model.bundled_pictures import bundled_picture, icon_names
 from aidcard.project.games import check_context
 from aidcard.resources import LAYOUTS
+from aidcard.runtime.pdfium_lock import PDFIUM_LOCK
 from aidcard.tasks.odds import NoSuchOdds, OddsQuery, odds_in
 from aidcard.text.font_file import Font
 from aidcard.theme.filters import font_face
@@ -35,8 +35,6 @@ _CACHEABLE = {"Cache-Control": "private, max-age=600, immutable"}
 # In seconds.
 _MAX_WAIT = 25
 _MAX_PIXELS, _MAX_ICONS = 5000, 120
-# PDFium is not thread-safe.
-_PDFIUM_LOCK = Lock()
 
 
 @blueprint.get("/")
@@ -103,7 +101,7 @@ def _picture(document: str, fingerprint: str) -> Response:
     pdf, n, page = _find_page(document, fingerprint)
     width = min(max(request.args.get("width", 1000, int), 1), _MAX_PIXELS)
     crop = PageCrop("", "", pdf.data, n, Rect(0, 0, page.width, page.height), page.font_size)
-    with _PDFIUM_LOCK:
+    with PDFIUM_LOCK:
         image = picture(ExportBundle(), crop, width, longest=_MAX_PIXELS)
     image.save(data := io.BytesIO(), "JPEG", quality=95, subsampling=0)
     return Response(data.getvalue(), mimetype="image/jpeg", headers=_CACHEABLE)

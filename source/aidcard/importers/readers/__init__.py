@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from importlib import import_module
 
-from aidcard.importers.parts import ImportNotes, Part
+from aidcard.importers.parts import Part
 from aidcard.importers.readers import archive
 from aidcard.importers.readers.formats import FORMATS, OFFICE, Opened, opened
+from aidcard.importers.records import ImportNotes
 
 __all__ = ["FORMATS", "Opened", "opened", "read"]
 
@@ -16,5 +17,7 @@ def read(file: Opened, remarks: ImportNotes) -> Iterator[Part]:
     if file.kind in OFFICE:
         with archive.damage_refused(file.at, OFFICE[file.kind][0]):
             yield from reader.read(file.packed, file.at, remarks)
+    elif file.kind == "pdf":
+        yield from reader.read(file.packed, file.at, remarks)
     else:
         yield from reader.read(file.text, file.at, remarks)

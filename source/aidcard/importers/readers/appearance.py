@@ -3,8 +3,9 @@
 import re
 from typing import NamedTuple
 
-from aidcard.importers.parts import ImportLocation, ImportNotes
+from aidcard.importers.parts import ImportLocation
 from aidcard.importers.readers.symbol_fonts import is_symbol_font, symbol_at
+from aidcard.importers.records import ImportNotes, Kind
 from aidcard.importers.text import tidy
 
 _SMALL = {
@@ -54,25 +55,29 @@ class Visible:
         if appearance.hidden or appearance.struck:
             self.removed += 1
             if appearance.hidden:
-                self.remarks.gather(at.on(0), "left out hidden text", where)
+                self.remarks.gather(at.on(0), "left out hidden text", where, Kind.LEFT_OUT)
                 return ""
             quote = tidy(text)
             quote = quote if len(quote) <= _LONGEST_QUOTE else quote[:_LONGEST_QUOTE] + "…"
-            self.remarks.gather(at.on(0), "left out struck-out text", f"`{quote}` in {where}")
+            self.remarks.gather(
+                at.on(0), "left out struck-out text", f"`{quote}` in {where}", Kind.LEFT_OUT
+            )
             # Keep a space, so that the numbers on either side are not joined.
             return " " if text != text.strip() else ""
         if is_symbol_font(appearance.font):
             text = "".join(self._symbol(char, appearance.font, at, where) for char in text)
         elif _PRIVATE.search(text):
             words = "these have signs that only their own font can show; retype them"
-            self.remarks.gather(at.on(0), words, where)
+            self.remarks.gather(at.on(0), words, where, Kind.CHECK)
         if (moved := shifted(text, appearance.position)) != text and any(map(str.isalpha, text)):
             words = "wrote raised and lowered letters on the line"
-            self.remarks.gather(at.on(0), words, f"`{tidy(moved)[:_LONGEST_QUOTE]}` in {where}")
+            self.remarks.gather(
+                at.on(0), words, f"`{tidy(moved)[:_LONGEST_QUOTE]}` in {where}", Kind.DONE
+            )
         return moved
 
     def _symbol(self, char: str, font: str, at: ImportLocation, where: str) -> str:
         if not (symbol := symbol_at(char, font)):
             words = f"a sign in the font {tidy(font)} is not known, and is now `?`; retype it"
-            self.remarks.gather(at.on(0), words, where)
+            self.remarks.gather(at.on(0), words, where, Kind.CHECK)
         return symbol or "?"

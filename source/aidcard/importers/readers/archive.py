@@ -21,7 +21,7 @@ _TEXT = re.compile(rb"<(?:\w+:)?t(?:\s[^<>]*)?>([^<]+)")
 
 
 def repacked(data: bytes, at: ImportLocation, budget: ImportBudget) -> tuple[str, bytes]:
-    """Return the file's format, and a copy that has only its XML. Raise if a limit is exceeded."""
+    """Return the file's format, and a copy with only its XML and pictures, within the limits."""
     # Each member has this signature. `zipfile` would list them all before we could check their
     # number.
     ImportLimit.MEMBERS.check(data.count(b"PK\x01\x02"), at)
@@ -34,7 +34,9 @@ def repacked(data: bytes, at: ImportLocation, budget: ImportBudget) -> tuple[str
         kind = _kind(archive.namelist(), at)
         for member in archive.infolist():
             is_xml = member.filename.lower().endswith((".xml", ".rels"))
-            packed.writestr(member.filename, _xml(archive, member, at, budget) if is_xml else b"")
+            is_picture = member.filename.startswith("word/media/")
+            unpack = _xml if is_xml else _unpacked if is_picture else None
+            packed.writestr(member.filename, unpack(archive, member, at, budget) if unpack else b"")
     return kind, copy.getvalue()
 
 
@@ -47,17 +49,28 @@ def _kind(names: list[str], at: ImportLocation) -> str:
     raise CannotImport(at, "this is an archive, not a workbook or a Word document", "unpack it")
 
 
-def _xml(
-    archive: zipfile.ZipFile, member: zipfile.ZipInfo, at: ImportLocation, budget: ImportBudget
+def _unpacked(
+    archive: zipfile.ZipFile,
+    member: zipfile.ZipInfo,
+    at: ImportLocation,
+    budget: ImportBudget,
+    limit: ImportLimit = ImportLimit.BYTES,
 ) -> bytes:
     # `zipfile` unpacks the other methods with no bound, and Office does not use them.
     if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise CannotImport(at, "this is packed in a way that Office does not use", _AGAIN)
     # The size that an archive states may be false, so we count what is really unpacked.
-    member.file_size = 2 * ImportLimit.UNPACKED.most
+    member.file_size = 2 * limit.most
     with archive.open(member) as source:
-        xml = source.read(budget.room(ImportLimit.UNPACKED) + 1)
-    budget.add(ImportLimit.UNPACKED, len(xml), at)
+        data = source.read(budget.room(limit) + 1)
+    budget.add(limit, len(data), at)
+    return data
+
+
+def _xml(
+    archive: zipfile.ZipFile, member: zipfile.ZipInfo, at: ImportLocation, budget: ImportBudget
+) -> bytes:
+    xml = _unpacked(archive, member, at, budget, ImportLimit.UNPACKED)
     seen = xml.replace(b"\0", b"")
     if not (start := _START.match(seen)) or _FOREIGN.search(start[1] or b""):
         raise ValueError("not XML")

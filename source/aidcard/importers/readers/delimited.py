@@ -6,8 +6,9 @@ import re
 from collections import Counter
 
 from aidcard.importers.limits import ImportLimit
-from aidcard.importers.parts import CannotImport, Cell, ImportLocation, ImportNotes, Sheet
-from aidcard.importers.text import is_ruling, literal
+from aidcard.importers.parts import CannotImport, Cell, ImportLocation, Sheet
+from aidcard.importers.records import ImportNotes
+from aidcard.importers.text import is_ruling, lines_kept
 
 _DELIMITERS = "\t|;,"
 # `="1-2"`, which a spreadsheet shows as 1-2. A long one is several strings joined by `&`.
@@ -99,4 +100,4 @@ def _cell(text: str, at: ImportLocation, column: int) -> Cell:
     exact = bool(_FORMULA.fullmatch(text))
     if exact:
         text = "".join(re.findall(_STRING, text)).replace('""', '"')
-    return Cell(literal(text), at, column, exact=exact)
+    return Cell(lines_kept(text), at, column, exact=exact)

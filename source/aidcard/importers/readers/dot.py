@@ -7,16 +7,18 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from aidcard.importers.limits import ImportBudget, ImportLimit
-from aidcard.importers.parts import Box, Graph, ImportLocation, ImportNotes
+from aidcard.importers.parts import Box, Graph, ImportLocation
 from aidcard.importers.readers.appearance import Visible
 from aidcard.importers.readers.dot_tokens import Token, tokens_of, unreadable
 from aidcard.importers.readers.labels import convert_tags, visible_source
+from aidcard.importers.records import ImportNotes, Kind
 from aidcard.importers.text import bounded, literal, run_on
 
 Keys = dict[str, Token]
 _LABELS = ("label", "xlabel", "taillabel", "headlabel")
 _LOOKS = {"shape": "shapes", "color": "colours", "fillcolor": "colours"}
-_USED = {*_LABELS, *_LOOKS, "dir", "style"}
+_FIELD = re.compile(r"\s*+(?:<([^<>]*)>)?\s*+(.*)", re.S)
+_USED = {*_LABELS, *_LOOKS, "dir", "style", "cluster"}
 
 
 @dataclass
@@ -29,6 +31,8 @@ class _Scope:
     nodes: Keys
     edges: Keys
     depth: int = 0
+    name: str = ""
+    clustered: bool = False
 
 
 def read(text: str, at: ImportLocation, remarks: ImportNotes) -> Iterator[Graph]:
@@ -43,6 +47,11 @@ class _Reader:
     def __init__(self, tokens: Iterator[Token], at: ImportLocation, remarks: ImportNotes) -> None:
         self.tokens, self.token, self.remarks = tokens, next(tokens), remarks
         self.graph, self.budget = Graph(at), ImportBudget()
+        # The graph's name, the nodes of each named subgraph, and the fields of each record by port.
+        self.title, self.subgraphs = "", dict[str, list[str]]()
+        self.fields: dict[str, dict[str, str]] = {}
+        # The port that was named last, and the nodes that are records.
+        self.port, self.records = "", set[str]()
 
     def take(self, *kinds: str) -> Token | None:
         if (token := self.token).kind not in kinds:
@@ -66,7 +75,8 @@ class _Reader:
         strict = self.take("strict")
         if self.need("graph", "digraph").kind == "graph":
             self.remarks.say(graph.at, "this graph's lines have no heads, and were read as arrows")
-        self.take("name", "html")
+        named = self.take("name", "html")
+        self.title, self.subgraphs, self.fields = named.text if named else "", {}, {}
         self.body(_Scope("", graph, {}, {}))
         self.take(";")
         if strict:
@@ -90,7 +100,9 @@ class _Reader:
         elif kind == "edge":
             scope.edges = scope.edges | keys
         elif "label" in keys:
-            scope.titled.title = self.line(keys["label"])
+            scope.titled.title = self.line(keys["label"], G=scope.name or self.title)
+        if kind == "graph" and "cluster" in keys:
+            scope.clustered = keys["cluster"].text.lower() in ("true", "yes", "1")
 
     def keys(self) -> Keys:
         keys = {}
@@ -107,9 +119,13 @@ class _Reader:
             self.defaults("graph", {first.text: self.name()}, scope)
             return []
         ends = [self.end(scope, first)]
+        port = self.port if first else ""
         while self.take("->", "--"):
             ends.append(self.end(scope, None))
         keys = self.keys()
+        # An arrow from a field of a record is labelled by that field.
+        if first and (words := self.fields.get(first.text, {}).get(port)):
+            keys.setdefault("label", first._replace(text=words))
         for sources, targets in pairwise(ends):
             self.arrows(sources, targets, scope.edges | keys)
         for name in ends[0] if first and len(ends) == 1 else ():
@@ -127,15 +143,29 @@ class _Reader:
 
     def subgraph(self, scope: _Scope) -> list[str]:
         named = self.take("subgraph") and self.token.kind != "{"
-        name, inner = self.name().text if named else "", replace(scope, titled=Box())
-        if name.startswith("cluster"):
-            # The space keeps the group's name different from a node's.
-            inner.group = (name.removeprefix("cluster").strip("_") or name) + " "
-            inner.titled = self.graph.groups.setdefault(inner.group, Box(group=scope.group))
-        return self.body(replace(inner, depth=scope.depth + 1))
+        name, inner = (
+            self.name().text if named else "",
+            replace(scope, titled=Box(group=scope.group)),
+        )
+        inner = replace(inner, name=name, clustered=False, depth=scope.depth + 1)
+        # The space keeps the group's name different from a node's.
+        group = (re.sub("(?i)^cluster", "", name).strip("_") or name) + " "
+        if name.lower().startswith("cluster"):
+            assert isinstance(inner.titled, Box)
+            inner.group, inner.titled = group, self.graph.groups.setdefault(group, inner.titled)
+        nodes = self.body(inner)
+        if inner.clustered and inner.group != group and isinstance(inner.titled, Box):
+            self.graph.groups[group] = inner.titled
+            for box in (self.graph.boxes[node] for node in nodes):
+                box.group = group if box.group == scope.group else box.group
+        if name:
+            # A subgraph that is named again has its earlier nodes too.
+            nodes = self.subgraphs[name] = list(dict.fromkeys(self.subgraphs.get(name, []) + nodes))
+        return nodes
 
     def node(self, token: Token, scope: _Scope) -> str:
-        while self.take(":"):
+        self.port = self.name().text if self.take(":") else ""
+        if self.take(":"):
             self.name()
         name, boxes = token.text.replace('\\"', '"'), self.graph.boxes
         if name not in boxes:
@@ -149,13 +179,19 @@ class _Reader:
 
     def describe(self, name: str, keys: Keys) -> None:
         box = self.graph.boxes[name]
-        if "label" in keys:
-            box.lines = self.lines(keys["label"], name)
+        if "shape" in keys and keys["shape"].text.lower() in ("record", "mrecord"):
+            self.records.add(name)
+        if (label := keys.get("label")) and name in self.records and label.kind != "html":
+            fields = [_FIELD.fullmatch(f) for f in re.split(r"(?<!\\)[{}|]", bounded(label.text))]
+            self.fields[name] = {f[1].strip(): f[2] for f in fields if f and f[1]}
+            label = label._replace(text="\\n".join(f[2] for f in fields if f and f[2].strip()))
+        if label:
+            box.lines = self.lines(label, name)
         if "xlabel" in keys and (aside := self.line(keys["xlabel"], name)):
             box.asides.append(aside)
         for looks in (looks for key, looks in _LOOKS.items() if key in keys):
             words = "shapes and styles were not used; the arrows and the theme decide those"
-            self.remarks.gather(self.graph.at, words, looks)
+            self.remarks.gather(self.graph.at, words, looks, Kind.LEFT_OUT)
 
     def arrows(self, sources: list[str], targets: list[str], keys: Keys) -> None:
         way, style = (keys[key].text if key in keys else "" for key in ("dir", "style"))
@@ -163,20 +199,26 @@ class _Reader:
             return
         count = len(sources) * len(targets) * (1 + (way == "both"))
         ImportLimit.ARROWS.check(len(self.graph.arrows) + count, self.token.at)
-        label = run_on(
-            [words for key in _LABELS if key in keys and (words := self.line(keys[key]))]
-        )
         for source, target in ((a, b) for a in sources for b in targets):
+            names = {"T": source, "H": target, "E": f"{source}->{target}"}
+            lines = (self.line(keys[key], **names) for key in _LABELS if key in keys)
+            label = run_on(list(filter(None, lines)))
             self.graph.arrows += [(source, target, label)] if way != "back" else []
             self.graph.arrows += [(target, source, label)] if way in ("back", "both") else []
 
-    def line(self, label: Token, name: str = "") -> str:
-        return run_on([line for line in self.lines(label, name) if line])
+    def line(self, label: Token, name: str = "", **names: str) -> str:
+        return run_on([line for line in self.lines(label, name, **names) if line])
 
-    def lines(self, label: Token, name: str) -> list[str]:
+    def lines(self, label: Token, name: str, **names: str) -> list[str]:
+        """`name` is the node's, and `names` has what other letters after a backslash stand for."""
+        names = {"N": name, "G": self.title} | names
         # A default, and a node's name in it, count each time that they are used.
         self.budget.text(bounded(label.text), label.at)
-        self.budget.add(ImportLimit.CHARACTERS, len(name) * label.text.count("\\N"), label.at)
+        self.budget.add(
+            ImportLimit.CHARACTERS,
+            sum(len(n) * label.text.count(f"\\{k}") for k, n in names.items()),
+            label.at,
+        )
         if label.kind == "html":
             source = visible_source(label.text, Visible(self.remarks), label.at)
             # A tag inside a number must not split the number, but a cell's tag separates words.
@@ -184,7 +226,7 @@ class _Reader:
             lines = re.split(r"(?i)<br\b[^<>]*>|</tr>", source)
             bare = (re.sub(r"(?i)<(?!/?[bi]>)[^<>]*>", " ", line) for line in lines)
             return [convert_tags(line, entities=True) for line in bare]
-        text = re.sub(r"\\(.)", lambda match: name if match[1] == "N" else match[0], label.text)
+        text = re.sub(r"\\(.)", lambda match: names.get(match[1], match[0]), label.text)
         text = re.sub(r"\\(.)", lambda match: "\n" if match[1] in "nlr" else match[1], text)
         text = re.sub(r"&#?\w{1,31};", lambda match: html.unescape(match[0]), text)
         return [literal(line) for line in text.strip("\n").split("\n")]

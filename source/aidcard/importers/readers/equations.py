@@ -5,8 +5,9 @@ import unicodedata
 from collections.abc import Callable
 from typing import Any
 
-from aidcard.importers.parts import ImportLocation, ImportNotes
+from aidcard.importers.parts import ImportLocation
 from aidcard.importers.readers.appearance import shifted
+from aidcard.importers.records import ImportNotes, Kind
 
 _FRACTIONS = {
     unicodedata.normalize("NFKC", sign).replace("⁄", "/"): sign for sign in "½⅓⅔¼¾⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"
@@ -33,7 +34,9 @@ def equation(
     text = text.rstrip()
     if writer.unsure:
         quote = " ".join(text.split())[:60]
-        remarks.say(at, f"an equation does not fit on one line, and is now `{quote}`; retype it")
+        remarks.say(
+            at, f"an equation does not fit on one line, and is now `{quote}`; retype it", Kind.CHECK
+        )
     return text
 
 

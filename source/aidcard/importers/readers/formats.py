@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from pathlib import PurePath
 
 from aidcard.importers.limits import ImportBudget, ImportLimit
-from aidcard.importers.parts import CannotImport, ImportLocation, ImportNotes
+from aidcard.importers.parts import CannotImport, ImportLocation
 from aidcard.importers.readers import archive, mermaid, plain
+from aidcard.importers.records import ImportNotes, Kind
 from aidcard.model.base import ParseError
 from aidcard.syntax.files import StrayByte, decode_text, encoding_warning, unfenced
 
@@ -19,11 +20,11 @@ FORMATS = {
     **dict.fromkeys((".mmd", ".mermaid"), "mermaid"),
     **dict.fromkeys((".gv", ".dot"), "dot"),
     ".docx": "word",
+    ".pdf": "pdf",
     ".txt": "",
 }
 OFFICE = {"xlsx": ("an Excel workbook", ".xlsx"), "word": ("a Word document", ".docx")}
 _OTHERS = {
-    b"%PDF-": ("a PDF", "copy its text into a text file, and import that"),
     b"\xd0\xcf\x11\xe0": (
         "an old or a locked Office file",
         "save it as .xlsx or .docx, with no password",
@@ -32,7 +33,7 @@ _OTHERS = {
     b"\x89PNG": ("an image", "import a file that has text"),
     b"\xff\xd8\xff": ("an image", "import a file that has text"),
 }
-_KINDS = "CSV, TSV, text, XLSX, Markdown, HTML, Word, Mermaid and DOT can be imported"
+_KINDS = "PDF, CSV, TSV, text, XLSX, Markdown, HTML, Word, Mermaid and DOT can be imported"
 _DOT = re.compile(
     r'(?>(?:\s++|//.*|#.*|/\*(?s:.*?)\*/)*)(?:strict\s+)?(?:di)?graph\s*+(?:\w+|"[^"]*")?\s*\{',
     re.I,
@@ -52,7 +53,7 @@ class Opened:
     at: ImportLocation
     kind: str
     text: str = ""
-    # For an Office file, a copy with only its XML.
+    # A PDF, or for an Office file a copy with only its XML and pictures.
     packed: bytes = b""
 
 
@@ -63,6 +64,13 @@ def opened(name: str, data: bytes, remarks: ImportNotes, budget: ImportBudget) -
     for start, (what, hint) in _OTHERS.items():
         if data.startswith(start):
             raise CannotImport(at, f"this is {what}", hint)
+    if data.lstrip().startswith(b"%PDF-") or (named == "pdf" and b"%PDF-" in data[:1024]):
+        if named != "pdf" and suffix:
+            raise _misnamed(at, "a PDF", ".pdf")
+        return Opened(at, "pdf", packed=data)
+    if named == "pdf":
+        hint = "download it again, or rename it to end in its format"
+        raise CannotImport(at, "this is not a PDF, in spite of its name", hint)
     if data.startswith(b"PK\x03\x04"):
         kind, packed = archive.repacked(data, at, budget)
         if named != kind and suffix:
@@ -77,10 +85,8 @@ def opened(name: str, data: bytes, remarks: ImportNotes, budget: ImportBudget) -
     if named != "markdown" and text.count("```") == 2:
         text = unfenced(text)
     kind = _kind(text, at, named)
-    if kind in ("html", "markdown"):
-        # Pictures are not imported, so their size does not count.
-        text = _PICTURE.sub("", text)
-    _count(text, kind, at, budget)
+    # Pictures count only towards the bytes.
+    _count(_PICTURE.sub("", text) if kind in ("html", "markdown") else text, kind, at, budget)
     return Opened(at, kind, text)
 
 
@@ -107,7 +113,9 @@ def _text(data: bytes, at: ImportLocation, remarks: ImportNotes) -> str:
     if not text.strip():
         raise CannotImport(at, "this file is empty", "save it again, or name another")
     if warning := encoding_warning(at.file, text, encoding):
-        remarks.say(ImportLocation(at.file, warning.line), f"{warning.message}; {warning.hint}")
+        remarks.say(
+            ImportLocation(at.file, warning.line), f"{warning.message}; {warning.hint}", Kind.CHECK
+        )
     # A spreadsheet may save a million empty rows below the last full one.
     text = text[: text.find("\n", len(text.rstrip(",;\t \n"))) + 1 or None]
     return re.sub("[\xa0\u2007\u2009\u202f]", " ", text)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import groupby, islice
 from typing import Any
 from urllib.parse import unquote
 
@@ -12,23 +12,24 @@ import lxml.html
 
 from aidcard.importers.limits import ImportLimit
 from aidcard.importers.markers import BULLET, split_marker
-from aidcard.importers.parts import (
-    Cell,
-    Heading,
-    ImportLocation,
-    ImportNotes,
-    Item,
-    Paragraph,
-    Part,
-    Row,
-    Sheet,
-)
-from aidcard.importers.readers import html_styles
+from aidcard.importers.parts import Cell, Heading, ImportLocation, Item, Paragraph, Part, Row, Sheet
+from aidcard.importers.readers import html_styles, images
 from aidcard.importers.readers.appearance import Appearance, Visible
 from aidcard.importers.readers.equations import equation
 from aidcard.importers.readers.formats import check_tags
 from aidcard.importers.readers.spread import Spread
-from aidcard.importers.text import linked, marked_up, unstressed
+from aidcard.importers.records import ImportNotes, Kind
+from aidcard.importers.text import (
+    BREAK,
+    bounded,
+    definition,
+    linked,
+    marked_up,
+    runs_of,
+    unstressed,
+    without_start,
+)
+from aidcard.importers.wrapping import unwrapped
 from aidcard.model.markup import Run
 from aidcard.model.numbering import Numbering
 
@@ -41,7 +42,10 @@ _BLOCKS |= {"figure", "figcaption", "details", "summary", "form", "nav", "tr", "
 _BLOCKS |= _HEADINGS
 
 
-def read(text: str, at: ImportLocation, remarks: ImportNotes) -> Iterator[Part]:
+def read(
+    text: str, at: ImportLocation, remarks: ImportNotes, *, markdown: bool = False
+) -> Iterator[Part]:
+    """With `markdown`, the HTML is part of a Markdown file, and stars in its text are emphasis."""
     check_tags(text, at)
     parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
     try:
@@ -51,7 +55,7 @@ def read(text: str, at: ImportLocation, remarks: ImportNotes) -> Iterator[Part]:
     for error in parser.error_log:
         if "depth" in error.message.lower():
             raise ImportLimit.TAG_DEPTH.passed(at)
-    reader = _Reader(root, at, remarks)
+    reader = _Reader(root, at, remarks, markdown)
     reader.keep_visible(root, Appearance())
     yield from reader.blocks(root, 0)
 
@@ -81,7 +85,8 @@ def _rows_of(element: Any) -> Iterator[list[Any]]:
 
 
 class _Reader:
-    def __init__(self, root: Any, at: ImportLocation, remarks: ImportNotes) -> None:
+    def __init__(self, root: Any, at: ImportLocation, remarks: ImportNotes, markdown: bool) -> None:
+        self.markdown = markdown
         self.first, self.remarks, self.visible = at, remarks, Visible(remarks)
         self.matched = html_styles.matched_rules(root)
         # The cells that have lost text, and the `col` elements that are hidden.
@@ -121,26 +126,60 @@ class _Reader:
         return self.first.on(max(self.first.line, 1) + (element.sourceline or 1) - 1)
 
     def blocks(self, element: Any, depth: int) -> Iterator[Part]:
-        runs = [Run(element.text or "")]
+        runs = self.styled(element.text, _PLAIN)
         for child in [*element, None]:
             if child is None or child.tag in _BLOCKS or _holds_blocks(child):
-                if any(run.text.strip() for run in runs) and (text := marked_up(runs)):
-                    marker, rest = ("", text) if depth else split_marker(text)
-                    at = self.at(element)
-                    yield Item(at, rest, marker) if marker else Paragraph(at, text, 4 * depth)
+                if any(run.text.strip() or run.image for run in runs):
+                    yield from self.paragraphs(unwrapped(runs), element, depth)
                 runs = []
                 yield from self.block(child, depth) if child is not None else ()
             else:
                 runs += self.runs(child, _PLAIN)
             if child is not None and child.tail:
-                runs.append(Run(child.tail))
+                runs += self.styled(child.tail, _PLAIN)
+
+    def paragraphs(self, runs: list[Run], element: Any, depth: int) -> Iterator[Part]:
+        """Yield a paragraph, and an item for each of its lines that starts with a marker."""
+        lines = [list(line) for broken, line in groupby(runs, lambda r: r is BREAK) if not broken]
+        chunks: list[tuple[str, list[Run]]] = []
+        for line in lines:
+            typed = "".join(run.text for run in line if not run.image)
+            marker, rest = ("", typed) if depth else split_marker(typed.lstrip())
+            # Below another line, a plus or a minus is more likely a sign than a bullet.
+            if marker and not (chunks and marker in "+−"):
+                chunks.append((marker, without_start(line, len(typed) - len(rest))))
+            elif chunks:
+                chunks[-1][1].extend([BREAK, *line])
+            else:
+                chunks.append(("", line))
+        at, names = self.at(element), _names(element) if element.tag in ("p", "li") else ()
+        for n, (marker, line) in enumerate(chunks):
+            if text := marked_up(line):
+                item = Item(at, text, marker, names=() if n else names)
+                yield item if marker else Paragraph(at, text, 4 * depth)
+
+    def definitions(self, element: Any, depth: int) -> Iterator[Part]:
+        terms: list[str] = []
+        for child in (c for e in element for c in (e if e.tag == "div" else [e])):
+            if child.tag == "dt":
+                terms.append(self.text(child))
+                continue
+            parts = list(self.block(child, depth)) if child.tag not in _UNSEEN else []
+            if any(terms) and parts and isinstance(parts[0], Paragraph):
+                parts[0].text = definition(", ".join(terms), parts[0].text)
+            elif any(terms):
+                yield Paragraph(self.at(child), definition(", ".join(terms), ""), 4 * depth)
+            terms = []
+            yield from parts
+        yield from (Paragraph(self.at(element), term, 4 * depth) for term in terms)
 
     def block(self, element: Any, depth: int) -> Iterator[Part]:
         at = self.at(element)
         if element.tag in _HEADINGS:
-            anchors = (node.get(key) for node in element.iter() for key in ("id", "name"))
-            names = tuple(filter(None, anchors))
-            yield Heading(at, unstressed(self.text(element)), int(element.tag[1]), names)
+            text = unstressed(self.text(element)).replace("<br>", " ")
+            yield Heading(at, text, int(element.tag[1]), _names(element))
+        elif element.tag == "dl":
+            yield from self.definitions(element, depth)
         elif element.tag == "table" and element.find(".//table") is None:
             yield self.table(element)
         elif element.tag in ("ol", "ul"):
@@ -175,12 +214,16 @@ class _Reader:
                 down = min(_number(cell_element.get("rowspan")), len(rows) - number)
                 text = self.text(cell_element)
                 emptied = not text and cell_element in self.shortened
-                cell = Cell(text, self.at(cell_element.getparent()), emptied=emptied)
+                around = (cell_element, cell_element.getparent())
+                colour = next(filter(None, (self.style(e).get("background") for e in around)), "")
+                cell = Cell(text, self.at(around[1]), emptied=emptied, colour=colour)
                 spread.add(cell, _number(cell_element.get("colspan")), down)
         title = "".join(
             unstressed(self.text(cell_element)) for cell_element in table.findall("caption")
         )
-        return Sheet(self.at(table), self.shown_columns(table, spread.rows()), title)
+        return Sheet(
+            self.at(table), self.shown_columns(table, spread.rows()), title, names=_names(table)
+        )
 
     def shown_columns(self, table: Any, rows: list[Row]) -> list[Row]:
         hidden: list[bool] = []
@@ -188,18 +231,41 @@ class _Reader:
             hidden += [column in self.shortened] * _number(column.get("span"))
         if not any(hidden):
             return rows
-        self.remarks.say(self.at(table), "left out this table's hidden columns")
+        self.remarks.say(self.at(table), "left out this table's hidden columns", Kind.LEFT_OUT)
         return [[c for c in row if hidden[c.column : c.column + 1] != [True]] for row in rows]
 
     def text(self, element: Any) -> str:
-        return marked_up(self.runs(element, _PLAIN))
+        return marked_up(unwrapped(self.runs(element, _PLAIN)))
+
+    def style(self, element: Any) -> html_styles.Style:
+        return html_styles.style_of(element, self.matched.get(element))
+
+    def styled(self, text: str | None, style: Run) -> list[Run]:
+        if not (self.markdown and text and text.count("*") + text.count("_") > 1):
+            return _styled(text, style)
+        runs = [
+            replace(
+                style,
+                text=r.text or r.link,
+                bold=r.bold or style.bold,
+                italic=r.italic or style.italic,
+            )
+            for r in runs_of(bounded(text))
+        ]
+        return [
+            *_styled(" " * text[0].isspace(), style),
+            *runs,
+            *_styled(" " * text[-1].isspace(), style),
+        ]
 
     def runs(self, element: Any, style: Run) -> list[Run]:
         tag, css = element.tag, (element.get("style") or "").replace(" ", "")
         if tag in _UNSEEN:
             return []
         if tag == "img":
-            self.remarks.gather(self.first, "images were not copied", element.get("src", "")[:80])
+            width, height = (images.points(self.style(element).get(s)) for s in ("width", "height"))
+            source, words = element.get("src", ""), element.get("alt", "")
+            return [images.named(source, words, (width, height), self.at(element), self.remarks)]
         bold = tag in ("b", "strong") and "font-weight:normal" not in css
         bold = bold or "font-weight:700" in css or "font-weight:bold" in css
         italic = tag in ("i", "em") or "font-style:italic" in css
@@ -208,11 +274,26 @@ class _Reader:
         if tag == "a":
             target = element.get("href", "")
             style = linked(style, target if "://" in target else unquote(target), self.first.file)
-        gap = _styled(" ", style) * (tag in _BLOCKS or tag == "br")
-        runs = gap + _styled(element.text or element.get("alt"), style)
+        gap: list[Run] = [BREAK] * (tag in _BLOCKS or tag == "br")
+        runs: list[Run] = (
+            gap + [Run(_list_marker(element))] * (tag == "li") + self.styled(element.text, style)
+        )
         for child in element:
-            runs += self.runs(child, style) + _styled(child.tail, style)
-        return runs + gap
+            runs += self.runs(child, style) + self.styled(child.tail, style)
+        return runs if tag == "br" else runs + gap
+
+
+def _names(element: Any) -> tuple[str, ...]:
+    """Return the anchors in an element, and those of an empty one right before it."""
+    before = element.getprevious()
+    is_empty = before is not None and before.tag in ("a", "span") and not before.text_content()
+    nodes = [*element.iter(), *[before] * is_empty]
+    return tuple(filter(None, (node.get(key) for node in nodes for key in ("id", "name"))))
+
+
+def _list_marker(item: Any) -> str:
+    parent = item.getparent()
+    return f"{parent.index(item) + 1}. " if parent.tag == "ol" else "- "
 
 
 def _set(element: Any, name: str, text: str) -> None:

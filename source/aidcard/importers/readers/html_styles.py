@@ -5,6 +5,7 @@ from typing import Any
 
 import cssselect2
 import tinycss2
+import tinycss2.color3
 
 from aidcard.importers.readers.appearance import Appearance
 from aidcard.importers.readers.symbol_fonts import is_symbol_font
@@ -13,7 +14,7 @@ Style = dict[str, str]
 # Each property, its value, and whether it is `!important`.
 _Declarations = list[tuple[str, str, bool]]
 _PROPERTIES = {"display", "visibility", "opacity", "mso-hide", "vertical-align", "font-family"}
-_PROPERTIES |= {"text-decoration"}
+_PROPERTIES |= {"text-decoration", "background", "background-color", "width", "height"}
 _BY_TAG: dict[str, Style] = {
     **{tag: {"text-decoration": "line-through"} for tag in ("s", "del", "strike")},
     "sup": {"vertical-align": "super"},
@@ -30,11 +31,21 @@ def _declarations(source: Any) -> _Declarations:
         if item.type == "declaration":
             name = item.lower_name.removesuffix("-line")
             if name in _PROPERTIES:
-                first = tinycss2.serialize(item.value).partition(",")[0].strip(" \t\n\"'")
+                typed = tinycss2.serialize(item.value)
+                if name.startswith("background"):
+                    name, typed = "background", next(filter(None, map(_colour, item.value)), "")
+                first = typed.partition(",")[0].strip(" \t\n\"'")
                 found.append(
                     (name, first if name == "font-family" else first.lower(), item.important)
                 )
     return found
+
+
+def _colour(value: Any) -> str:
+    colour = tinycss2.color3.parse_color(value)
+    if not isinstance(colour, tuple) or not colour[3]:
+        return ""
+    return "#" + bytes(round(255 * min(max(part, 0), 1)) for part in colour[:3]).hex()
 
 
 def _rules(source: Any) -> Iterator[tuple[list[Any], _Declarations]]:
@@ -83,6 +94,10 @@ def style_of(element: Any, matched: _Declarations | None = None) -> Style:
     # KaTeX writes each formula twice, and the MathML is the one that is read.
     if element.get("hidden") is not None or element.get("class") == "katex-html":
         style["display"] = "none"
+    if typed := element.get("bgcolor"):
+        style["background"] = _colour(typed[:40]) or _colour(f"#{typed[:40]}")
+    if element.tag == "img":
+        style |= {side: element.get(side, "") for side in ("width", "height")}
     if element.tag == "font" and element.get("face"):
         style["font-family"] = element.get("face").partition(",")[0].strip()
     inline = _declarations(element.get("style")) if element.get("style") else []

@@ -5,6 +5,7 @@ from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache
+from html import unescape as html_text
 from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
@@ -15,19 +16,29 @@ from markdown_it.token import Token
 from aidcard.importers.limits import ImportBudget, ImportLimit
 from aidcard.importers.markers import BULLET, is_bullet, split_marker
 from aidcard.importers.parts import (
+    CannotImport,
     Cell,
     Heading,
     ImportLocation,
-    ImportNotes,
     Item,
     Paragraph,
     Part,
     Sheet,
 )
-from aidcard.importers.readers import dot, mermaid, plain
+from aidcard.importers.readers import dot, images, markdown_dialects, mermaid, plain
 from aidcard.importers.readers.appearance import Appearance, Visible
 from aidcard.importers.readers.inline_tags import EMPTY_TAGS, OpenTags, appearance_inside
-from aidcard.importers.text import bounded, linked, literal, marked_up, unstressed
+from aidcard.importers.records import ImportNotes, Kind
+from aidcard.importers.text import (
+    BREAK,
+    bounded,
+    definition,
+    linked,
+    literal,
+    marked_up,
+    unstressed,
+)
+from aidcard.importers.wrapping import unwrapped
 from aidcard.model.markup import BAR, LINK, Run
 
 # A list and its item each count as a level.
@@ -38,6 +49,8 @@ _TAG = re.compile(r"<(/?)(\w+)")
 _KNOWN_TAGS = "a span u sup sub small big font div p center code kbd mark ins abbr nobr"
 _KNOWN_TAGS += " s del strike"
 _BOLD_NUMBER = re.compile(r"(\*\*|__)(\S{1,30}?)(?:\1\s+|\s++(?=.*\1))")
+_HELD = re.compile(r"data:image/[\w+]+;base64,[A-Za-z0-9+/=]*")
+_SETTING = re.compile(r"""\b(src|alt|width|height) ?= ?(["'])(.*?)\2""", re.I)
 _QUOTE = re.compile(r"^(?>(?: *+> ?)+)")
 
 
@@ -89,14 +102,22 @@ def read(text: str, at: ImportLocation, remarks: ImportNotes) -> Iterator[Part]:
             if key == "title" and not titled:
                 yield Heading(at.on(1), literal(value.strip(" \"'")), 1)
             else:
-                remarks.gather(at, "front matter was not used", key)
-    yield from _Reader(text, at, remarks).parts()
+                remarks.gather(at, "front matter was not used", key, Kind.LEFT_OUT)
+    reader = _Reader(markdown_dialects.standard(text, at, remarks), at, remarks)
+    reader.is_homebrewery, found = markdown_dialects.is_homebrewery(text), False
+    for part in reader.parts():
+        found = found or not isinstance(part, Heading)
+        yield part
+    if reader.refusals and not found:
+        raise reader.refusals[0]
 
 
 class _Reader:
     def __init__(self, text: str, at: ImportLocation, remarks: ImportNotes) -> None:
         self.at, self.remarks, self.lines = at, remarks, text.split("\n")
-        self.visible = Visible(remarks)
+        self.visible, self.is_homebrewery = Visible(remarks), False
+        # Why some charts could not be read.
+        self.refusals: list[CannotImport] = []
         self.env: dict[str, object] = {"at": at}
         self.tokens = _block_parser().parse(text, self.env)
         kinds = Counter(token.type for token in self.tokens)
@@ -132,12 +153,20 @@ class _Reader:
             elif kind == "table_open":
                 yield self.table(start, end)
             elif kind == "fence":
-                yield from self.fence(token, at.on(start + 2))
+                try:
+                    yield from list(self.fence(token, at.on(start + 2)))
+                except CannotImport as refusal:
+                    if refusal.code == "too-large":
+                        raise
+                    self.refusals.append(refusal)
+                    words = f"this chart was not used: {refusal.message}; {refusal.hint}"
+                    self.remarks.say(refusal.at, words, Kind.LOST)
             elif kind == "html_block":
                 html_end = self.html_end(start, end)
                 from aidcard.importers.readers import html
 
-                yield from html.read("\n".join(self.lines[start:html_end]), at, self.remarks)
+                source = "\n".join(self.lines[start:html_end])
+                yield from html.read(source, at, self.remarks, markdown=True)
 
     def html_end(self, start: int, end: int) -> int:
         """Return where some HTML ends. A table or hidden text continues past an empty line."""
@@ -169,6 +198,18 @@ class _Reader:
         if len(lines) > 1 and not marker and all(len(_cells(line)) > 1 for line in lines):
             yield self.table(at.line - 1, at.line - 1 + len(lines))
             return
+        typed_lines = self.lines[at.line - 1 : at.line - 1 + len(lines)]
+        if not marker and (
+            sheet := plain.aligned_table(typed_lines, at, self.cell)
+            if len(lines) > 2 and "  " in source
+            else None
+        ):
+            yield sheet
+            return
+        if len(lines) > 1 and lines[1].startswith(": ") and not marker:
+            meaning = "<br>".join(part.strip() for part in "\n".join(lines[1:])[2:].split("\n: "))
+            yield Paragraph(at, definition(self.inline(lines[0], at), self.inline(meaning, at)))
+            return
         chunks: list[tuple[int, str, int, list[str]]] = []
         for n, line in enumerate(lines):
             typed = _QUOTE.sub("", self.lines[at.line - 1 + n]).expandtabs(4)
@@ -178,8 +219,10 @@ class _Reader:
                 chunks.append((n, marker, indent, [line]))
             elif line_marker:
                 chunks.append((n, line_marker, indent, [rest]))
-            elif not chunks or (
-                not chunks[-1][1] and not depth and lines[n - 1].endswith(("  ", "\\"))
+            elif (
+                not chunks
+                or line.lstrip()[:1] in ("†", "‡")
+                or (not chunks[-1][1] and not depth and lines[n - 1].endswith(("  ", "\\")))
             ):
                 chunks.append((n, "", indent if depth or indent > 1 else 0, [line]))
             else:
@@ -206,12 +249,23 @@ class _Reader:
             cells, at = _cells(line), self.at.on(n + 1)
             cells = cells[line.startswith("|") : -1 if cells[-1] == "" else None]
             rows.append([self.cell(cell, at, column) for column, cell in enumerate(cells)])
+            for column, typed in enumerate(cells) if self.is_homebrewery else ():
+                # `^` continues the cell above, and `||` the cell on the left.
+                row = rows[-2] if typed.strip() == "^" and rows[1:] else rows[-1]
+                first = (
+                    row[column - (row is rows[-1]) :][:1] if column or row is not rows[-1] else []
+                )
+                if first and (not typed or row is not rows[-1]):
+                    rows[-1][column] = Cell("", at, column, first[0].under or first[0])
             budget.cells(rows[-1], at)
             if len(rows[-1]) > len(rows[0]) and not any(c.text for c in rows[-1][len(rows[0]) :]):
                 self.remarks.say(
-                    at, "this row has empty cells past the header's; they are left out"
+                    at,
+                    "this row has empty cells past the header's; they are left out",
+                    Kind.LEFT_OUT,
                 )
-        return Sheet(self.at.on(start + 1), rows)
+        unheaded = not any(cell.text for cell in rows[0])
+        return Sheet(self.at.on(start + 1), rows, unheaded=unheaded)
 
     def cell(self, source: str, at: ImportLocation, column: int) -> Cell:
         removed = self.visible.removed
@@ -226,7 +280,9 @@ class _Reader:
             yield from dot.read(token.content, at, self.remarks)
         elif language == "mermaid":
             self.remarks.say(
-                at, "this chart is not a flowchart or a state diagram, and was not used"
+                at,
+                "this chart is not a flowchart or a state diagram, and was not used",
+                Kind.LEFT_OUT,
             )
         else:
             parts = plain.read(token.content, at, self.remarks)
@@ -235,7 +291,10 @@ class _Reader:
     def inline(self, source: str, at: ImportLocation) -> str:
         if not re.search(r"[*_\[\]`<&\\]|~~", source):
             return literal(source)
-        runs, bold, italic, target = [], 0, 0, ""
+        runs, bold, italic, target = list[Run](), 0, 0, ""
+        # A picture's data may be longer than any text.
+        held = _HELD.findall(source)
+        source = _HELD.sub("data:image/png;held", source)
         open_tags = OpenTags(at)
         for token in (
             _inline_parser().parseInline(bounded(source.strip()), self.env)[0].children or []
@@ -257,13 +316,30 @@ class _Reader:
             elif tag == "a":
                 target = str(token.attrs.get("href", ""))
             elif tag == "img":
-                image = unquote(str(token.attrs.get("src", token.content)))
-                self.remarks.gather(at, "images were not copied", image[:80])
+                shown = open_tags.appearance
+                if not (shown.hidden or shown.struck):
+                    runs.append(self.picture(token, held, at))
+                continue
+            elif tag == "br" and token.type != "softbreak":
+                runs.append(BREAK)
+                continue
             text = " " if tag == "br" else self.visible.text(text, open_tags.appearance, at)
             run = Run(text, bold > 0, italic > 0)
             goal = token.info if token.type == "wiki" else target
             runs.append(linked(run, goal if "://" in goal else unquote(goal), at.file))
-        return marked_up(runs)
+        return marked_up(unwrapped(runs))
+
+    def picture(self, token: Token, held: list[str], at: ImportLocation) -> Run:
+        keys = {"src": str(token.attrs.get("src", "")), "alt": token.content}
+        if token.type == "html_inline":
+            keys = {
+                name.lower(): html_text(value) for name, _, value in _SETTING.findall(token.content)
+            }
+        source = (
+            held.pop(0) if keys.get("src", "").endswith(";held") and held else keys.get("src", "")
+        )
+        size = images.points(keys.get("width")), images.points(keys.get("height"))
+        return images.named(source, keys.get("alt", ""), size, at, self.remarks)
 
 
 def _marker(line: str) -> tuple[str, str]:
@@ -272,7 +348,7 @@ def _marker(line: str) -> tuple[str, str]:
     if not marker and (bold := _BOLD_NUMBER.match(line)):
         marker, _ = split_marker(f"{bold[2]} X")
         rest = ("" if bold[1] in bold[0][2:] else bold[1]) + line[bold.end() :]
-    typed = marker and (not is_bullet(marker) or marker in "•◦▪")
+    typed = marker and (not is_bullet(marker) or marker not in "-*+–—‐−o")
     return (marker, rest) if typed else ("", line)
 
 

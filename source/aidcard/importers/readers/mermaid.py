@@ -7,28 +7,30 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from aidcard.importers.limits import ImportLimit
-from aidcard.importers.parts import Box, CannotImport, Graph, ImportLocation, ImportNotes
+from aidcard.importers.parts import Box, CannotImport, Graph, ImportLocation
 from aidcard.importers.readers.appearance import Visible
 from aidcard.importers.readers.labels import mermaid_label
 from aidcard.importers.readers.mermaid_states import read_states
+from aidcard.importers.records import ImportNotes, Kind
 from aidcard.importers.text import literal
 
 _FRONT = (
-    r"\s*+(?:---[ \t]*\n(?P<front>(?:.*\n)*?)[ \t]*---\s*\n)?(?>(?:\s++|%%\{[^%]*\}%%|%%.*\n)*)"
+    r"\s*+(?:---[ \t]*\n(?P<front>(?:.*\n)*?)[ \t]*---\s*\n)?"
+    r"(?>(?:\s++|%%\{(?:[^%]|%(?!%))*\}%%|%%.*\n)*)"
 )
 OPENING = re.compile(
     rf"{_FRONT}(?:(?:flowchart(?:-elk)?|graph)(?:[ \t]+(?:T[BD]|BT|LR|RL))?[ \t]*(?=[;\n]|%%|$)"
     r"(?!\s*\{)|(?P<states>stateDiagram(?:-v2)?))",
     re.I,
 )
-_ID = re.compile(r"[ \t]*(\w+(?:[-.]\w+)*)")
+_ID = re.compile(r"[ \t]*((?:[\w!#$'*+?/`\\]|%(?!%))(?:[\w!#$'*+?/`\\]|%(?!%)|[-.](?=\w))*)")
 _SHAPES = {
     **{"(((": ")))", "([": "])", "[[": "]]", "[(": ")]", "((": "))", "{{": "}}"},
     **{"[/": "/]", "[\\": "\\]", "[": "]", "(": ")", "{": "}", ">": "]"},
 }
-_HEAD = r"(?:>|[ox](?=[\s|]))"
+_HEAD = r"[>ox]"
 _ARROW = re.compile(
-    rf"\s*(?:\w+@)?(?P<back><)?[ox]?(?:(?P<line>-{{2,}}{_HEAD}|={{2,}}{_HEAD}|-\.+-{_HEAD}?"
+    rf"\s*(?:(?P<name>\w+)@)?(?P<back><)?[ox]?(?:(?P<line>-{{2,}}{_HEAD}|={{2,}}{_HEAD}|-\.+-{_HEAD}?"
     rf"|-{{3,}}|={{3,}}|~{{3,}})(?:[ \t]*\|(?P<piped>\s*\"[^\"]*\"\s*|[^|\n]*)\|)?"
     rf"|(?:--|==|-\.)(?P<inner>\s*\"[^\"]*\"\s*|.+?)"
     rf"(?P<end>-{{2,}}{_HEAD}|={{2,}}{_HEAD}|(?<!\.\.)\.++-{_HEAD}?|-{{3,}}|={{3,}}))\s*"
@@ -37,9 +39,11 @@ _LOOKS = re.compile(r"(classDef|class|style|linkStyle|click|accTitle|accDescr)(?
 _REST = re.compile(r"accDescr\s*\{[^}]*\}?|.*")
 _GAP = re.compile(r"(?:[\s;]|%%.*)*")
 _KEYWORD = re.compile(
-    r"subgraph[ \t]+(?P<group>.*)|(?P<end>end)[ \t]*(?=[;\n]|%%|$)|direction \w\w"
+    r"subgraph[ \t]+(?P<group>(?:\"[^\"]*\"|\[[^\]\n]*\]|[^;\n])*)"
+    r"|(?P<end>end)[ \t]*(?=[;\n]|%%|$)|direction \w\w"
 )
 _DATA = re.compile(r'@\{((?:"[^"]*"|[^}"])*)\}')
+_ARROW_DATA = re.compile(r"(\w+)@\{[^}]*\}")
 _AFTER = re.compile(r"(?::::[\w-]+)?[ \t]*(&)?")
 _LONGEST_LABEL = 5000
 _BRACKET = re.compile(r"[][(){}]|[/\\](?=])")
@@ -76,6 +80,8 @@ class _Flowchart:
         self.place = self.count = 0
         self.line_ends = [match.start() for match in re.finditer("\n", text)]
         self.open: list[str] = []
+        # The names of arrows.
+        self.named: set[str] = set()
 
     @property
     def at(self) -> ImportLocation:
@@ -90,9 +96,14 @@ class _Flowchart:
         while self.take(_GAP) and self.place < len(self.text):
             if looks := _LOOKS.match(self.text, self.place):
                 self.remarks.gather(
-                    self.first, "not used, because the theme sets the style", looks[1]
+                    self.first,
+                    "not used, because the theme sets the style",
+                    looks[1],
+                    Kind.LEFT_OUT,
                 )
                 self.take(_REST)
+            elif (styled := _ARROW_DATA.match(self.text, self.place)) and styled[1] in self.named:
+                self.place = styled.end()
             elif not (keyword := self.take(_KEYWORD)):
                 self._chain()
             elif keyword["group"]:
@@ -120,6 +131,7 @@ class _Flowchart:
     def _chain(self) -> None:
         sources = list(self._nodes())
         while arrow := self.take(_ARROW):
+            self.named.add(arrow["name"])
             targets = list(self._nodes())
             label = " ".join(filter(None, self._lines(arrow["piped"] or arrow["inner"] or "")))
             line = arrow["line"] or arrow["end"]
@@ -148,7 +160,9 @@ class _Flowchart:
             if not (named := self.take(_ID)):
                 raise self._unread()
             box = self.graph.boxes.setdefault(named[1], Box())
-            box.group = box.group or (self.open[-1] if self.open else "")
+            # The subgraph that closes first keeps a node, so an inner one takes it from an outer.
+            if self.open and box.group in ("", *self.open):
+                box.group = self.open[-1]
             # Some of these may be names of groups.
             ImportLimit.NODES.check(len(self.graph.boxes) // 2, self.first)
             flag = self.text.startswith(">", self.place)
@@ -156,7 +170,7 @@ class _Flowchart:
                 lines, box.away = self._lines(label, keep_indents=True), flag
                 if box.lines and box.lines != lines:
                     words = f"`{named[1]}` has two texts; “{' '.join(box.lines)}” was not used"
-                    self.remarks.say(self.at, words)
+                    self.remarks.say(self.at, words, Kind.LEFT_OUT)
                 box.lines = lines
             yield named[1]
             if not (after := self.take(_AFTER)) or not after[1]:
@@ -164,8 +178,8 @@ class _Flowchart:
 
     def _label(self) -> str | None:
         if data := self.take(_DATA):
-            label = re.search(r"""label:\s*("[^"]*"|[^,\n]*)""", data[1])
-            return label[1] if label else None
+            label = re.search(r"""label:\s*(?:'((?:[^']|'')*)'|("[^"]*"|[^,\n]*))""", data[1])
+            return label and (label[1].replace("''", "'") if label[1] else label[2])
         text = self.text
         start = self.place + (text[self.place : self.place + 2] in (" [", " (", " {"))
         for opener, closer in _SHAPES.items():

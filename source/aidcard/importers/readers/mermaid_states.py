@@ -4,9 +4,10 @@ import re
 from collections import Counter
 
 from aidcard.importers.limits import ImportLimit
-from aidcard.importers.parts import Box, CannotImport, Graph, ImportLocation, ImportNotes
+from aidcard.importers.parts import Box, CannotImport, Graph, ImportLocation
 from aidcard.importers.readers.appearance import Visible
 from aidcard.importers.readers.labels import mermaid_label
+from aidcard.importers.records import ImportNotes, Kind
 
 _STATE = r"(\[\*\]|\w+(?:[-.]\w+)*)(?::::[\w-]+)?"
 _ARROW = re.compile(rf"{_STATE}\s*-->\s*{_STATE}\s*(?::(.*))?")
@@ -37,7 +38,10 @@ def read_states(text: str, first: ImportLocation, graph: Graph, remarks: ImportN
             continue
         if looks := _LOOKS.fullmatch(line):
             remarks.gather(
-                first, "not used, because the theme sets the style", looks[1] or looks[2]
+                first,
+                "not used, because the theme sets the style",
+                looks[1] or looks[2],
+                Kind.LEFT_OUT,
             )
         elif note := _NOTE.fullmatch(line):
             said = [note[2]] if note[2] else []
@@ -49,7 +53,11 @@ def read_states(text: str, first: ImportLocation, graph: Graph, remarks: ImportN
             for name in (end for end in (source, target) if end != "[*]"):
                 box(name)
             if source == target == "[*]":
-                remarks.say(first.on(number), "an arrow from the start to the end was not used")
+                remarks.say(
+                    first.on(number),
+                    "an arrow from the start to the end was not used",
+                    Kind.LEFT_OUT,
+                )
             elif source == "[*]":
                 starts.setdefault(group, []).append((target, label))
             elif target == "[*]":

@@ -2,25 +2,20 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 from itertools import groupby
 
+from aidcard.importers.aligned import typed_cells
 from aidcard.importers.limits import ImportBudget, ImportLimit
 from aidcard.importers.markers import PHASE, is_bullet, split_marker
-from aidcard.importers.parts import (
-    Cell,
-    Heading,
-    ImportLocation,
-    ImportNotes,
-    Item,
-    Paragraph,
-    Part,
-    Sheet,
-)
+from aidcard.importers.parts import Cell, Heading, ImportLocation, Item, Paragraph, Part, Sheet
 from aidcard.importers.readers import delimited
 from aidcard.importers.readers.appearance import Visible
 from aidcard.importers.readers.labels import convert_tags, visible_source
+from aidcard.importers.records import ImportNotes
 from aidcard.importers.tables.keys import numbers_in, starts_with_die
 from aidcard.importers.text import is_ruling, unstressed
+from aidcard.importers.wrapping import Spelling, runs_on
 
 Lines = list[tuple[int, str]]
 _LONGEST_HEADING = 60
@@ -51,16 +46,16 @@ def is_delimited(text: str) -> bool:
 def read(text: str, at: ImportLocation, remarks: ImportNotes) -> list[Part]:
     lines = list(enumerate(text.split("\n"), at.line or 1))
     parts: list[Part] = []
-    budget = ImportBudget()
+    budget, spelling = ImportBudget(), Spelling(line for _, line in lines)
     for empty, run in groupby(lines, lambda line: not line[1].strip()):
         if not empty:
-            for part in _block(list(run), at, Visible(remarks)):
+            for part in _block(list(run), at, Visible(remarks), spelling):
                 budget.part(part)
                 parts.append(part)
     return with_headings(parts)
 
 
-def _block(lines: Lines, at: ImportLocation, visible: Visible) -> list[Part]:
+def _block(lines: Lines, at: ImportLocation, visible: Visible, spelling: Spelling) -> list[Part]:
     """Read a group of lines that has no empty line in it."""
     ways: list[Callable[[str], list[str]]] = [
         lambda line: line.split("\t"),
@@ -86,8 +81,33 @@ def _block(lines: Lines, at: ImportLocation, visible: Visible) -> list[Part]:
             if not is_ruling(line)
         ]
         sheet = Sheet(at.on(lines[first][0]), rows, spreadsheet=True)
-        return [*_prose(lines[:first], at, visible), sheet, *_prose(lines[end:], at, visible)]
-    return _prose(lines, at, visible)
+        return [
+            *_prose(lines[:first], at, visible, spelling),
+            sheet,
+            *_prose(lines[end:], at, visible, spelling),
+        ]
+    typed, first_at = [line for _, line in lines], at.on(lines[0][0])
+    aligned = (
+        None if any(marked) else aligned_table(typed, first_at, partial(_cell, visible=visible))
+    )
+    return [aligned] if aligned else _prose(lines, at, visible, spelling)
+
+
+def aligned_table(
+    lines: list[str], at: ImportLocation, cell: Callable[[str, ImportLocation, int], Cell]
+) -> Sheet | None:
+    """Return lines as a table, if spaces put them in columns. Some cells may be empty."""
+    gaps = sum(bool(re.search(r"[^\s.!?]  +\S", line)) for line in lines)
+    if len(lines) < 3 or gaps < 0.7 * len(lines) or any(map(_marked, lines)):
+        return None
+    ImportLimit.TABLE_CELLS.check(sum(len(line.split()) for line in lines) // 10, at)
+    numbered = [(n, line) for n, line in enumerate(lines, at.line) if not is_ruling(line)]
+    rows = typed_cells([line for _, line in numbered])
+    cells = [
+        [cell(text, at.on(number), column) for column, text in enumerate(row)]
+        for (number, _), row in zip(numbered, rows, strict=False)
+    ]
+    return Sheet(at, cells) if cells else None
 
 
 def _cell(source: str, at: ImportLocation, column: int, visible: Visible) -> Cell:
@@ -104,7 +124,7 @@ def _keyed(line: str) -> list[str]:
     return words if starts_with_die(words[0]) and len(line) < 40 else [line]
 
 
-def _prose(lines: Lines, at: ImportLocation, visible: Visible) -> list[Part]:
+def _prose(lines: Lines, at: ImportLocation, visible: Visible, spelling: Spelling) -> list[Part]:
     parts: list[Heading | Paragraph | Item] = []
     # The lines of each part.
     typed_in: list[list[str]] = []
@@ -128,7 +148,7 @@ def _prose(lines: Lines, at: ImportLocation, visible: Visible) -> list[Part]:
         before, hang = line.strip(), indent
     ImportLimit.PARAGRAPHS.check(len(parts), at)
     for part, words in zip(parts, typed_in, strict=True):
-        part.text = convert_tags(visible_source(" ".join(words), visible, part.at))
+        part.text = convert_tags(visible_source(spelling.joined(words), visible, part.at))
     return list(parts)
 
 
@@ -143,7 +163,9 @@ def _wraps(last: Part, before: str, line: str, deeper: int) -> bool:
         # A short line was not wrapped, so a capital below it starts something new.
         return deeper > 0 or len(before) > _SHORT or not (line[0].isupper() and _is_title(line))
     unfinished = len(before) > _LONGEST_HEADING and before[-1] not in ".!?:"
-    return isinstance(last, Paragraph) and (unfinished or (line[:1].islower() and not deeper))
+    return isinstance(last, Paragraph) and (
+        unfinished or ((runs_on(before, line) or line[:1].islower()) and not deeper)
+    )
 
 
 def with_headings(parts: list[Part]) -> list[Part]:

@@ -10,17 +10,9 @@ import docx
 from docx.oxml.parser import parse_xml
 
 from aidcard.importers.limits import ImportBudget, ImportLimit
-from aidcard.importers.markers import split_marker
-from aidcard.importers.parts import (
-    Cell,
-    Heading,
-    ImportLocation,
-    ImportNotes,
-    Item,
-    Paragraph,
-    Part,
-    Sheet,
-)
+from aidcard.importers.markers import is_bullet, split_marker
+from aidcard.importers.parts import Cell, Heading, ImportLocation, Item, Paragraph, Part, Sheet
+from aidcard.importers.readers import images
 from aidcard.importers.readers.appearance import Appearance, Visible
 from aidcard.importers.readers.equations import equation
 from aidcard.importers.readers.plain import with_headings
@@ -37,10 +29,15 @@ from aidcard.importers.readers.word_styles import (
     settings_in,
     value,
 )
-from aidcard.importers.text import linked, literal, marked_up, unstressed
+from aidcard.importers.records import ImportNotes, Kind
+from aidcard.importers.text import BREAK, linked, literal, marked_up, unstressed, without_start
+from aidcard.importers.wrapping import unwrapped
 from aidcard.model.markup import Run
 
 _RELATION = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
+_EMBEDDED = _RELATION.removesuffix("id") + "embed"
+# Word's unit for drawings, in a point.
+_EMUS = 12_700
 _ALTERNATIVES = "{http://schemas.openxmlformats.org/markup-compatibility/2006}"
 _SIGNS = {"tab": "\t", "ptab": "\t", "br": " ", "cr": " ", "noBreakHyphen": "-"}
 _ANCHORS = ("footnoteReference", "endnoteReference", "drawing", "pict", "object")
@@ -80,14 +77,16 @@ class _Reader:
         self.visible = Visible(remarks)
         for root in (self.body, *self.notes.values()):
             if accept_changes(root):
-                remarks.say(at, "accepted the tracked changes, and left out what they delete")
+                remarks.say(
+                    at, "accepted the tracked changes, and left out what they delete", Kind.LEFT_OUT
+                )
         # A text box is stored twice, the second time for old versions of Word.
         for choice in list(self.body.iter(_ALTERNATIVES + "Choice")):
             if next(choice.iter("{*}t"), None) is not None:
                 choice.getparent()[:] = [choice]
         for kind in ("header", "footer", "comments"):
             if kind in parts and re.search(rb"<w:t[ >]", parts[kind].blob):
-                remarks.gather(at, "not used", kind)
+                remarks.gather(at, "not used", kind, Kind.LEFT_OUT)
 
     def blocks(self, parent: Any) -> Iterator[Part]:
         for child in parent:
@@ -118,33 +117,38 @@ class _Reader:
     def paragraph(self, element: Any) -> Iterator[Part]:
         settings, marker, indent = self.numbered(element)
         names, removed = settings["names"], self.visible.removed
-        runs = list(self.runs(element, Run(""), {}))
-        typed = "".join(run.text for run in runs)
+        runs = unwrapped(self.runs(element, Run(""), {}))
+        typed = "".join(run.text for run in runs if not run.image)
         if re.match(r"toc \w", names) and typed.strip():
             self.remarks.gather(
-                self.at.on(0), "not used", "the contents, because a book makes its own"
+                self.at.on(0),
+                "not used",
+                "the contents, because a book makes its own",
+                Kind.LEFT_OUT,
             )
             return
         marks = tuple(bookmark.get(W + "name") for bookmark in element.iter(W + "bookmarkStart"))
         heading, outline = re.search(r"heading (\d)", names), settings.get("outlineLvl", "")
         if heading or names.startswith("title") or outline not in ("", "9"):
             level = int(heading[1]) if heading else int(outline or -1) + 1
-            text = unstressed(marked_up(runs))
+            text = unstressed(marked_up(runs)).replace("<br>", " ")
             if text or self.visible.removed == removed:
                 yield Heading(self.at, f"{literal(marker)} {text}".strip(), level, marks)
             return
         if not marker:
             indent += len(typed[: len(typed) - len(typed.lstrip())].expandtabs(4))
             marker, rest = split_marker(typed.lstrip())
-            runs = _less(runs, len(typed) - len(rest))
+            runs = without_start(runs, len(typed) - len(rest))
         text = marked_up(runs)
         if marker and not split_marker(f"{marker} X")[0]:
             # The automatic text may be "Step 1:" or just "1".
             numbers = re.findall(r"\d+(?:\.\d+)*|\b[A-Z]+\b|\b[a-z]\b", marker)
             marker = f"{numbers[-1]}." if numbers else "-"
         if marker:
-            yield Item(self.at, text, marker, indent)
-        elif names.startswith("caption") or (runs and all(r.bold for r in runs if r.text.strip())):
+            yield Item(self.at, text, marker, indent, marks)
+        elif names.startswith("caption") or (
+            typed.strip() and all(r.bold for r in runs if r.text.strip())
+        ):
             yield Paragraph(self.at, marked_up(replace(run, bold=True) for run in runs))
         else:
             yield Paragraph(self.at, text, indent)
@@ -165,6 +169,12 @@ class _Reader:
                 yield from self.runs(child, stressed, run_settings)
             elif tag == "t":
                 yield replace(style, text=self.shown(child.text or "", settings))
+            elif (
+                tag in ("br", "cr")
+                and not child.get(W + "type")
+                and not _appearance(settings).hidden
+            ):
+                yield BREAK
             elif tag in _SIGNS:
                 yield replace(style, text=self.shown(_SIGNS[tag], settings | _font("")))
             elif tag == "sym":
@@ -179,7 +189,9 @@ class _Reader:
                 child.get(W + "instr") or child.text or ""
             ):
                 self.remarks.say(
-                    self.at, "a field that draws a fraction or a sign is now `?`; retype it"
+                    self.at,
+                    "a field that draws a fraction or a sign is now `?`; retype it",
+                    Kind.CHECK,
                 )
                 yield replace(style, text=self.shown("?", settings | _font("")))
             elif tag == "hyperlink":
@@ -193,13 +205,31 @@ class _Reader:
                 yield Run(f" ({words.strip()})")
             elif tag == "object":
                 words = "an embedded object, such as an old equation, was left out; retype it"
-                self.remarks.say(self.at, words)
+                self.remarks.say(self.at, words, Kind.CHECK)
                 yield Run(" ")
             elif tag in ("drawing", "pict"):
                 if next(child.iter(W + "txbxContent"), None) is None:
-                    self.remarks.gather(self.at.on(0), "not used", "pictures")
+                    yield from self.pictures(child)
             elif tag not in ("pPr", "rPr", "rt"):
                 yield from self.runs(child, style, settings)
+
+    def pictures(self, drawing: Any) -> Iterator[Run]:
+        found = list(drawing.iter("{*}blip", "{*}imagedata"))
+        if not found:
+            self.remarks.gather(
+                self.at, "drawn shapes were not used, in lines", str(self.at.line), Kind.LOST
+            )
+        for picture in found:
+            relation = self.relations.get(picture.get(_EMBEDDED) or picture.get(_RELATION))
+            data = b"" if not relation or relation.is_external else relation.target_part.blob
+            # A picture in a group has a size of its own.
+            holder = picture.getparent().getparent() if found[1:] else drawing
+            sizes = (e.get("cx") for e in holder.iter("{*}extent", "{*}ext") if e.get("cx"))
+            styled = re.search(r"width:([^;]*)", picture.getparent().get("style", ""))
+            width = images.points(styled[1]) if styled else int(next(sizes, 0)) / _EMUS
+            words = next((e.get("descr", "") for e in drawing.iter("{*}docPr")), "")
+            name = f"line {self.at.line}"
+            yield images.held(data, name, words[:300], (width, 0), self.at, self.remarks)
 
     def plain_text(self, element: Any) -> str:
         return "".join(run.text for run in self.runs(element, Run(""), {}))
@@ -238,7 +268,9 @@ class _Reader:
         for row in find_outermost(table, "tr"):
             self.at = self.at.on(self.at.line + 1)
             if is_on(settings_in(row, "trPr").get("hidden")):
-                self.remarks.gather(self.at.on(0), "left out hidden text", f"line {self.at.line}")
+                self.remarks.gather(
+                    self.at.on(0), "left out hidden text", f"line {self.at.line}", Kind.LEFT_OUT
+                )
                 continue
             spread.next_row()
             column = int(value(row, "trPr/gridBefore") or 0)
@@ -255,7 +287,10 @@ class _Reader:
                 text = self.cell(cell)
                 emptied = not text and self.visible.removed > removed
                 under = (above.under or above) if above and goes_on and not text else None
-                spread.add(Cell(text, self.at, under=under, emptied=emptied), across)
+                shading = cell.find(f"{W}tcPr/{W}shd")
+                fill = "" if shading is None else shading.get(W + "fill", "").lower()
+                colour = f"#{fill}" if re.fullmatch("[0-9a-f]{6}", fill) else ""
+                spread.add(Cell(text, self.at, under=under, emptied=emptied, colour=colour), across)
                 column += across
         return Sheet(spread.at, spread.rows())
 
@@ -270,8 +305,10 @@ class _Reader:
             ):
                 continue
             # A column of rolls is often numbered automatically.
-            runs += [Run(f" {marker if paragraph_runs else marker.rstrip('.)')} "), *paragraph_runs]
-        return marked_up(runs)
+            marker = "-" if marker and is_bullet(marker) else marker
+            runs += [BREAK, Run(f"{marker if paragraph_runs else marker.rstrip('.)')} ")]
+            runs += paragraph_runs
+        return marked_up(unwrapped(runs))
 
 
 def _appearance(settings: Settings) -> Appearance:
@@ -285,12 +322,3 @@ def _appearance(settings: Settings) -> Appearance:
 
 def _font(name: str) -> Settings:
     return {"ascii": name, "hAnsi": name}
-
-
-def _less(runs: list[Run], count: int) -> list[Run]:
-    """Return the runs without their first `count` characters."""
-    rest = []
-    for run in runs:
-        rest.append(replace(run, text=run.text[count:]))
-        count = max(count - len(run.text), 0)
-    return rest

@@ -9,6 +9,7 @@ from typing import Any
 
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.reader.excel import ExcelReader
+from openpyxl.styles.colors import COLOR_INDEX
 from openpyxl.styles.numbers import BUILTIN_FORMATS, BUILTIN_FORMATS_MAX_SIZE
 from openpyxl.styles.stylesheet import apply_stylesheet
 from openpyxl.utils import column_index_from_string, range_boundaries
@@ -16,10 +17,11 @@ from openpyxl.utils.datetime import to_excel
 from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
 
 from aidcard.importers.limits import ImportBudget, ImportLimit
-from aidcard.importers.parts import Cell, ImportLocation, ImportNotes, Part, Row, Sheet
+from aidcard.importers.parts import Cell, ImportLocation, Part, Row, Sheet
 from aidcard.importers.readers.appearance import Appearance, Visible
 from aidcard.importers.readers.xlsx_formats import CannotShow, general, shown_number, shown_text
-from aidcard.importers.text import literal
+from aidcard.importers.records import ImportNotes, Kind
+from aidcard.importers.text import lines_kept, literal
 from aidcard.model.numbering import letters
 
 # Excel shows these dates differently on each computer, so we use a format that cannot be misread.
@@ -27,6 +29,7 @@ _FORMATS = BUILTIN_FORMATS | dict.fromkeys((14, *range(27, 37), *range(50, 59)),
 _FORMATS |= {22: "yyyy-mm-dd h:mm", 44: BUILTIN_FORMATS[43].replace("* ", '"$"* ')}
 _LAST_COLUMN = 16_384
 _MERGED = re.compile(rb"<(?:\w+:)?mergeCell\s[^<>]*?ref=[\"']([A-Z]+\d+:[A-Z]+\d+)")
+_THEME_COLOUR = re.compile(rb'(?:srgbClr val|lastClr)="([0-9A-Fa-f]{6})"')
 _UNNAMED = re.compile(r"(?:sheet|tabelle|feuil(?:le)?|hoja|foglio|blad) ?\d*", re.I)
 # The key is the row and the column, both counted from 1.
 Cells = dict[tuple[int, int], Cell]
@@ -47,14 +50,14 @@ def read(data: bytes, at: ImportLocation, remarks: ImportNotes) -> Iterator[Part
     for member, sheet in sheets.items():
         place = ImportLocation(f"{at.file}[{sheet.name}]" if len(sheets) > 1 else at.file)
         if sheet.state not in (None, "visible"):
-            remarks.gather(at, "left out hidden sheets", sheet.name)
+            remarks.gather(at, "left out hidden sheets", sheet.name, Kind.LEFT_OUT)
             continue
         xml = book.archive.read(member)
         if not (rows := _SheetReader(book, xml, place, remarks).rows()):
-            remarks.gather(at, "empty sheets were not used", sheet.name)
+            remarks.gather(at, "empty sheets were not used", sheet.name, Kind.LEFT_OUT)
             continue
         if re.search(rb"<(?:legacyD|d)rawing\b", xml):
-            remarks.say(place, "comments, pictures and charts were not used")
+            remarks.say(place, "comments, pictures and charts were not used", Kind.LEFT_OUT)
         name = "" if _UNNAMED.fullmatch(sheet.name) else literal(sheet.name)
         yield Sheet(place, rows, spreadsheet=True, name=name)
 
@@ -73,6 +76,7 @@ class _Parser(WorkSheetParser):  # type: ignore[misc]
 class _SheetReader:
     def __init__(self, book: Any, xml: bytes, at: ImportLocation, remarks: ImportNotes) -> None:
         self.wb, self.at, self.remarks, self.visible = book.wb, at, remarks, Visible(remarks)
+        self.theme = _theme_colours(book)
         self.merged = [found.decode() for found in _MERGED.findall(xml)]
         parser = _Parser(io.BytesIO(xml), book.shared_strings, True, self.wb.epoch, rich_text=True)
         # The key is the row and the column, both counted from 1.
@@ -96,7 +100,7 @@ class _SheetReader:
             if any(style.numFmt or (style.font and style.font.strike) for style in styles):
                 words = "conditional formatting may strike out or reformat these cells, "
                 words += "and was not applied; compare them with the sheet"
-                remarks.gather(at, words, str(conditional.sqref))
+                remarks.gather(at, words, str(conditional.sqref), Kind.CHECK)
 
     def rows(self) -> list[Row]:
         """Return the rows. Several empty rows in a run become one."""
@@ -105,14 +109,16 @@ class _SheetReader:
         budget = ImportBudget()
         for (r, c), value in sorted(self.values.items()):
             if r in self.hidden_rows:
-                self.remarks.gather(self.at, "left out hidden rows", str(r))
+                self.remarks.gather(self.at, "left out hidden rows", str(r), Kind.LEFT_OUT)
             elif c in self.hidden_columns:
-                self.remarks.gather(self.at, "left out hidden columns", letters(c))
+                self.remarks.gather(self.at, "left out hidden columns", letters(c), Kind.LEFT_OUT)
             else:
                 removed = self.visible.removed
                 budget.text(words := self.shown(value, r, c), self.at.on(r))
-                if (text := literal(words)) or self.visible.removed > removed:
-                    cells[r, c] = Cell(text, self.at.on(r), c - 1, emptied=not text)
+                if (text := lines_kept(words)) or self.visible.removed > removed:
+                    cells[r, c] = Cell(
+                        text, self.at.on(r), c - 1, emptied=not text, colour=self.colour(value)
+                    )
         if not any(cell.text for cell in cells.values()):
             return []
         numbers, width = sorted({r for r, _ in cells}), max(c for _, c in cells)
@@ -146,6 +152,17 @@ class _SheetReader:
                 areas.append((c, r, right, bottom))
         return areas
 
+    def colour(self, cell: dict[str, Any]) -> str:
+        fill = self.wb._fills[self.wb._cell_styles[cell["style_id"] or 0].fillId]
+        if getattr(fill, "patternType", None) != "solid":
+            return ""
+        colour = fill.fgColor
+        known = {"indexed": COLOR_INDEX, "theme": self.theme}.get(colour.type, ())
+        digits = colour.rgb if colour.type == "rgb" else "".join(known[colour.value :][:1])
+        goal, share = 255 * (colour.tint > 0), abs(colour.tint)
+        parts = (round(part + (goal - part) * share) for part in bytes.fromhex(digits[-6:]))
+        return f"#{bytes(parts).hex()}" if digits else ""
+
     def shown(self, cell: dict[str, Any], r: int, c: int) -> str:
         wb, at, name, value = self.wb, self.at.on(r), f"{letters(c)}{r}", cell["value"]
         style = wb._cell_styles[cell["style_id"] or 0]
@@ -155,10 +172,7 @@ class _SheetReader:
         appearance = _look(font, font.name)
         if cell["data_type"] == "f":
             words = "these formulas have no saved result, and are kept as text"
-            self.remarks.gather(self.at, words, name)
-        if getattr(wb._fills[style.fillId], "patternType", None) and r > 2 and c > 1:
-            words = "the cells' colours were not used; where one carries a rule, add `marks`"
-            self.remarks.say(self.at, words)
+            self.remarks.gather(self.at, words, name, Kind.CHECK)
         if isinstance(value, CellRichText):
             runs = (
                 (run.text, _look(run.font, run.font.rFont))
@@ -183,6 +197,14 @@ class _SheetReader:
         if value and not text.strip():
             return self.visible.text(str(value), Appearance(hidden=True), at, name)
         return self.visible.text(text, appearance, at, name)
+
+
+def _theme_colours(book: Any) -> list[str]:
+    names = [name for name in book.archive.namelist() if name.startswith("xl/theme/theme")]
+    xml = book.archive.read(names[0]).partition(b"clrScheme")[2] if names else b""
+    found = [digits.decode() for digits in _THEME_COLOUR.findall(xml)[:12]]
+    # Cells count the light colour of each of the first two pairs before the dark one.
+    return [found[n ^ 1 if n < 4 else n] for n in range(len(found) // 2 * 2)]
 
 
 def _look(font: Any, name: str | None) -> Appearance:

@@ -6,8 +6,9 @@ from collections import Counter
 from aidcard.editing.writer import BarGrid, OneLine
 from aidcard.importers.draft import GameDraft, Keys
 from aidcard.importers.limits import ImportLimit
-from aidcard.importers.parts import Cell, ImportNotes, Sheet
-from aidcard.importers.tables import cells, damage, folding, rolls
+from aidcard.importers.parts import CannotImport, Cell, Sheet
+from aidcard.importers.records import ImportNotes, Kind
+from aidcard.importers.tables import below, cells, colours, damage, folding, rolls
 from aidcard.importers.tables.cutting import cut, is_table
 from aidcard.importers.tables.keys import die_in, is_key, is_odds, keys_in, odds_in
 from aidcard.importers.tables.piece import Piece, check_size
@@ -17,7 +18,8 @@ from aidcard.model.dice import Roll
 from aidcard.model.ranges import Numbers
 
 __all__ = ["Tables", "is_table"]
-_ROLLED = re.compile(r"(.+) \(([\dd%+-]+)(?:, 0-\d+)?\)", re.I)
+_ROLLED = re.compile(r"(.+) \(([\dd%+-]+)(?:, 0[-–]\d+)?\)", re.I)
+_DICE = ("none", "d6", "2d6", "3d6", "d8", "d10", "d12", "d20", "d66", "d100")
 
 
 class Tables:
@@ -44,9 +46,12 @@ class Tables:
         if sheet.title and pieces[0].title:
             pieces[0].text.insert(0, pieces[0].title)
         pieces[0].title = sheet.title or pieces[0].title
+        pieces[0].text += sheet.intro
+        pieces[-1].notes += sheet.notes
         kept: list[Piece] = []
         for piece in pieces:
             folding.join_ends(piece, remarks)
+            folding.open_ends(piece, remarks)
             last = kept[-1] if kept else self._all[-1][0] if follows and self._all else None
             if not (last and folding.joined(last, piece, remarks)):
                 kept.append(piece)
@@ -65,12 +70,16 @@ class Tables:
             names.append(self.draft.add("tables", stem, keys))
         return names
 
-    def takes_footnote(self, text: str) -> bool:
-        """Add a paragraph to the last table as a footnote, if it explains a sign there."""
+    def takes(self, text: str, *, close: bool) -> bool:
+        """Add a paragraph to the last table if it explains a sign there.
+
+        One that is `close` below the table may also be a modifier or a part of its legend.
+        """
         piece = self._all[-1][0]
         if self._signs[:2] != (id(piece), len(piece.rows)):
             self._signs = id(piece), len(piece.rows), cells.signs_in(piece)
         taken = bool(cells.footnotes(self._signs[2], [text])[0])
+        taken = taken or (close and below.belongs(text, piece))
         piece.notes += [text] if taken else []
         return taken
 
@@ -89,42 +98,55 @@ class Tables:
         )
         others = [die for die, _ in settled.most_common() if die]
         for (piece, keys, _), found in zip(self._all, places, strict=True):
-            die = self._die(piece, found, others) if found else None
-            if not found and (told or rolls.looks_rolled(piece, words_of(keys["title"]))):
-                self._name_unchecked(piece, words_of(keys["title"]))
+            found, die = self._roll(piece, words_of(keys["title"]), found, others)
             if die and die.zero:
                 self._read_from_zero(piece, die, others)
             _fill(keys, piece, found if die else None, die, self.draft.remarks)
 
-    def _name_unchecked(self, piece: Piece, title: str) -> None:
-        if self.draft.roll:
-            words = f"`--roll` was not applied to “{title}”, which has no keys for a roll"
-        else:
-            words = f"“{title}” looks like a table that is rolled on, but has no die, so its rolls "
-            words += "are not checked; give `--roll`, or add `roll` to it"
-        self.draft.remarks.say(piece.at, words)
+    def _roll(
+        self, piece: Piece, title: str, found: Found | None, others: list[Die]
+    ) -> tuple[Found | None, Die | None]:
+        """Return where a table has its roll, and its die, as guessed or as the user corrects it."""
+        die, said = self._die(piece, found, others) if found else (None, "")
+        if not found and self.draft.roll:
+            said = f"`--roll` was not applied to “{title}”, which has no keys for a roll"
+        elif not found and rolls.looks_rolled(piece, title):
+            said = f"“{title}” looks like a table that is rolled on, but has no die, so its rolls "
+            said += "are not checked; give `--roll`, or add `roll` to it"
+        guess = die.name if die else "none"
+        chosen = self.draft.remarks.choose(
+            Kind.DIE, piece.at, title, guess, _DICE, said, others=True
+        )
+        if chosen in (guess, "none"):
+            return found, die if chosen == guess else None
+        if not (name := die_in(chosen)):
+            raise CannotImport(piece.at, f"`{chosen}` is not a roll", "write one like 2d6, or none")
+        found = found or rolls.locate(piece, title, told=name, wary=False)
+        if not found:
+            hint = "choose its header first, so that keys such as 1-2 are in its first column"
+            raise CannotImport(piece.at, f"“{title}” has no keys for a roll", hint)
+        return found, rolls.as_read(name, found)
 
-    def _die(self, piece: Piece, found: Found, others: list[Die]) -> Die | None:
-        say, axis = self.draft.remarks.say, found.axes[0]
-        if self.draft.roll and found.named not in ("", self.draft.roll):
-            say(piece.at, f"the table names {found.named}, but `--roll` says {self.draft.roll}")
-        if name := self.draft.roll or found.named:
-            return rolls.as_read(name, found)
+    def _die(self, piece: Piece, found: Found, others: list[Die]) -> tuple[Die | None, str]:
+        """Return the die, and what to say about it."""
+        axis, told = found.axes[0], self.draft.roll
+        if name := told or found.named:
+            differs = told and found.named not in ("", told)
+            said = f"the table names {found.named}, but `--roll` says {told}" if differs else ""
+            return rolls.as_read(name, found), said
         tiles = Counter(filter(None, map(rolls.tiled, found.axes)))
         die = rolls.fitting(axis, others) if found.sure and not found.axes[1:] else None
         die = die or next((common for common, _ in tiles.most_common()), None) or rolls.exact(axis)
         if die:
-            say(piece.at, f"guessed {die} from the keys; use `--roll` for another die")
-        else:
-            say(piece.at, "the keys fit no usual die, so rolls are not checked; give `--roll`")
-        return die
+            return die, f"guessed {die} from the keys; use `--roll` for another die"
+        return None, "the keys fit no usual die, so rolls are not checked; give `--roll`"
 
     def _read_from_zero(self, piece: Piece, die: Die, others: list[Die]) -> None:
         if Die(die.name) in others:
             words = (
                 f"this {die.name} is read from 0, and another from 1; a game can use only one way"
             )
-            self.draft.remarks.say(piece.at, words)
+            self.draft.remarks.say(piece.at, words, Kind.CHECK)
         else:
             for throw in Roll.parse(die.name).throws:
                 self.draft.sections["dice"][f"d{throw.sides}"] = f"0-{throw.sides - 1}"
@@ -136,8 +158,14 @@ def _fill(
     later = {name: keys.pop(name) for name in list(keys) if name not in ("title", "rule", "text")}
     if text := [*filter(None, [keys.get("text")]), *piece.text]:
         keys["text"] = "\n\n".join(text)
+    modifiers: list[str] = []
     if found and die:
         keys["roll"] = die.name
+        keys["title"], modifiers = below.from_heading(keys["title"], piece, remarks)
+        # Above one of several columns, a modifier is only that column's.
+        for n, cell in enumerate(piece.header[: 2 if len(piece.header) == 2 else 1]):
+            heading, more = below.from_heading(cell.text, piece, remarks)
+            piece.header[n], modifiers = cell.holding(heading), modifiers + more
         # The title bar already prints the roll.
         if (named := _ROLLED.fullmatch(keys["title"])) and die_in(named[2]):
             keys["title"] = named[1]
@@ -146,9 +174,8 @@ def _fill(
         keys |= {"roll-in": found.place} if found.place != "rows" else {}
         keys |= {"result-in": "columns"} if found.across else {}
     if not piece.headed:
-        heads = [die.name if die else "", "Result" if len(piece.header) == 2 else ""]
+        heads = [die.name if die else "", "Result" if die and len(piece.header) == 2 else ""]
         piece.header[:2] = [Cell(name, piece.at) for name in heads]
-        remarks.say(piece.at, "found no header, and added one")
     spans = cells.spans(piece)
     cells.even_out(piece, found, remarks)
     columns = OneLine({"title": piece.over} if piece.over else {})
@@ -157,20 +184,40 @@ def _fill(
     if "keys" not in columns:
         cells.tell_apart(piece, remarks)
     columns |= {"split": tuple(piece.split)} if piece.split else {}
+    columns |= {"turned": "true"} if piece.turned else {}
     keys |= {"columns": columns} if columns else {}
     parts = len(piece.split) or 1
     keys["grid"] = BarGrid(
         [[cell.text for cell in row] for row in (piece.header, *piece.rows)], parts
     )
     keys |= {"spans": spans} if spans else {}
+    names = [cell.text for cell in piece.header]
+    keys["groups"] = [
+        OneLine(title=title, column=OneLine({"from": names[first], "to": names[last]}))
+        for title, first, last in piece.groups
+    ]
     _report_ragged(piece, (len(piece.header) - 1) * parts, remarks)
     later["footnotes"], later["notes"] = cells.footnotes(
         cells.signs_in(piece), piece.notes + later.get("notes", [])
     )
+    legend, later["notes"] = below.legend(later["notes"], piece)
+    keys |= colours.coloured(piece, legend, remarks)
+    signed, later["notes"] = (
+        below.from_notes(later["notes"], piece, remarks) if die else ({}, later["notes"])
+    )
+    if modifiers := [*modifiers, *signed.pop("modifiers", ()), *later.pop("modifiers", ())]:
+        keys["modifiers"] = modifiers
+    if "shifts" in signed and len(piece.header) > 2:
+        keys |= signed
+    else:
+        later["notes"] += signed.get("shifts", [])
     keys |= later
     keys |= {"unsure": " ".join(dict.fromkeys(piece.doubts[:5]))} if piece.doubts else {}
     axis = found.axes[0] if found else []
-    if die and "modifiers" not in keys and rolls.is_open(axis) and rolls.unreached(axis, die):
+    if die and found and not found.axes[1:] and rolls.is_selection(axis, die):
+        keys["allow"] = {"roll-gap": "Only these rolls have an effect."}
+        remarks.say(piece.at, f"most rolls of {die.name} have no row; assumed that this is meant")
+    elif die and "modifiers" not in keys and rolls.is_open(axis) and rolls.unreached(axis, die):
         keys["allow"] = {"unreachable-row": "Modifiers reach it. List them, and remove this."}
         remarks.say(piece.at, f"the keys go beyond {die.name}; assumed that modifiers reach them")
 
@@ -184,11 +231,15 @@ def _results_first(piece: Piece, found: Found, remarks: ImportNotes) -> None:
     rolled = {cell for axis in found.axes for cell in axis}
     axes = [n for n, column in enumerate(columns) if rolled.intersection(column)]
     figures = any(is_key(cell) for column in columns[1:] for cell in column if cell not in rolled)
-    if len(axes) == 1 and figures:
+    repeats = len({cell.words for cell in columns[0]}) < len(columns[0])
+    if len(axes) == 1 and (figures or repeats):
         first, found.place = axes[0], "rows"
     else:
         first = next((n for n in range(len(columns)) if n not in axes), 0)
     if first and all(len(row) > first for row in piece.rows):
+        piece.groups = [
+            (t, a + (a < first), b + (b < first)) for t, a, b in piece.groups if a != first != b
+        ]
         remarks.say(piece.at, f"moved the column `{piece.header[first].words}` to the front")
         for row in (piece.header, *piece.rows):
             row.insert(0, row.pop(first))
@@ -217,4 +268,4 @@ def _report_ragged(piece: Piece, wanted: int, remarks: ImportNotes) -> None:
     for key, *rest in piece.rows:
         if len(rest) != wanted:
             words = f"ragged row: `{key.words}` has {len(rest)} cells after its key, and the "
-            remarks.say(key.at, f"{words}columns need {wanted}; it is kept as it is")
+            remarks.say(key.at, f"{words}columns need {wanted}; it is kept as it is", Kind.CHECK)

@@ -5,7 +5,8 @@ from collections import Counter
 
 from aidcard.editing.writer import OneLine
 from aidcard.importers.draft import Keys
-from aidcard.importers.parts import Cell, ImportNotes
+from aidcard.importers.parts import Cell
+from aidcard.importers.records import ImportNotes, Kind
 from aidcard.importers.tables.keys import is_key, is_odds
 from aidcard.importers.tables.piece import Piece
 from aidcard.importers.tables.rolls import Found
@@ -31,7 +32,9 @@ def even_out(piece: Piece, found: Found | None, remarks: ImportNotes) -> None:
             if not cell.exact and (cell in rolled or _FIGURE.fullmatch(plain)):
                 if plain != text:
                     words = "wrote these dashes in keys and figures as plain hyphens"
-                    remarks.gather(cell.at, words, next(c for c in text if c not in plain))
+                    remarks.gather(
+                        cell.at, words, next(c for c in text if c not in plain), Kind.DONE
+                    )
                 # Except in the keys of a roll, `2 -1` may be two numbers.
                 dash = r"(?<=\d) ?- ?(?=\d)" if cell in rolled else r"(?<=\d) - (?=\d)"
                 text = re.sub(dash, "-", plain) if is_key(cell) else plain

@@ -5,8 +5,10 @@ from collections import Counter
 from itertools import pairwise, zip_longest
 
 from aidcard.importers.limits import ImportLimit
-from aidcard.importers.parts import Cell, ImportNotes, Row, Sheet
+from aidcard.importers.parts import Cell, Row, Sheet
+from aidcard.importers.records import ImportNotes
 from aidcard.importers.tables.damage import may_be_key
+from aidcard.importers.tables.folding import unwrapped
 from aidcard.importers.tables.headers import is_scale, take_header
 from aidcard.importers.tables.keys import is_key, starts_with_die
 from aidcard.importers.tables.piece import Piece, check_size, filled, reach
@@ -20,7 +22,7 @@ def _is_line(row: Row) -> bool:
 
 def cut(sheet: Sheet, remarks: ImportNotes) -> list[Piece]:
     ImportLimit.COLUMNS.check(max(map(reach, sheet.rows)), sheet.at)
-    bands = _bands(sheet.rows)
+    bands = _bands(unwrapped(sheet.rows, remarks))
     stacks = [stack for band in bands for stack in _stacks(band)]
     ImportLimit.BLOCKS.check(len(stacks), sheet.at)
     pieces = [_piece(rows, sheet, remarks) for stack in stacks for rows in _bands(stack)]
@@ -138,17 +140,19 @@ def _piece(rows: list[Row], sheet: Sheet, remarks: ImportNotes) -> Piece:
         end -= 1
     grid = _without_empty_columns(rows[top:end])
     check_size(grid, grid[0][0].at)
-    piece = Piece(grid[0][0].at, grid, spreadsheet=sheet.spreadsheet)
+    piece = Piece(grid[0][0].at, grid, spreadsheet=sheet.spreadsheet, turned=sheet.turned)
     piece.notes = [filled(row)[0].text for row in rows[end:]]
     lines = [filled(row)[0] for row in rows[:top]]
     set_in = lines and lines[-1].column > grid[0][0].column
-    if set_in and (len(lines) > 1 or all(map(is_scale, filled(grid[0][1:])))):
+    is_scaled = all(map(is_scale, filled(grid[0][1:])))
+    if (set_in and (len(lines) > 1 or is_scaled)) or (lines and sheet.title and is_scaled):
         piece.over = unstressed(lines.pop().text)
-    take_header(piece, remarks)
+    take_header(piece, remarks, sheet.unheaded)
     if len(lines) > 1 and piece.split and not piece.over:
         piece.over = unstressed(lines.pop().text)
     if lines:
-        piece.title, piece.text = unstressed(lines[0].text), [line.text for line in lines[1:]]
+        piece.title = unstressed(lines[0].text).replace("<br>", " ")
+        piece.text[:0] = [line.text for line in lines[1:]]
         remarks.say(lines[0].at, "used this line as the table's title")
     if piece.notes:
         remarks.say(filled(rows[end])[0].at, "read this as a note, not as a row of the table")
@@ -159,7 +163,7 @@ def _piece(rows: list[Row], sheet: Sheet, remarks: ImportNotes) -> Piece:
 def _is_note(row: Row, above: Row, keyed: bool) -> bool:
     """Return whether a row is a note, rather than a last row that has only its key."""
     cell = filled(row)[0]
-    signed = re.match(r"[*†‡(#]|notes?\b|source\b", cell.words, re.I)
+    signed = re.match(r"[*†‡(#]|\S{1,4} = |notes?\b|source\b", cell.words, re.I)
     worded = len(cell.words.split()) > 3 or cell.at.line > filled(above)[0].at.line + 1
     return not cell.exact and bool(signed or worded or (keyed and " " in cell.words))
 
@@ -174,6 +178,9 @@ def _trim(piece: Piece) -> None:
     usual = Counter(map(reach, piece.rows)).most_common(1)[0][0]
     if piece.split:
         width = 1 + (len(piece.header) - 1) * len(piece.split)
+    elif piece.at.page:
+        # A page has no ragged rows, only empty cells.
+        width = len(piece.header)
     else:
         width = max(reach(piece.header), min(usual, len(piece.header)), 2)
         piece.header = [*piece.header, Cell("", piece.at)][:width]

@@ -4,7 +4,8 @@ import re
 from datetime import date, timedelta
 from itertools import pairwise
 
-from aidcard.importers.parts import Cell, ImportNotes, Row
+from aidcard.importers.parts import Cell, Row
+from aidcard.importers.records import ImportNotes, Kind
 from aidcard.importers.tables.keys import is_key, is_odds, is_void, names_roll, numbers_in
 from aidcard.model.numbering import letters
 from aidcard.model.ranges import plain_dashes
@@ -152,17 +153,19 @@ def recover(rows: list[Row], remarks: ImportNotes) -> list[str]:
                 words = (
                     "kept these as dates and times; retype any that a spreadsheet made by mistake"
                 )
-                remarks.gather(header[0].at, words, f"{cell.words} in {name_of(cell)}")
+                remarks.gather(header[0].at, words, f"{cell.words} in {name_of(cell)}", Kind.CHECK)
             elif (cell in dates and _date(cell)) or _time(cell):
                 a, b = _time(cell) or _date(cell)[0]
                 kind, sign = ("time", ":") if _time(cell) else ("date", "-")
                 guess = f"{a}{sign}{b}" + (f", {b}-{a} or {a}/{b}" if kind == "date" else "")
                 words = f"cell {name_of(cell)} holds the {kind} `{cell.words}`, which a "
                 words += f"spreadsheet may have made from {guess}"
-                remarks.say(cell.at, f"{words}; it is kept: retype it if it is wrong")
+                remarks.say(cell.at, f"{words}; it is kept: retype it if it is wrong", Kind.CHECK)
                 doubts.append(f"A spreadsheet may have made {cell.text} from {guess}.")
             elif not cell.exact and _ERROR.fullmatch(cell.words):
                 words = f"cell {name_of(cell)} holds a spreadsheet's error, `{cell.words}`"
-                remarks.say(cell.at, f"{words}; text that starts with +, - or = can cause it")
+                remarks.say(
+                    cell.at, f"{words}; text that starts with +, - or = can cause it", Kind.CHECK
+                )
                 doubts.append(f"A spreadsheet left {cell.text} in place of a cell.")
     return doubts

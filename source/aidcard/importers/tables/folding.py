@@ -4,12 +4,16 @@ import re
 from dataclasses import replace
 from itertools import pairwise
 
-from aidcard.importers.parts import ImportNotes, Row
+from aidcard.importers.parts import Row
+from aidcard.importers.records import ImportNotes
 from aidcard.importers.tables.keys import are_keys, goes_on, names_roll, numbers_in, starts_with_die
 from aidcard.importers.tables.piece import Piece, filled
+from aidcard.importers.wrapping import Spelling, runs_on
 
 _FROM = re.compile(r"\b(?:from|min(?:imum)?|low(?:er|est)?|start|von|de|desde|da)\b\.?", re.I)
 _TO = re.compile(r"\b(?:to|max(?:imum)?|high(?:er|est)?|upper|end|bis|à|hasta|a)\b\.?", re.I)
+_LOWEST = re.compile(r"(?:[<≤]|<=) ?\d{1,3} ?[-–] ?(\d{1,3})")
+_HIGHEST = re.compile(r"(\d{1,3}) ?[-–] ?[>≥]?\d{1,3} ?\+")
 _CONTINUED = re.compile(r"\bcont(?:inued|'d|d|\.)|\bpart \d", re.I)
 # The number of last rows that we look at, to decide whether the next table continues this one.
 _TAIL = 50
@@ -17,6 +21,36 @@ _TAIL = 50
 
 def _names(row: Row) -> list[str]:
     return [cell.words.casefold() for cell in row]
+
+
+def unwrapped(rows: list[Row], remarks: ImportNotes) -> list[Row]:
+    """Join a row to the one above if it has no key, and only continues that row's sentences."""
+    found: list[Row] = []
+    spelling = Spelling(())
+    for row in rows:
+        above = found[-1] if found[1:] and found[-1] and found[-1][0].text else []
+        pairs = [(n, a, b) for n, (a, b) in enumerate(zip(above, row, strict=False)) if b.text]
+        is_keyless = pairs and not (row[0].text or row[0].under) and len(pairs) == len(filled(row))
+        if is_keyless and all(" " in a.words and runs_on(a.words, b.words) for _, a, b in pairs):
+            found[-1] = list(above)
+            for n, a, b in pairs:
+                found[-1][n] = a.holding(spelling.joined([a.text, b.text]))
+            words = "joined rows that only continue the cells above, in lines"
+            remarks.gather(row[0].at, words, str(row[0].at.line))
+        else:
+            found.append(row)
+    return found
+
+
+def open_ends(piece: Piece, remarks: ImportNotes) -> None:
+    """Write a first key such as `<1-3` as `3 or less`, and a last such as `5-6+` as `5 or more`."""
+    for row, pattern, words in (
+        (piece.rows[0], _LOWEST, "less"),
+        (piece.rows[-1], _HIGHEST, "more"),
+    ):
+        if (match := pattern.fullmatch(row[0].words)) and names_roll(piece.header[0].words):
+            remarks.say(row[0].at, f"read `{match[0]}` as `{match[1]} or {words}`")
+            row[0] = row[0].holding(f"{match[1]} or {words}")
 
 
 def unfolded(piece: Piece, remarks: ImportNotes) -> list[Piece]:
@@ -84,14 +118,20 @@ def _dice(piece: Piece) -> list[int]:
 
 def join_ends(piece: Piece, remarks: ImportNotes) -> None:
     """Join a "From" column and a "To" column into one column of ranges."""
-    if len(piece.header) < 3 or piece.split or any(len(row) < 2 for row in piece.rows):
+    names = [cell.words for cell in piece.header]
+    named = (n for n, (a, b) in enumerate(pairwise(names)) if _FROM.search(a) and _TO.search(b))
+    n = next(named, 0)
+    if len(names) < 3 or piece.split or piece.groups or any(len(row) < n + 2 for row in piece.rows):
         return
-    low, high = piece.header[:2]
-    pairs = [(row[0].words, row[1].words) for row in piece.rows]
+    low, high = piece.header[n : n + 2]
+    pairs = [(row[n].words, row[n + 1].words) for row in piece.rows]
     if not all(re.fullmatch(r"[-−+]?\d{0,9}", end) for pair in pairs for end in pair):
         return
+    ends = [(int(a), int(b) or 100) for a, b in pairs if a.isdigit() and b.isdigit()]
+    # Further right, "Min" and "Max" are usually the numbers of each row, which overlap.
+    if n and not (len(ends) > 1 and all(b < c + 1 < b + 10 for (_, b), (c, _) in pairwise(ends))):
+        return
     if not (_FROM.search(low.words) and _TO.search(high.words)):
-        ends = [(int(a), int(b) or 100) for a, b in pairs if a.isdigit() and b.isdigit()]
         chained = all(b + 1 == c for (_, b), (c, _) in pairwise(ends))
         ranged = len(ends) == len(pairs) > 1 and any(a < b for a, b in ends)
         if high.words not in ("", low.words) or not (chained and ranged):
@@ -100,10 +140,11 @@ def join_ends(piece: Piece, remarks: ImportNotes) -> None:
         key = a if a == b else f"{a}-{b}" if a and b else f"{b} or less" if b else a
         if a and not b and row is piece.rows[-1] and all(pair[1] for pair in pairs[:-1]):
             key += "+"
-        row[:2] = [row[0].holding(key.replace("-", " to ", 1) if "--" in key[1:] else key)]
+        row[n : n + 2] = [row[n].holding(key.replace("-", " to ", 1) if "--" in key[1:] else key)]
     corner = re.sub(r"\(\s*\)", "", _FROM.sub("", low.text)).strip(" _-:")
-    piece.header[:2] = [low.holding(corner or ("Roll" if piece.headed else ""))]
-    remarks.say(piece.at, "joined the first two columns into ranges")
+    piece.header[n : n + 2] = [low.holding(corner or ("Roll" if piece.headed else ""))]
+    remarks.say(piece.at, f"joined {'two' if n else 'the first two'} columns into ranges")
+    remarks.used_up += (low.words, high.words)
 
 
 def joined(first: Piece, second: Piece, remarks: ImportNotes) -> bool:
@@ -120,6 +161,7 @@ def joined(first: Piece, second: Piece, remarks: ImportNotes) -> bool:
             return False
     elif not (second.stacked or second.title):
         return False
+    remarks.used_up.append(second.title)
     first.rows += second.rows
     first.notes += second.text + second.notes
     first.doubts += second.doubts

@@ -4,16 +4,32 @@ import re
 from collections import Counter
 from itertools import pairwise
 
-from aidcard.importers.parts import Cell, ImportNotes, Row
+from aidcard.importers.parts import Cell, Row
+from aidcard.importers.records import ImportNotes, Kind
 from aidcard.importers.tables.damage import may_be_key
-from aidcard.importers.tables.keys import is_odds, looks_like_key, names_roll, starts_with_die
+from aidcard.importers.tables.keys import (
+    is_key,
+    is_odds,
+    keys_in,
+    looks_like_key,
+    names_roll,
+    starts_with_die,
+)
 from aidcard.importers.tables.piece import Piece, filled, reach
 from aidcard.importers.text import unstressed
 
 
-def take_header(piece: Piece, remarks: ImportNotes) -> None:
+def take_header(piece: Piece, remarks: ImportNotes, unheaded: bool) -> None:
+    """`unheaded` is true if the source has an empty header above these rows."""
+    guess = "none" if len(piece.rows) < 2 or _has_no_header(piece.rows, unheaded) else "row-1"
+    subject = " | ".join(cell.words for cell in piece.rows[0])
+    choices = ["none", *(f"row-{n}" for n in range(1, min(len(piece.rows), 4)))]
+    said = "found no header, and added one" if guess == "none" else ""
+    chosen = remarks.choose(Kind.HEADER, piece.at, subject, guess, choices, said)
+    for _ in range(int(chosen[-1]) - 1 if chosen != "none" else 0):
+        piece.text.append(" ".join(cell.text for cell in filled(piece.rows.pop(0))))
     first, *rest = piece.rows
-    if not rest or _has_no_header(piece.rows):
+    if chosen == "none":
         width = Counter(map(len, piece.rows)).most_common(1)[0][0]
         piece.header, piece.headed = [Cell("", piece.at)] * width, False
         return
@@ -23,14 +39,29 @@ def take_header(piece: Piece, remarks: ImportNotes) -> None:
         piece.titles = {n: unstressed(first[n].text) for n in dice}
         first, *rest = rest
     piece.header, piece.rows = first, rest
-    for _ in range(2):
+    for _ in range(2 * (chosen == guess)):
         if len(piece.rows) > 1 and not piece.split and _is_second(piece.header, piece.rows):
             _join_headers(piece, piece.header, piece.rows.pop(0), remarks)
-    piece.header = [cell.holding(unstressed((cell.under or cell).text)) for cell in piece.header]
+    piece.header = [
+        cell.holding(unstressed((cell.under or cell).text).replace("<br>", " "))
+        for cell in piece.header
+    ]
 
 
-def _has_no_header(rows: list[Row]) -> bool:
-    return may_be_key(rows[0][0]) and may_be_key(rows[1][0])
+def _has_no_header(rows: list[Row], unheaded: bool) -> bool:
+    first, second = rows[:2]
+    if may_be_key(first[0]) and may_be_key(second[0]):
+        # Ranges that follow each other across the top are headings, with the results at the end.
+        across = keys_in(first[:-1])
+        follow = all(a.high + 1 == b.low for a, b in pairwise(across)) and len(across) > 2
+        return not (follow and len(across) == len(first) - 1 and not may_be_key(first[-1]))
+    stressed = all(unstressed(cell.text) != cell.text for cell in filled(first))
+    if not first[0].text or stressed or any(names_roll(cell.words) for cell in first):
+        return False
+    figures = [n for n in range(len(first)) if all(row[n:] and is_key(row[n]) for row in rows[1:])]
+    if any(not is_key(first[n]) for n in figures):
+        return False
+    return unheaded or (len(first) == 2 and figures == [1] and len(rows) > 2)
 
 
 def _is_second(top: Row, rows: list[Row]) -> bool:
@@ -77,11 +108,29 @@ def _join_headers(piece: Piece, top: Row, under: Row, remarks: ImportNotes) -> N
         if len(names) != len(starts) * size:
             words = f"The second header has {len(names)} cells, and the {len(starts)} columns "
             words += f"above it need {len(starts) * size}."
-            remarks.say(under[0].at, f"t{words[1:-1]}; the table is marked `unsure`")
+            remarks.say(under[0].at, f"t{words[1:-1]}; the table is marked `unsure`", Kind.CHECK)
             piece.doubts.append(words)
+    elif groups := _groups(top, under):
+        cells = (b if b.text else a for a, b in zip(top[1:], under[1:], strict=True))
+        piece.header, piece.groups = [corner, *cells], groups
     else:
         piece.header = _named_in_full(corner, top, under)
         remarks.say(under[0].at, "joined two rows of headings into one")
+
+
+def _groups(top: Row, under: Row) -> list[tuple[str, int, int]]:
+    """Return the merged cells of the upper row, if each other column has just one heading."""
+    if len(top) != len(under):
+        return []
+    ends = {cell.under: n for n, cell in enumerate(top) if cell.under}
+    groups = [
+        (unstressed(c.text), n, ends[c]) for n, c in enumerate(top) if c in ends and n and c.text
+    ]
+    grouped = {n for _, first, last in groups for n in range(first, last + 1)}
+    pairs = list(enumerate(zip(top, under, strict=True)))[1:]
+    names = [b.words or a.words for _, (a, b) in pairs]
+    single = all(b.text if n in grouped else not (a.text and b.text) for n, (a, b) in pairs)
+    return groups if single and all(names) and len(set(names)) == len(names) else []
 
 
 def is_scale(cell: Cell) -> bool:

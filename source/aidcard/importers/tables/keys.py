@@ -15,7 +15,9 @@ _DIE = re.compile(
 )
 _FROM_ZERO = re.compile(r"d(\d{1,4})(?:[+-]\d{1,4})?(?:[,:] | ?\()0-(\d{1,4})\b", re.I)
 _ROLL = re.compile(
-    r"\b(?:rolls?|rolled|die|dice|m?dr|throw|wurf|würfel\w*|dés?|jet|dados?|tirada|tiro|dadi)\b",
+    r"\b(?:rolls?|rolled|die|dice|m?dr|throw|wurf|würfel\w*|dés?|jet|dados?|tirada|tiro|dadi"
+    r"|lancio|rolagem|rzut|kość|kostka|hod|worp|dobbelsteen|tärning|heitto|бросок|кубик)\b"
+    r"|ダイス|出目|骰",
     re.I,
 )
 _NEAR_KEY = re.compile(r"[^\w+]{0,3}\d[\W\d]{0,20}")

@@ -14,9 +14,12 @@ class Piece:
     rows: list[Row]
     title: str = ""
     spreadsheet: bool = False
+    turned: bool = False
     header: Row = field(default_factory=list)
     # False if the original has no header. `header` then has only empty cells.
     headed: bool = True
+    # Headings above some of the columns: each title, with its first and its last column.
+    groups: list[tuple[str, int, int]] = field(default_factory=list)
     over: str = ""
     split: list[str] = field(default_factory=list)
     text: list[str] = field(default_factory=list)

@@ -163,6 +163,14 @@ def unreached(axis: Row, die: Die) -> bool:
     return any(key.high < faces[0] or key.low > faces[-1] for key in keys)
 
 
+def is_selection(axis: Row, die: Die) -> bool:
+    """Return whether the keys name only special rolls: the lowest, the highest and a few more."""
+    covered = _covered(axis)
+    faces = [face for face in die.faces if covered & Numbers(((face, face),))]
+    ends = faces[:1] + faces[-1:] == [die.faces[0], die.faces[-1]]
+    return ends and len(faces) * 3 <= len(die.faces) and not _has_range(axis)
+
+
 def as_read(name: str, found: Found) -> Die:
     zero = Die(name, zero=True)
     return zero if found.zero or (zero in _USUAL and exact(found.axes[0]) == zero) else Die(name)
@@ -224,7 +232,10 @@ def _located(piece: Piece, title: str, roll: str, wary: bool, zero: bool) -> Fou
     if found := _in_cells(piece, keyed, named, Die(roll or named, zero)):
         return found
     if are_keys(first):
-        if told or titled or not piece.headed:
+        # No die has a plus sign, so such keys are a margin or a difference.
+        if not (told or titled) and any(cell.words.startswith("+") for cell in first):
+            return None
+        if told or titled or (not piece.headed and (_has_range(first) or not piece.at.page)):
             return Found("rows", [first], titled, sure=told or bool(titled) or not wary)
         die = tiled(first)
         telling = die and (_has_range(first) or die.faces[0] > 1) and not _COUNTED.search(corner)
@@ -253,6 +264,14 @@ def _in_cells(piece: Piece, keyed: list[int], named: str, given: Die) -> Found |
     `keyed` has the indexes of the columns to try. `given` is the die that a heading or `--roll`
     names; otherwise its name is empty.
     """
+    ranged = [n for n in keyed if _has_range(piece.column(n))]
+    # The results may be numbers too, in the last column.
+    if (
+        len(ranged) > 1
+        and keyed == [*ranged, len(piece.header) - 1]
+        and not is_key(piece.header[-1])
+    ):
+        keyed = ranged
     down, sure = [piece.column(n) for n in keyed], bool(given.name)
     if keyed == [0] or (0 in keyed and not all(map(_has_range, down))):
         return None

@@ -54,6 +54,10 @@ class Images:
             message = f"`{path.name}` cannot be used: {error}"
             raise ParseError(message, error.hint, error.code) from error
 
+    def of_bytes(self, data: bytes) -> Image:
+        """Read an image that has no file of its own, and so can name no other."""
+        return self._image(data, b"<svg" in data[:2000], None, 0)
+
     def clean_uri(self, address: str, folder: Path | None = None, depth: int = 0) -> str:
         """Return a clean `data:` URI for an embedded image, or for a file in `folder`."""
         if folder and self.root and not re.match(r"\s*\w\w+:", address):

@@ -1,0 +1,35 @@
+"""Fits imported pictures into a book, whose columns may be narrower than the original's."""
+
+import re
+
+from aidcard.importers.draft import Keys
+from aidcard.importers.text import is_picture, runs_of
+
+# In millimetres: what fits in the text of a column, and what is worth a figure that spans the page.
+_COLUMN, _WIDE = 74, 90
+_WIDTH = re.compile(r"(?<=\)\{width=)[\d.]+(?=mm\})")
+_CAPTION = re.compile(
+    r"(?:\*\*)?(?:fig(?:ure|ura|\.)|abb(?:ildung|\.)) ?\d+[.:]?(?:\*\*)?[.:]? (.+)", re.I
+)
+
+
+def wide(text: str) -> Keys | None:
+    """Return a figure for a paragraph that is one picture, and much wider than a column."""
+    widths = _WIDTH.findall(text)
+    if len(widths) != 1 or float(widths[0]) <= _WIDE or not is_picture(text):
+        return None
+    return {"image": runs_of(text)[0].image, "width": f"{widths[0]}mm"}
+
+
+def caption(text: str) -> str:
+    """Return the words after "Figure 3", since a book numbers its figures itself."""
+    return match[1] if len(text) < 300 and (match := _CAPTION.fullmatch(text)) else ""
+
+
+def fitted(text: str) -> str:
+    return _WIDTH.sub(lambda width: min(width[0], str(_COLUMN), key=float), text)
+
+
+def cover(figures: list[Keys]) -> str:
+    """Take the first figure before any chapter for the cover, unless it has a caption."""
+    return str(figures.pop(0)["image"]) if figures and "caption" not in figures[0] else ""

@@ -1,0 +1,144 @@
+"""Puts the text of a table into rows and cells, whether or not it is ruled."""
+
+from bisect import bisect
+from collections.abc import Iterable, Sequence
+from functools import partial
+from itertools import groupby, pairwise, product
+
+from aidcard.importers.geometry import Rect, around, touching
+from aidcard.importers.markers import split_marker
+from aidcard.importers.readers.pdf.lines import whole
+from aidcard.importers.readers.pdf.page import Figure, Grid, GridCell, Line, Mark, Page, Word
+
+Row = list[Line]
+Place = tuple[int, int]
+
+
+def with_markers_joined(row: Row) -> Row:
+    """Join a bullet or a number to the text after it, so that a list is not taken for a table."""
+    is_close = len(row) > 1 and row[1].box.left - row[0].box.right < 3 * row[0].size
+    if is_close and split_marker(f"{row[0].text} X") == (row[0].text, "X") and len(row[1].text) > 2:
+        return [whole(row[:2]), *row[2:]]
+    return row
+
+
+def row_dividers(rows: list[Row], xs: Sequence[float], rules: Sequence[float]) -> list[float]:
+    """Return the heights between the table's rows. `rows` are lines of text, and may be wrapped."""
+    bands = [list(band) for _, band in groupby(rows, lambda r: bisect(rules, whole(r).box.y))]
+    steps = [whole(b[0]).baseline - whole(a[-1]).baseline for a, b in pairwise(bands)]
+    groups: list[list[Row]] = []
+    first = next((n for n, band in enumerate(bands) if any(row[1:] for row in band)), 0)
+    for n, band in enumerate(bands):
+        is_header = n == first and len(bands) > 1 and len(band) < 5 and len(band) * 2 < len(rows)
+        if is_header:
+            # A heading across several columns is a row of its own.
+            runs = groupby(band, partial(_is_above_columns, xs=xs, below=len(band[-1])))
+            groups += (list(run) for _, run in runs)
+        elif len(bands) < 3 or (
+            len(band) > 3
+            and _keyed(_full(band, xs), xs) > 0.6 * len(band)
+            and len(band) * 3 > len(rows)
+        ):
+            groups += _by_keys(band, xs)
+        else:
+            groups += [[row] for row in band] if _are_rows(band, xs, steps) else [band]
+    found = []
+    for above, below in pairwise(around(line.box for row in g for line in row) for g in groups):
+        middle = (above.bottom + below.top) / 2
+        found.append(next((y for y in rules if above.bottom - 2 <= y <= below.top + 2), middle))
+    return found
+
+
+def _is_above_columns(row: Row, xs: Sequence[float], below: int) -> bool:
+    crosses = any(bisect(xs, n.box.left + 1) != bisect(xs, n.box.right - 1) for n in row)
+    return crosses or (len(row) > 2 and len(row) * 1.8 < below)
+
+
+def _filled(row: Row, xs: Sequence[float]) -> set[int]:
+    return {bisect(xs, line.box.x) for line in row}
+
+
+def _full(rows: list[Row], xs: Sequence[float]) -> list[Row]:
+    return [row for row in rows if len(_filled(row, xs)) > max(0.7 * (len(xs) + 1), 1)]
+
+
+def _keyed(rows: list[Row], xs: Sequence[float]) -> int:
+    return sum(0 in _filled(row, xs) and not row[0].text[:1].islower() for row in rows)
+
+
+def _are_rows(band: list[Row], xs: Sequence[float], steps: list[float]) -> bool:
+    """Return whether the lines between two rules are each a row, as under a stripe of shading."""
+    pitch = (whole(band[-1]).baseline - whole(band[0]).baseline) / max(len(band) - 1, 1)
+    return _keyed(_full(band, xs), xs) == len(band) and pitch > 0.85 * min(steps, default=0)
+
+
+def _by_keys(rows: list[Row], xs: Sequence[float]) -> list[list[Row]]:
+    """Start a row at each line that has a key, or at each wider space if there is one for each."""
+    starts = [n for n, row in enumerate(rows) if _keyed([row], xs)]
+    if len(starts) < len(rows):
+        steps = [whole(b).baseline - whole(a).baseline for a, b in pairwise(rows)]
+        size = whole(rows[0]).size
+        least = 1.2 * max(min(steps, default=0), size)
+        spaced = [0, *(n for n, step in enumerate(steps, 1) if step > least)]
+        groups = [rows[a:b] for a, b in pairwise([*spaced, len(rows)])]
+        if len(groups) > 2 and all(_keyed(group, xs) < 3 for group in groups):
+            return groups
+    # Keys in lower case are keys all the same, if each has a whole row.
+    whole_rows = [n for n, row in enumerate(rows) if _full([row], xs)]
+    starts = whole_rows if len(starts) < 2 else starts
+    return [rows[a:b] for a, b in pairwise(sorted({0, *starts, len(rows)}))]
+
+
+def grid_of(
+    lines: list[Line],
+    box: Rect,
+    xs: Sequence[float],
+    ys: Sequence[float],
+    marks: Iterable[Mark],
+    merged: Iterable[tuple[Place, Place]] = (),
+) -> Grid:
+    """`xs` and `ys` are between the cells. `merged` has neighbours with no rule between them."""
+    joins, placed = list(merged), []
+    for line in lines:
+        row, slack = bisect(ys, line.box.y), min(line.size / 3, line.box.width / 2)
+        first, last = bisect(xs, line.box.left + slack), bisect(xs, line.box.right - slack)
+        joins += [((row, first), (row, last))] if first < last else []
+        placed.append((line, (row, first)))
+    areas = [Rect(a[1], a[0], b[1], b[0]) for a, b in joins]
+    cells, first_of = dict[Place, GridCell](), dict[Place, Place]()
+    for group in touching(areas, 0):
+        left, top, right, bottom = map(int, around(areas[n] for n in group))
+        places = list(product(range(top, bottom + 1), range(left, right + 1)))
+        if not any(place in first_of for place in places):
+            cells[top, left] = GridCell(across=right - left + 1, down=bottom - top + 1)
+            first_of |= dict.fromkeys(places, (top, left))
+    for place in product(range(len(ys) + 1), range(len(xs) + 1)):
+        if place not in first_of:
+            cells[place] = GridCell()
+    for line, place in placed:
+        cells[first_of.get(place, place)].words += line.words
+    across, down = [box.left, *xs, box.right], [box.top, *ys, box.bottom]
+    fills = [mark for mark in marks if mark.kind == "fill" and mark.box.meets(box)]
+    for (row, column), cell in cells.items():
+        area = Rect(across[column], down[row], across[column + cell.across], down[row + cell.down])
+        behind = (m.colour for m in fills[::-1] if m.box.within(area).area > 0.6 * area.area)
+        cell.colour = next(behind, "")
+    return Grid(box, min(line.order for line in lines), cells)
+
+
+def takes_picture(grid: Grid, picture: Figure, page: Page) -> bool:
+    """Put a small picture that is in or beside an unruled table into the nearest cell."""
+    box = picture.box
+    if box.width > 8 * page.em or not grid.box.meets(box, 2 * page.em):
+        return False
+    if not grid.box.top - page.em < box.y < grid.box.bottom + page.em:
+        return False
+
+    def distance(cell: GridCell) -> float:
+        text = around(word.box for word in cell.words)
+        return 3 * abs(text.y - box.y) + max(text.left - box.right, box.left - text.right, 0)
+
+    cell = min((cell for cell in grid.cells.values() if cell.words), key=distance)
+    first = cell.words[0]
+    cell.words.insert(0, Word([picture.run], box, first.baseline, first.style, first.order - 0.5))
+    return True

@@ -1,0 +1,92 @@
+"""Finds what is repeated around the pages: running heads, page numbers and ornaments."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
+
+from aidcard.importers.readers.pdf.lines import phrases, rows_of, whole
+from aidcard.importers.readers.pdf.page import Line, Mark, Page
+
+# The share of a page's height, at its top and at its foot, in which they may be.
+_MARGIN = 0.13
+_NUMBER = re.compile(
+    r"[-–—\[( ]*(?:(?:page|seite|página|pagina|p\.) ?)?(?:\d{1,3}|[ivx]{1,5})"
+    r"(?: ?(?:/|of|von|de|sur|di) ?\d{1,3})?[-–—\]) ]*",
+    re.I,
+)
+
+
+def running_heads(pages: list[Page]) -> list[tuple[Page, Line]]:
+    places: dict[tuple[bool, int], list[tuple[Page, Line]]] = defaultdict(list)
+    for page in pages:
+        for at_foot, line in _outermost(page):
+            distance = round(page.box.bottom - line.baseline if at_foot else line.baseline)
+            near = (d for d in range(distance - 3, distance + 4) if (at_foot, d) in places)
+            places[at_foot, next(near, distance)].append((page, line))
+    found = []
+    for (at_foot, _), lines in places.items():
+        texts = Counter(_pattern(line) for _, line in lines)
+        usual = Counter(word for _, line in lines for word in set(_pattern(line).split()))
+        # The chapter's name changes, but then the book's name or a number stays.
+        steady = len(lines) >= max(3, len(pages) / 3)
+        seen = set()
+        for page, line in lines:
+            pattern, is_small = _pattern(line), line.size <= 1.25 * page.em
+            shared = any(usual[word] > 0.6 * len(lines) for word in pattern.split())
+            repeated = texts[pattern] >= max(2, min(3, len(pages) / 3))
+            is_number = _NUMBER.fullmatch(line.text) and (is_small or repeated)
+            is_head = is_small and (repeated or (steady and shared and line.size <= page.em))
+            # A large one is the title. Numbered headings may differ only in their numbers.
+            is_title_again = repeated and not at_foot and line.text in seen
+            is_footer = at_foot and line.size < 0.8 * page.em and len(pages) < 3
+            is_footer = is_footer and line.baseline > 0.95 * page.box.bottom
+            if is_number or is_head or is_title_again or is_footer:
+                found.append((page, line))
+            seen.add(line.text)
+    return found
+
+
+def _pattern(line: Line) -> str:
+    """Return a line's words in an order that is the same on left and right pages."""
+    return " ".join(sorted(re.findall(r"\w+", re.sub(r"\d[\d.–-]*", " 0 ", line.text))))
+
+
+def _outermost(page: Page) -> Iterator[tuple[bool, Line]]:
+    """Yield the first and the last lines that stand apart, and whether each is at the foot."""
+    rows = rows_of(phrases(word for word in page.words if word.turn == 0))
+    for at_foot, ordered in ((False, rows), (True, rows[::-1])):
+        lines = [whole(row) for row in ordered[:3]]
+        for n, line in enumerate(lines[:2]):
+            edge = page.box.bottom - line.box.top if at_foot else line.box.bottom
+            is_number = _NUMBER.fullmatch(line.text)
+            if edge > _MARGIN * page.box.height * (1.4 if is_number else 1) or _parts(line) > 3:
+                break
+            gaps = (abs(line.box.y - o.box.y) - o.box.height / 2 for o in lines[n + 1 : n + 2])
+            tiny = line.size < 0.8 * page.em
+            if next(gaps, 99) - line.box.height / 2 > (0.3 if tiny else 1) * line.size:
+                yield from ((at_foot, outer) for outer in lines[: n + 1])
+                break
+
+
+def _parts(line: Line) -> int:
+    return 1 + sum(b.box.left - a.box.right > line.size for a, b in pairwise(line.words))
+
+
+def ornaments(pages: list[Page]) -> set[tuple[int, int]]:
+    """Return the page and the source of each picture that is in one place on many pages."""
+
+    def place(mark: Mark) -> tuple[object, ...]:
+        # A scan puts the same banner in a slightly different place on each page.
+        if mark.kind == "image" and mark.box.width > 6 * mark.box.height > 100:
+            return (round(mark.box.width / 40), round(mark.box.top / 60))
+        return (mark.kind, *(round(end / 6) for end in mark.box))
+
+    def is_outer(mark: Mark, page: Page) -> bool:
+        inner = page.box.grown(-_MARGIN * min(page.box.width, page.box.height))
+        return mark.kind in ("image", "shape") and not inner.holds(mark.box)
+
+    outer = [(page, mark) for page in pages for mark in page.marks if is_outer(mark, page)]
+    counts = Counter(key for key, _ in {(place(mark), page.number) for page, mark in outer})
+    least = max(3, len(pages) / 5)
+    return {(page.number, mark.source) for page, mark in outer if counts[place(mark)] >= least}

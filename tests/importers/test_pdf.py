@@ -1,0 +1,148 @@
+"""Importing PDFs that have a text layer."""
+
+import io
+
+import pytest
+from PIL import Image
+from pypdf import PdfReader, PdfWriter
+
+from import_pdfs import Pdf
+
+LEFT = """A barge takes on coal at any wharf, up to the num-
+ber that is printed on its counter, and then waits
+for the next turn. A barge with a full-strength crew
+may leave at once, and one that has less than full-
+strength crew must first roll for the morale of its"""
+RIGHT = """hands, who may refuse to sail in the dark or in
+any fog that has lasted for more than two turns,
+unless the master pays them a coin for each of
+the locks that they will have to open by hand
+before they can tie up again for the night."""
+JOINED = f"{LEFT} {RIGHT}".replace("num-\n", "num").replace("-\n", "-").replace("\n", " ")
+ROLLS = "d6|Weather|Effect\n1-2|Fog|No barge may pass/ a lock.\n3-5|Clear|None\n6|Ice|Stop"
+GRID = ["d6|Weather|Effect", "1-2|Fog|No barge may pass a lock.", "3-5|Clear|None", "6|Ice|Stop"]
+
+
+def book():
+    pdf = Pdf()
+    for number, title in enumerate(("Loading", "Locks", "Tolls", "Winning", "Notes"), 1):
+        pdf.text(60, 40, f"Canal Rules · {title}", size=8).text(300, 760, str(number))
+        if number == 1:
+            pdf.text(60, 90, "Canal", size=28)
+        pdf.text(60, 130, f"{number}.0 {title}", size=15, style="b")
+        pdf.text(60, 150, ("b", f"{number}.1 "), "See ", ("i", "also"), " 2.1 ", ("b", "now"), ".")
+        pdf.lines(60, 170, LEFT).lines(320, 130, RIGHT).page()
+    return pdf.data()
+
+
+def test_a_book_in_columns(run_import):
+    done = run_import({"t.pdf": book()})
+    assert done.game.title.source == "Canal" and done.codes == []
+    assert [line.partition(":")[0][:14] for line in done.outline()[:4]] == [
+        *("1.0 Loading", " 1.1 See also ", "2.0 Locks", " 2.1 See also ")
+    ]
+    first, second = done.game.books[0].rules[0].rules[0].text.source.strip().split("\n\n")
+    assert first == "See *also* 2.1 **now**."
+    assert " ".join(second.split()) == JOINED
+    assert "Canal Rules" not in done.yaml and "left out running heads" in done.said
+    assert "Missing" not in done.said
+
+
+def test_columns_that_are_drawn_line_by_line(run_import):
+    pdf = Pdf()
+    for n, lines in enumerate(zip(LEFT.split("\n"), RIGHT.split("\n"), strict=True)):
+        pdf.text(60, 200 + 12 * n, lines[0]).text(320, 200 + 12 * n, lines[1])
+    (note,) = run_import({"t.pdf": pdf.data()}).game.notes
+    assert " ".join(note.text.source.split()) == JOINED
+
+
+@pytest.mark.parametrize("rotation", [0, 90, 180, 270])
+@pytest.mark.parametrize("ruled", [True, False])
+def test_a_table_with_a_wrapped_cell(run_import, ruled, rotation):
+    writer = PdfWriter(io.BytesIO(Pdf().rows([60, 100, 170, 300], 200, ROLLS, ruled=ruled).data()))
+    writer.pages[0].rotate(rotation)
+    writer.write(data := io.BytesIO())
+    done = run_import({"t.pdf": data.getvalue()})
+    assert (done.grid(), done.roll, done.codes) == (GRID, "d6", [])
+
+
+@pytest.mark.parametrize("repeats", [True, False])
+def test_a_table_continues_on_the_next_page(run_import, repeats):
+    pdf = Pdf().rows([60, 140, 200], 600, "Cargo|Toll\nCoal|2\nSalt|3", ruled=True).page()
+    rest = "Cargo|Toll\n" * repeats + "Wool|1\nIron|4"
+    pdf.rows([60, 140, 200], 200, rest, ruled=True, header=repeats)
+    assert run_import({"t.pdf": pdf.data()}).grid() == [
+        *("Cargo|Toll", "Coal|2", "Salt|3", "Wool|1", "Iron|4")
+    ]
+
+
+def test_panels_side_by_side_stay_apart(run_import):
+    pdf = Pdf()
+    for x, title, rows in ((40, "Fire", "1-3|Miss\n4-6|Hit"), (300, "Rally", "1-4|No\n5-6|Yes")):
+        pdf.box(x, 180, 250, 140).text(x + 8, 198, title, size=14, style="b")
+        pdf.rows([x + 4, x + 60, x + 240], 206, f"d6|Result\n{rows}")
+        pdf.text(x + 8, 290, f"+1 for each {title.lower()} card")
+    done = run_import({"t.pdf": pdf.data()})
+    assert [(table.title.source, done.grid(table)[1:]) for table in done.game.tables] == [
+        ("Fire", ["1-3|Miss", "4-6|Hit"]),
+        ("Rally", ["1-4|No", "5-6|Yes"]),
+    ]
+    assert "modifiers:\n      - +1 for each rally card" in done.yaml
+
+
+def test_turned_headings_and_coloured_cells(run_import):
+    pdf = Pdf().box(120, 266, 30, 16, "#ff8080")
+    for x, right, name in ((60, 120, "Unit"), (120, 150, "Moves"), (150, 180, "Fires")):
+        pdf.box(x, 200, right - x, 50).text(x + 16, 246, name, turned=True, style="b")
+    pdf.rows([60, 120, 150, 180], 250, "Foot|2|1\nHorse|4|0", ruled=True, header=False)
+    done = run_import({"t.pdf": pdf.data()})
+    assert done.grid() == ["Unit|Moves|Fires", "Foot|2|1", "Horse|4|0"]
+    assert done.table.columns.turned
+    assert 'colour: "#ff8080"' in done.yaml and "{row: [Horse], column: [Moves]}" in done.yaml
+
+
+def test_lists_nest_by_their_indents(run_import):
+    pdf = Pdf()
+    items = [(60, "1.", "Draw."), (60, "2.", "Choose one:"), (80, "•", "Sail."), (80, "•", "Load.")]
+    for n, (x, marker, words) in enumerate([*items, (60, "3.", "Pay.")]):
+        pdf.text(x, 200 + 14 * n, marker).text(x + 18, 200 + 14 * n, words)
+    outline = run_import({"t.pdf": pdf.data()}).outline()
+    assert outline == ["1 Draw.", "2 Choose one:", " 2 Sail.", " 2 Load.", "3 Pay."]
+
+
+def test_a_picture_keeps_its_printed_size(run_import, tmp_path):
+    pdf = Pdf().text(60, 200, "Set up as shown.").image(60, 220, 144, 72)
+    assert run_import({"t.pdf": pdf.data()}, "-o", "new/game.yaml").status == 0
+    (file,) = (tmp_path / "new" / "art").iterdir()
+    assert f"![](art/{file.name}){{width=50.8mm}}" in (tmp_path / "new/game.yaml").read_text()
+    with Image.open(file) as picture:
+        assert picture.size == (432, 216) and picture.getpixel((9, 9))[:3] == (255, 0, 0)
+
+
+def test_a_background_and_struck_out_words_are_left_out(run_import):
+    pdf = Pdf().image(0, 0, 612, 792).lines(60, 200, RIGHT)
+    pdf.text(60, 300, "Pay").text(80, 300, "nine").text(100, 300, "two coins.")
+    done = run_import({"t.pdf": pdf.box(80, 297, 17, 0.5, "black").data()})
+    assert "Pay two coins." in done.yaml and "art/" not in done.yaml
+    assert "struck-out text: `nine`" in done.said and "left out backgrounds" in done.said
+
+
+def locked():
+    writer = PdfWriter(clone_from=PdfReader(io.BytesIO(Pdf().text(9, 99, "Hit").data())))
+    writer.encrypt("secret", algorithm="RC4-128")
+    writer.write(data := io.BytesIO())
+    return data.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("make", "words"),
+    [
+        (lambda: Pdf().image(0, 0, 612, 792).data(), "add a text layer with OCR"),
+        (locked, "needs a password"),
+        (lambda: b"%PDF-1.7\nnothing", "damaged"),
+        (lambda: b"<html>Not found</html>", "not a PDF"),
+    ],
+)
+def test_a_pdf_that_cannot_be_read(run_import, make, words):
+    done = run_import({"t.pdf": make()})
+    assert (done.status, done.said.count("\n")) == (1, 1) and words in done.said
