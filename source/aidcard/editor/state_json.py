@@ -32,7 +32,7 @@ def state_json(game: OpenGame, viewed: str) -> JsonObject:
         "canUndo": bool(session.undoable),
         "canRedo": bool(session.redoable),
         "findings": [_finding(finding, folder, fixer) for finding in findings[:_MAX_FINDINGS]],
-        "imported": pending and {"remarks": pending.remarks, "canAdd": bool(pending.previous)},
+        "imported": pending and {"canAdd": bool(pending.previous)},
     }
 
 

@@ -19,7 +19,8 @@ from aidcard.editor.preview.live import PreviewUpdater
 from aidcard.editor.preview.state import PreviewState
 from aidcard.editor.session import Session
 from aidcard.resources import GAMES
-from aidcard.tasks.import_ import import_files
+from aidcard.tasks.import_ import Imported, import_files
+from aidcard.tasks.import_pictures import PICTURE_ENDINGS
 
 # `serve` is the command of that name. An `example` or an `import` can be copied, and then edited.
 Mode = Literal["edit", "serve", "example", "import"]
@@ -31,7 +32,9 @@ class PendingImport:
 
     folder: Path
     sources: list[str]
-    remarks: tuple[str, ...]
+    # The user's choices, by the ids of the guesses.
+    corrections: dict[str, str]
+    result: Imported
     # The game that was open before, to which they can be added.
     previous: "OpenGame | None"
 
@@ -100,15 +103,24 @@ class Workspace:
         folder = Path(tempfile.mkdtemp(dir=self._scratch.name))
         for name, data in files.items():
             (folder / name).write_bytes(data)
-        sources, file = [str(folder / name) for name in files], folder / ".game" / "game.yaml"
-        file.parent.mkdir()
-        remarks = import_files(sources, out=file).remarks
-        remarks = tuple(
-            remark.replace(f"{folder}/", "").replace(f"{folder}\\", "") for remark in remarks
-        )
+        # Pictures are there only for the documents that name them.
+        names = [name for name in files if not name.lower().endswith(PICTURE_ENDINGS)]
+        self._import([str(folder / name) for name in names or files], {})
+
+    def correct_import(self, guess: str, choice: str) -> None:
+        """Import the same files again, with one more correction."""
+        pending = self.game.pending if self.game else None
+        if not pending:
+            raise EditError("there is no import to correct", "import the files again")
+        self._import(pending.sources, pending.corrections | {guess: choice})
+        shutil.rmtree(pending.folder, ignore_errors=True)
+
+    def _import(self, sources: list[str], corrections: dict[str, str]) -> None:
+        file = Path(tempfile.mkdtemp(dir=self._scratch.name), "game.yaml")
+        result = import_files(sources, out=file, corrections=corrections)
         previous = self.game.pending.previous if self.game and self.game.pending else self.game
         previous = previous if previous and previous.mode == "edit" else None
-        pending = PendingImport(file.parent, sources, remarks, previous)
+        pending = PendingImport(file.parent, sources, corrections, result, previous)
         self._show(Session(file, None), "import", pending)
 
     def add_import(self) -> None:
@@ -118,9 +130,15 @@ class Workspace:
             raise EditError("there is no game to add this to", "keep it as a new game")
         session = pending.previous.session
         with session.recording():
-            import_files(pending.sources, into=str(session.file), root=session.root)
+            import_files(
+                pending.sources,
+                into=str(session.file),
+                root=session.root,
+                corrections=pending.corrections,
+            )
         self.close_game()
-        shutil.rmtree(pending.folder.parent, ignore_errors=True)
+        for folder in (pending.folder, Path(pending.sources[0]).parent):
+            shutil.rmtree(folder, ignore_errors=True)
 
     def make(self, session: Session, job: Job) -> Made:
         results: list[Made] = []

@@ -15,6 +15,7 @@ import "./styles/window.css";
 import "./styles/page.css";
 import "./styles/forms.css";
 import "./styles/related.css";
+import "./styles/importing.css";
 
 function App(): JSX.Element {
   const now = state.value;
@@ -61,7 +62,7 @@ addEventListener("drop", (event) => {
   event.preventDefault();
   const files = [...(event.dataTransfer?.files ?? [])];
   if (state.value?.mode === "serve") return;
-  if (files.some(isPicture))
+  if (files.length && files.every(isPicture))
     tell({ message: "a picture cannot go here", hint: "drop it on the page" });
   else importFiles(files);
 });

@@ -1,18 +1,16 @@
-"""Routes that open, create and import games, and that make files to download."""
+"""Routes that open and create games, and that make files to download."""
 
 import secrets
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 
 import msgspec
 from flask import Response, abort, request
 
 from aidcard.editing import EditError
 from aidcard.editor import starting
-from aidcard.editor.actions.base import unique
 from aidcard.editor.finishing import AnyJob
 from aidcard.editor.routes.base import as_json, blueprint, body, open_game, workspace
 from aidcard.editor.routes.viewing import pdf_response
-from aidcard.editor.uploads import safe_name
 from aidcard.editor.workspace import Workspace
 from aidcard.project.games import find_game
 from aidcard.resources import bundled_games
@@ -35,27 +33,27 @@ class _Make(msgspec.Struct):
     job: AnyJob
 
 
-def _editor() -> Workspace:
+def editing_workspace() -> Workspace:
     """Return the workspace, unless it is that of `serve`, which shows only its one game."""
     return abort(403) if workspace().read_only else workspace()
 
 
 @blueprint.get("/start")
 def _start() -> Response:
-    _editor()
+    editing_workspace()
     folder, recent = str(starting.usual_folder()), starting.recent_games()
     return as_json({"folder": folder, "recent": recent, "examples": list(bundled_games())})
 
 
 @blueprint.get("/folder")
 def _folder() -> Response:
-    _editor()
+    editing_workspace()
     return as_json(starting.listing(Path(request.args["path"]).expanduser().absolute()))
 
 
 @blueprint.post("/open")
 def _open() -> Response:
-    editor, (_, file) = _editor(), find_game(body(_Path).path)
+    editor, (_, file) = editing_workspace(), find_game(body(_Path).path)
     if not file.is_file() or file.suffix not in (".yaml", ".yml"):
         raise EditError("there is no game there", "choose a folder that has a game.yaml file")
     editor.open(file.absolute())
@@ -64,7 +62,7 @@ def _open() -> Response:
 
 @blueprint.post("/create")
 def _create() -> Response:
-    editor, new = _editor(), body(_NewGame)
+    editor, new = editing_workspace(), body(_NewGame)
     if not new.title.strip():
         raise EditError("the game needs a title", "type one; you can change it later")
     if not new.start and open_game().mode == "edit":
@@ -76,30 +74,13 @@ def _create() -> Response:
 
 @blueprint.post("/close")
 def _close() -> Response:
-    _editor().close_game()
+    editing_workspace().close_game()
     return as_json({})
 
 
 @blueprint.post("/quit")
 def _quit() -> Response:
-    _editor().quit.set()
-    return as_json({})
-
-
-@blueprint.post("/import")
-def _import() -> Response:
-    editor, files = _editor(), dict[str, bytes]()
-    for file in request.files.getlist("files"):
-        typed = PureWindowsPath(file.filename or "")
-        stem = unique(safe_name(typed.stem, "file"), {Path(name).stem for name in files}, "-")
-        files[f"{stem}.{safe_name(typed.suffix, 'txt')}"] = file.read()
-    editor.preview_import(files or abort(400))
-    return as_json({})
-
-
-@blueprint.post("/add-import")
-def _add_import() -> Response:
-    _editor().add_import()
+    editing_workspace().quit.set()
     return as_json({})
 
 

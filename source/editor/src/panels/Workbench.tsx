@@ -20,6 +20,7 @@ import {
   startTyping,
 } from "../game/selection";
 import { blockOf, childrenAt, textAt } from "../game/tree";
+import { ImportReview } from "../importing/ImportReview";
 import { viewedCard } from "../page/dragging";
 import { Pages, ViewControls } from "../page/Pages";
 import { WebView } from "../page/WebView";
@@ -28,7 +29,7 @@ import { orTell, post } from "../server/requests";
 import { editable, source } from "../server/state";
 import type { GameDocument, GameState } from "../server/types";
 import { textCommands } from "../text/editor";
-import { IconButton, Message } from "./controls";
+import { IconButton } from "./controls";
 import { FindingItem, FindingList, FindingsButton, findingsOpen } from "./Findings";
 import { Inspector } from "./Inspector";
 import { Outline } from "./Outline";
@@ -69,7 +70,10 @@ export function Workbench({ state }: { state: GameState }): JSX.Element {
     ...childrenAt("theme/font").map(({ at }) => at),
   ].map(textAt);
   return (
-    <div id="workbench" class={yamlOpen.value || state.language ? "with-yaml" : ""}>
+    <div
+      id="workbench"
+      class={yamlOpen.value || state.language ? "with-yaml" : state.imported ? "with-source" : ""}
+    >
       <link rel="stylesheet" href={`fonts.css?${encodeURIComponent(fonts.join())}`} />
       <TopBar state={state} />
       <Outline state={state} />
@@ -99,6 +103,8 @@ export function Workbench({ state }: { state: GameState }): JSX.Element {
         <YamlPane />
       ) : state.language ? (
         <Translation state={state} />
+      ) : state.imported ? (
+        <ImportReview />
       ) : (
         <Inspector state={state} />
       )}
@@ -244,7 +250,7 @@ function Overflows({ state }: { state: GameState }): JSX.Element | null {
 function Banner({ state }: { state: GameState }): JSX.Element | null {
   const copy = () => createGame(null, state.title);
   if (state.imported) {
-    const { remarks, canAdd } = state.imported;
+    const { canAdd } = state.imported;
     return (
       <div class="banner">
         <p>
@@ -261,15 +267,6 @@ function Banner({ state }: { state: GameState }): JSX.Element | null {
         <button type="button" onClick={() => orTell(post("close"))}>
           Discard
         </button>
-        {remarks.length > 0 && (
-          <ul>
-            {remarks.map((remark) => (
-              <li key={remark}>
-                <Message text={remark} />
-              </li>
-            ))}
-          </ul>
-        )}
       </div>
     );
   }

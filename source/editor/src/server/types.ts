@@ -88,7 +88,7 @@ export interface GameState {
   findings: Finding[];
   documents: GameDocument[];
   viewed: Status & { digest: string; outdated: boolean; pages: Page[] };
-  imported: { remarks: string[]; canAdd: boolean } | null;
+  imported: { canAdd: boolean } | null;
 }
 
 export type State = GameState | { stamp: string; mode: "start" };
