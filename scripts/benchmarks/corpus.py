@@ -1,30 +1,45 @@
-"""Imports each file of a folder of real documents, and prints what came of it.
+"""Imports real documents and PDFs of our examples, and scores what came of them.
 
-    python scripts/benchmarks/corpus.py FOLDER [--out DIR]
+    python scripts/benchmarks/corpus.py [FOLDER] [--examples] [--out DIR]
 
-Each file is imported alone, files named `…part1` with their other parts too, and each folder
-below `rulebooks` as one book. For each it lists the blocks, the findings of `check`, and the
-words of the source that neither the game nor the remarks have. Compare that with what you know
-of the files.
+Each file of FOLDER is imported alone, files named `…part1` with their other parts too, and each
+folder below `rulebooks` as one book. For each it lists the blocks, the findings of `check`, and
+what the import says is missing. Compare that with what you know of the files. A PDF is also scored
+against the text that Poppler's `pdftotext` reads from it.
+
+`--examples` scores PDFs whose content is known: the examples as we print them, without their tags,
+and as LibreOffice does, if `soffice` is installed. The examples have no errors or warnings, so any
+in the result is false.
+
+| Score | The share of the key's |
+|---|---|
+| words kept | words that the result has, as text or in a picture |
+| in order | words that are in the longest sequence that both have |
+| pairs kept | pairs of neighbouring words that are neighbours in the result |
+| table cells | filled cells that have the same text, row key and column key |
+| rule numbers | rules that have the same number and the same first word |
 """
 
 import argparse
-import html
 import re
 import sys
 import tempfile
-from collections import Counter
+import time
 from pathlib import Path
+
+from corpus_keys import by_poppler, examples
+from corpus_scores import Content, content_of, scores, words_in
 
 from aidcard.importers.parts import CannotImport
 from aidcard.importers.readers import FORMATS
-from aidcard.loader import load_file
+from aidcard.importers.records import Kind
 from aidcard.model.game import Game
 from aidcard.model.sequence import Step
 from aidcard.model.walk import walk
+from aidcard.project.games import load_and_check
 from aidcard.tasks.import_ import import_files
 
-CHARTS = (".mmd", ".gv", ".dot", ".docx", ".xlsx")
+_SHOWN = 8
 
 
 def jobs(top: Path) -> list[list[Path]]:
@@ -59,44 +74,46 @@ def described(game: Game) -> list[str]:
     return lines + [f"{len(game.notes)} notes"] * bool(game.notes)
 
 
-def lost_words(paths: list[Path], result: str) -> list[str]:
-    def words(text: str) -> set[str]:
-        return set(re.findall(r"[^\W\d_]{3,}", text.casefold()))
-
-    files = [file for path in paths for file in (path, *path.rglob("*")) if file.is_file()]
-    source = " ".join(file.read_text("utf-8") for file in files if file.suffix not in CHARTS)
-    return sorted(
-        words(html.unescape(re.sub(r"<[^>\n]*>|\]\([^)]*\)", " ", source))) - words(result)
-    )
+def tried(name: str, paths: list[Path], key: Content | None, folder: Path) -> bool:
+    """Import and describe one document, and return whether it could be imported."""
+    out, start = folder / re.sub(r"\W+", "-", name) / "game.yaml", time.process_time()
+    try:
+        done = import_files([str(path) for path in paths], out=out, force=True)
+    except CannotImport as refusal:
+        print(f"{name}\n  {refusal}")
+        return False
+    seconds, index = time.process_time() - start, load_and_check(out, None).index
+    print(f"{name}\n  {'; '.join(described(index.game))} ({seconds:.1f} s)")
+    findings = [finding for finding in done.findings if finding.severity != "note"]
+    if key:
+        result = content_of(index)
+        labels = (r.subject for r in done.records if r.chosen == "picture")
+        result.pictured = words_in(" ".join(labels))
+        scored = scores(key, result).items()
+        shares = [f"{what} {right / of:.1%} of {of}" for what, (right, of) in scored if of]
+        print(f"  {'; '.join([*shares, f'{len(findings)} errors and warnings'])}")
+    for finding in findings[:_SHOWN]:
+        print(f"  {finding.severity}[{finding.code}] {finding.message}")
+    for record in [record for record in done.records if record.kind is Kind.LOST][:_SHOWN]:
+        print(f"  lost: {record.at}: {record.words(_SHOWN)}")
+    return True
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--out", type=Path, help="keep the games in this folder")
+    parser.add_argument("folder", type=Path, nargs="?")
+    parser.add_argument("--examples", action="store_true", help="score PDFs of the examples")
+    parser.add_argument("--out", type=Path, help="keep the games and the PDFs in this folder")
     options = parser.parse_args()
-    refused = 0
     with tempfile.TemporaryDirectory() as scratch:
-        for paths in jobs(options.folder):
+        folder, results = (options.out or Path(scratch)).resolve(), []
+        for paths in jobs(options.folder) if options.folder else ():
             name = " + ".join(str(path.relative_to(options.folder)) for path in paths)
-            out = (options.out or Path(scratch)) / (re.sub(r"\W+", "-", name) + ".yaml")
-            try:
-                done = import_files([str(path) for path in paths], out=out, force=True)
-            except CannotImport as refusal:
-                refused += 1
-                print(f"{name}\n  {refusal}")
-                continue
-            game = load_file(out.stem, out).game
-            assert game
-            print(f"{name}\n  {'; '.join(described(game))}")
-            shown: Counter[str] = Counter()
-            for finding in done.findings:
-                shown[finding.code] += 1
-                if shown[finding.code] <= 12:
-                    print(f"  {finding.severity}[{finding.code}] {finding.message}")
-            if lost := lost_words(paths, done.text + " ".join(done.remarks)):
-                print(f"  lost: {', '.join(lost)}")
-    return int(refused > 0)
+            key = by_poppler(paths[0]) if paths[0].suffix == ".pdf" else None
+            results.append(tried(name, paths, key, folder))
+        for name, pdf, key in examples(folder) if options.examples else ():
+            results.append(tried(name, [pdf], key, folder))
+    return int(not all(results))
 
 
 if __name__ == "__main__":

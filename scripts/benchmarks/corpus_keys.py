@@ -1,0 +1,133 @@
+"""Makes PDFs whose content is known, for `corpus.py`: our own, and LibreOffice's."""
+
+import re
+import shutil
+import subprocess
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import docx
+from corpus_scores import Content, content_of, prose_of, rows_of, rules_in, shown_by, words_in
+from docx.oxml import OxmlElement
+from docx.oxml.ns import qn
+from docx.shared import Cm, Pt
+from pypdf import PdfWriter
+
+from aidcard.analysis.index import GameIndex
+from aidcard.model.base import Ref
+from aidcard.model.table import Table
+from aidcard.model.walk import walk
+from aidcard.project.games import load_and_check
+from aidcard.resources import bundled_games
+
+# The widest table that fits across an upright page, in columns.
+_WIDEST = 13
+
+
+def examples(folder: Path) -> Iterator[tuple[str, Path, Content]]:
+    """Yield a name, a PDF and its content for each book and card of the examples with tables."""
+    for name, file in bundled_games().items():
+        index = load_and_check(file, None).index
+        game, built = index.game, folder / "built" / name
+        if not any(table.grid for table in game.tables):
+            continue
+        if not built.exists():
+            command = [sys.executable, "-m", "aidcard", "build", name, "-o", str(built.parent)]
+            subprocess.run(command, check=True, capture_output=True)
+        for book in (book for book in game.books if book.rules):
+            shown = [b for rule, _ in rules_in(book.rules) for b in shown_by(rule, index)]
+            key = replace(content_of(index, whole=False), tables=content_of(index, shown).tables)
+            yield f"{name}/{book.id}", _untagged(built / f"{book.id}.pdf"), key
+        cards = [built / f"{card.id}.pdf" for card in game.cards]
+        for card, pdf in zip(game.cards, cards, strict=True):
+            named = {ref.name for ref in walk(card, Ref)}
+            tables = [table for table in game.tables if table.id in named]
+            if tables and pdf.exists():
+                key = replace(by_poppler(pdf), tables=content_of(index, tables).tables)
+                yield f"{name}/{card.id}", _untagged(pdf), key
+        for columns in (1, 2) if any(book.rules for book in game.books) else (1,):
+            if shutil.which("soffice"):
+                path = folder / f"{name}-{columns}.docx"
+                key = _write_document(index, path, columns)
+                yield f"LibreOffice, {name}, {columns} col.", _converted(path), key
+
+
+def by_poppler(pdf: Path) -> Content:
+    """Return a PDF's words as Poppler reads them, without its running heads.
+
+    Poppler reads across side-by-side panels and down the columns of tables, so the order in which
+    the file draws its words is given too.
+    """
+    return Content(_words(pdf), drawn=_words(pdf, "-raw"))
+
+
+def _words(pdf: Path, *options: str) -> list[str]:
+    run = subprocess.run(["pdftotext", *options, str(pdf), "-"], check=True, capture_output=True)
+    pages = [page.strip().split("\n") for page in run.stdout.decode().split("\f") if page.strip()]
+    outer = Counter(line for page in pages for line in {*page[:4], *page[-4:]})
+    heads = {line for line, count in outer.items() if count > max(len(pages) / 2, 1)}
+    text = "\n".join(line for page in pages for line in page if line not in heads)
+    return words_in(re.sub(r"(?<=\w)[-‐]\n(?=[a-z])", "", text))
+
+
+def _untagged(pdf: Path) -> Path:
+    writer = PdfWriter(clone_from=pdf)
+    for name in ("/StructTreeRoot", "/MarkInfo", "/Outlines"):
+        writer.root_object.pop(name, None)
+    writer.write(path := pdf.with_suffix(".untagged.pdf"))
+    return path
+
+
+def _write_document(index: GameIndex, path: Path, columns: int) -> Content:
+    """Write a game's rules and tables as a Word file, with a running head and page numbers."""
+    document, game, tables = docx.Document(), index.game, list[object]()
+    section = document.sections[0]
+    section.left_margin = section.right_margin = Cm(1.8)
+    section._sectPr.find(qn("w:cols")).set(qn("w:num"), str(columns))
+    section.header.paragraphs[0].text = index.plain(game.title)
+    section.footer.paragraphs[0]._p.append(OxmlElement("w:fldSimple", {qn("w:instr"): "PAGE"}))
+    document.styles["Normal"].font.size = Pt(10)
+    document.add_heading(index.plain(game.title), 0)
+
+    def add_table(table: object) -> None:
+        rows = rows_of(table, index) if isinstance(table, Table) else []
+        if rows and len(rows[0]) <= _WIDEST // columns and table not in tables:
+            tables.append(table)
+            document.add_heading(index.plain(table.title) if table.title else "Table", 3)
+            grid = document.add_table(len(rows), len(rows[0]), "Table Grid")
+            for column in grid.columns:
+                column.width = Cm(17 / columns / len(rows[0]))
+            for r, row in enumerate(rows):
+                for cell, text in zip(grid.rows[r].cells, row, strict=False):
+                    cell.width = grid.columns[0].width
+                    cell.paragraphs[0].add_run(text).bold = not r
+
+    for rule, depth in (pair for book in game.books for pair in rules_in(book.rules)):
+        number, prose = index.numbers.get(rule.at, ""), prose_of(rule, index)
+        title = index.plain(rule.title) if rule.title else ""
+        if title and depth < 2:
+            document.add_heading(f"{number} {title}", depth + 1)
+        else:
+            paragraph = document.add_paragraph()
+            paragraph.add_run(f"{number} {title}{'. ' * bool(title)}").bold = True
+            paragraph.add_run(" ".join(prose.pop(0).split()) if prose else "")
+        for text in prose:
+            paragraph = document.add_paragraph(" ".join(text.split()))
+            paragraph.alignment = 3 if columns > 1 else 0
+        for block in shown_by(rule, index):
+            add_table(block)
+    for table in () if any(book.rules for book in game.books) else game.tables:
+        add_table(table)
+    document.save(str(path))
+    return replace(content_of(index, whole=False), tables=content_of(index, tables).tables)
+
+
+def _converted(path: Path) -> Path:
+    profile = f"-env:UserInstallation={(path.parent / 'profile').as_uri()}"
+    command = ["soffice", profile, "--convert-to", "pdf", "--outdir", str(path.parent), str(path)]
+    if not (pdf := path.with_suffix(".pdf")).exists():
+        subprocess.run(command, check=True, capture_output=True)
+    return _untagged(pdf)
