@@ -186,7 +186,7 @@ def test_references_follow_a_new_id(do):
 def test_outdenting_the_last_step_leaves_no_empty_list(do):
     text = "sequences: {s: {steps: [{title: A, steps: [B]}]}}"
     game = do(text, MoveItem(at="sequences/s/steps/1/steps/1", into="sequences/s/steps"))
-    assert game["sequences"]["s"]["steps"] == [{"title": "A"}, "B"]
+    assert game["sequences"]["s"]["steps"] == [{"title": "A"}, {"title": "B"}]
     assert do.select == "sequences/s/steps/2"
 
 

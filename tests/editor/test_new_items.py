@@ -45,6 +45,7 @@ LISTS = {
     "PictureSwap": ("translations/fr/pictures", {"name": "map.png", "file": "map.png"}),
     "Icon": ("theme/icons", {"text": "icon:castle"}),
     "NamedColour": ("colours", {"colour": "#123456"}),
+    "HouseColour": ("theme/cmyk", {"name": "primary", "inks": "100 60 0 20"}),
     "Release": ("revisions", {"source": "old"}),
     "Erratum": ("errata/changes", {"about": "1.0"}),
     "Question": ("errata/questions", {}),

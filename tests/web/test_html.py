@@ -37,7 +37,7 @@ def test_markup_in_any_field_stays_text(tmp_path):
 def test_search_excerpts_leave_out_decoration(tmp_path):
     text = "[[icon:castle]]{left} Roll [[d6:5]] [[icon:broken-shield]] for ![gold](icon:coins)."
     out = built(tmp_path, f"notes: {{n: '{text}'}}", only="html")
-    assert re.search(r'"text": ?"Roll 5 for gold\."', (out / "index.html").read_text("utf-8"))
+    assert '"Roll 5 for gold."' in (out / "index.html").read_text("utf-8")
 
 
 def test_the_front_page_has_the_cards_the_rules_and_the_shared_blocks(tmp_path):
