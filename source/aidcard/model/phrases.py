@@ -42,8 +42,10 @@ def term_pattern(name: str, *, any_case: bool) -> str:
     typed = f"(?i:{typed})" if any_case and not is_abbreviation(name) else typed
     if name[-1:] >= "\u2e80":
         return typed
+    # "As" and "Is" are not the plurals of A and I.
+    plural = "s?" if len(name) > 1 else ""
     # With the name first, a search can skip ahead to it.
-    return rf"{typed}(?<!{SPACED_LETTER}{typed})s?(?!{SPACED_LETTER}|\d)"
+    return rf"{typed}(?<!{SPACED_LETTER}{typed}){plural}(?!{SPACED_LETTER}|\d)"
 
 
 def with_plurals(text: str, language: str, number_before: Callable[[str], float | None]) -> str:
