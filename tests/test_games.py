@@ -16,7 +16,7 @@ from aidcard.model.procedure import Input
 from aidcard.model.text import Line
 from aidcard.model.walk import walk
 from aidcard.project.games import load_and_check
-from aidcard.resources import bundled_games
+from aidcard.resources import bundled_examples, bundled_games
 from helpers import MM, Page, claims_pdf_ua, pdf_text, squeezed
 
 # Each game's pages by card, and its least usual type on Letter.
@@ -47,7 +47,7 @@ def output(tmp_path_factory, for_verapdf):
     @cache
     def folder(game, paper):
         out = for_verapdf if paper == "letter" else tmp_path_factory.mktemp(paper)
-        aidcard.build(game, out, paper=paper)
+        aidcard.build(bundled_examples()[game], out, paper=paper)
         return out / game
 
     return folder
@@ -147,7 +147,7 @@ def test_fleet_displays_are_true_to_size(game, paper, output):
         assert sum(rect == pytest.approx((side, side), abs=0.02) for rect in rects) == spaces
 
 
-@on(*bundled_games(), papers=["letter"])
+@on(*bundled_examples(), papers=["letter"])
 def test_every_pdf_claims_pdf_ua(game, paper, output):
     assert {claims_pdf_ua(file) for file in output(game, paper).glob("*.pdf")} == {True}
 
