@@ -180,3 +180,9 @@ def test_charts_as_their_own_programs_draw_them(run_import, name, source, arrows
 )
 def test_groups_of_charts(run_import, name, source):
     assert run_import({name: source}).nodes["b"].group.name == "day"
+
+
+def test_frames_that_are_charts_of_their_own(run_import):
+    source = "graph TD\nsubgraph Day\na --> b\nend\nsubgraph Night\nc --> d\nend\n"
+    assert run_import({"t.mmd": source}).codes == []
+    assert run_import({"t.mmd": f"{source}e --> b"}).codes.count("unreachable-node") == 2

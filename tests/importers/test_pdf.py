@@ -1,6 +1,7 @@
 """Importing PDFs that have a text layer."""
 
 import io
+import re
 
 import pytest
 from PIL import Image
@@ -146,3 +147,35 @@ def locked():
 def test_a_pdf_that_cannot_be_read(run_import, make, words):
     done = run_import({"t.pdf": make()})
     assert (done.status, done.said.count("\n")) == (1, 1) and words in done.said
+
+
+def test_a_short_heading_across_three_columns(run_import):
+    pdf, texts = Pdf(), []
+    for y, title in ((120, "Day"), (260, "Night")):
+        pdf.text(285, y, title, size=16)
+        for x, place in ((30, "wharf"), (225, "lock"), (420, "weir")):
+            lines = [
+                f"At the {place} a barge must wait by {title},",
+                *["and pay the keeper what he asks of it"] * 4,
+            ]
+            pdf.lines(x, y + 24, "\n".join(lines) + ".")
+            texts.append(f"{place} a barge must wait by {title}")
+    done = run_import({"t.pdf": pdf.data()})
+    assert [note.title.source for note in done.game.notes] == ["Day", "Night"]
+    assert re.findall(r"\w+ a barge must wait by \w+", " ".join(done.yaml.split())) == texts
+
+
+def test_a_striped_table_with_keys_in_the_middle_of_their_rows(run_import):
+    pdf = Pdf().text(64, 200, "d8", style="b").text(104, 200, "Event", style="b")
+    for n in range(5):
+        top = 205 + 30 * n
+        pdf.box(60, top, 200, 30, "#dddddd") if n % 2 else None
+        pdf.text(64, top + 18, "5-8" if n == 4 else str(n + 1))
+        pdf.lines(104, top + 12, f"The lock at mile {n} is\nClosed.")
+    done = run_import({"t.pdf": pdf.data()})
+    keys = ["1", "2", "3", "4", "5-8"]
+    assert done.grid() == [
+        "d8|Event",
+        *(f"{k}|The lock at mile {n} is Closed." for n, k in enumerate(keys)),
+    ]
+    assert not done.table.marks

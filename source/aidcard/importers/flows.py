@@ -54,7 +54,25 @@ def add_flow(graph: Graph, title: str, draft: GameDraft) -> str:
         ways = [(names[to], label) for to, label in arrows[name]]
         flow["nodes"][names[name]] = node if "elsewhere" in node else node | _ways(ways)
     _name_dead_ends(graph, arrows, draft)
-    return draft.add("flows", flow["title"], flow | {"notes": notes})
+    flow["notes"] = notes
+    if _has_separate_frames(graph, order[0]):
+        flow["allow"] = {"unreachable-node": "Each frame is a chart of its own."}
+    return draft.add("flows", flow["title"], flow)
+
+
+def _has_separate_frames(graph: Graph, start: str) -> bool:
+    """Return whether the only other starts are in frames that no arrow enters from outside."""
+    group = {name: box.group for name, box in graph.boxes.items()}
+    entered = {group[to] for source, to, _ in graph.arrows if group[source] != group[to]}
+    targets = {to for _, to, _ in graph.arrows}
+    starts = [group[name] for name in group if name not in targets and name != start]
+    is_once = len(set(starts)) == len(starts)
+    return (
+        bool(starts)
+        and is_once
+        and entered.isdisjoint(starts)
+        and not {"", group[start]} & set(starts)
+    )
 
 
 def _legends(graph: Graph, draft: GameDraft) -> list[str]:

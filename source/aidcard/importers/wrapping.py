@@ -44,12 +44,18 @@ class Spelling:
 
     def __init__(self, lines: Iterable[str]) -> None:
         self._counts: Counter[str] = Counter()
-        broken = False
+        head, broken = "", list[tuple[str, str]]()
         for line in lines:
             words = _WORD.findall(line.lower().replace("‐", "-"))
+            broken += [(head, words[0])] if head and words else []
             ends_broken = line.rstrip().endswith(tuple(_HYPHENS))
-            self._counts.update(words[broken : len(words) - ends_broken])
-            broken = ends_broken
+            self._counts.update(words[bool(head) : len(words) - ends_broken])
+            head = words[-1] if ends_broken and words else ""
+        # Many programs break a word only at a hyphen that it has already.
+        added, kept = (
+            sum(a + sign + b in self._counts for a, b in set(broken)) for sign in ("", "-")
+        )
+        self._hyphenates = kept < 3 * max(added, 1)
         self._second_halves = {word.rpartition("-")[2] for word in self._counts if "-" in word}
 
     def joint(self, before: str, after: str) -> tuple[int, str]:
@@ -70,7 +76,7 @@ class Spelling:
         first, second, counts = head.lower(), tail.lower(), self._counts
         if counts[first + second] or counts[f"{first}-{second}"]:
             return counts[f"{first}-{second}"] > counts[first + second]
-        if tail[0].isupper() and not head.isupper():
+        if not self._hyphenates or (tail[0].isupper() and not head.isupper()):
             return True
         is_word = counts[second] or second in self._second_halves
         return bool(min(len(first), len(second)) > 2 and counts[first] and is_word)

@@ -6,7 +6,7 @@
 | `lines` | Words and lines |
 | `running` | Running heads, page numbers and ornaments, which are left out |
 | `figures` | Pictures, with their labels |
-| `ruled`, `unruled`, `cells`, `continued` | Tables |
+| `ruled`, `striped`, `unruled`, `cells`, `continued` | Tables |
 | `panels`, `columns` | Columns and panels in reading order |
 | `paragraphs`, `outline` | Paragraphs, lists and headings |
 """
@@ -31,6 +31,7 @@ from aidcard.importers.readers.pdf.page import Figure, Glyph, Grid, Line, Page, 
 from aidcard.importers.readers.pdf.panels import Block, Panel, with_panels
 from aidcard.importers.readers.pdf.paragraphs import Column, paragraphs
 from aidcard.importers.readers.pdf.ruled import ruled_tables
+from aidcard.importers.readers.pdf.striped import striped_tables
 from aidcard.importers.readers.pdf.unruled import with_tables
 from aidcard.importers.records import ImportNotes, Kind, quoted
 from aidcard.importers.wrapping import Spelling
@@ -177,9 +178,12 @@ class _Reader:
         used = {word for grid in grids for cell in grid.cells.values() for word in cell.words}
         words = [word for word in page.words if word not in used]
         large = [w for w in words if not w.text and w.box.height > _TALLEST_ICON * page.em]
-        blocks: list[Block] = [*phrases((w for w in words if w not in large), page.marks), *grids]
+        lines, edges = phrases((w for w in words if w not in large), page.marks), rules.edges(page)
+        grids += striped_tables(lines, edges, page)
+        used = {word for grid in grids for cell in grid.cells.values() for word in cell.words}
+        blocks: list[Block] = [*(line for line in lines if line.words[0] not in used), *grids]
         blocks += (Figure(word.box, word.order, word.runs[0]) for word in large)
-        for column in _columns(with_panels(blocks, page), page, rules.edges(page), None):
+        for column in _columns(with_panels(blocks, page), page, edges, None):
             column.blocks = [
                 self.shown(b, page) if isinstance(b, Grid) else b for b in column.blocks
             ]
@@ -264,8 +268,8 @@ def _top_to_bottom(
 ) -> list[Line | Figure | Grid]:
     rows = rows_of(block for block in blocks if isinstance(block, Line))
     found: list[Line | Figure | Grid] = list(with_tables(rows, page, edges))
-    for block in (block for block in blocks if isinstance(block, Figure | Grid)):
-        grids = (grid for grid in found if isinstance(grid, Grid))
-        if not (isinstance(block, Figure) and any(takes_picture(g, block, page) for g in grids)):
-            found.append(block)
+    found += (block for block in blocks if isinstance(block, Grid))
+    grids = [grid for grid in found if isinstance(grid, Grid)]
+    for picture in (block for block in blocks if isinstance(block, Figure)):
+        found += [] if any(takes_picture(grid, picture, page) for grid in grids) else [picture]
     return sorted(found, key=lambda b: b.baseline - b.size if isinstance(b, Line) else b.box.top)

@@ -1,9 +1,10 @@
 """Puts the text of a table into rows and cells, whether or not it is ruled."""
 
+import re
 from bisect import bisect
 from collections.abc import Iterable, Sequence
 from functools import partial
-from itertools import groupby, pairwise, product
+from itertools import groupby, pairwise, product, takewhile
 
 from aidcard.importers.geometry import Rect, around, touching
 from aidcard.importers.markers import split_marker
@@ -25,6 +26,15 @@ def with_markers_joined(row: Row) -> Row:
 def row_dividers(rows: list[Row], xs: Sequence[float], rules: Sequence[float]) -> list[float]:
     """Return the heights between the table's rows. `rows` are lines of text, and may be wrapped."""
     bands = [list(band) for _, band in groupby(rows, lambda r: bisect(rules, whole(r).box.y))]
+    # A bold header may have no rule below it.
+    bold = len(list(takewhile(lambda row: all(line.style.bold for line in row), bands[0])))
+    lines = [whole(row) for row in bands[0][:bold]]
+    spaced = (
+        n for n, (a, b) in enumerate(pairwise(lines), 1) if b.box.top - a.box.bottom > 0.6 * a.size
+    )
+    bold = next((n for n in spaced if bands[0][n - 1][1:] and not bands[0][n][1:]), bold)
+    if 0 < bold < len(bands[0]) and any(row[1:] for row in bands[0][:bold]):
+        bands[:1] = [bands[0][:bold], bands[0][bold:]]
     steps = [whole(b[0]).baseline - whole(a[-1]).baseline for a, b in pairwise(bands)]
     groups: list[list[Row]] = []
     first = next((n for n, band in enumerate(bands) if any(row[1:] for row in band)), 0)
@@ -34,11 +44,7 @@ def row_dividers(rows: list[Row], xs: Sequence[float], rules: Sequence[float]) -
             # A heading across several columns is a row of its own.
             runs = groupby(band, partial(_is_above_columns, xs=xs, below=len(band[-1])))
             groups += (list(run) for _, run in runs)
-        elif len(bands) < 3 or (
-            len(band) > 3
-            and _keyed(_full(band, xs), xs) > 0.6 * len(band)
-            and len(band) * 3 > len(rows)
-        ):
+        elif len(bands) < 3 or (len(band) * 2 > len(rows) and _keyed(_full(band, xs), xs) > 2):
             groups += _by_keys(band, xs)
         else:
             groups += [[row] for row in band] if _are_rows(band, xs, steps) else [band]
@@ -73,20 +79,30 @@ def _are_rows(band: list[Row], xs: Sequence[float], steps: list[float]) -> bool:
 
 
 def _by_keys(rows: list[Row], xs: Sequence[float]) -> list[list[Row]]:
-    """Start a row at each line that has a key, or at each wider space if there is one for each."""
-    starts = [n for n, row in enumerate(rows) if _keyed([row], xs)]
-    if len(starts) < len(rows):
-        steps = [whole(b).baseline - whole(a).baseline for a, b in pairwise(rows)]
-        size = whole(rows[0]).size
-        least = 1.2 * max(min(steps, default=0), size)
-        spaced = [0, *(n for n, step in enumerate(steps, 1) if step > least)]
-        groups = [rows[a:b] for a, b in pairwise([*spaced, len(rows)])]
-        if len(groups) > 2 and all(_keyed(group, xs) < 3 for group in groups):
-            return groups
-    # Keys in lower case are keys all the same, if each has a whole row.
-    whole_rows = [n for n, row in enumerate(rows) if _full([row], xs)]
-    starts = whole_rows if len(starts) < 2 else starts
-    return [rows[a:b] for a, b in pairwise(sorted({0, *starts, len(rows)}))]
+    """Start a row at each wider space, if the lines are not evenly spaced, and at each key."""
+    steps = [whole(b).baseline - whole(a).baseline for a, b in pairwise(rows)]
+    least = 1.1 * max(min(steps, default=0), whole(rows[0]).size)
+    spaced = [0, *(n for n, step in enumerate(steps, 1) if step > least)]
+    keyed = [n for n, row in enumerate(rows) if _keyed([row], xs)]
+    full = [n for n, row in enumerate(rows) if _full([row], xs)]
+    # A range may be broken after its dash.
+    broken = {
+        b for a, b in pairwise(keyed) if re.search(r"\d[-–]$", rows[a][0].text) and b == a + 1
+    }
+    keyed, full = ([n for n in lines if n not in broken] for lines in (keyed, full))
+    if len(spaced) < max(3, len(full) / 2):
+        # Keys in lower case are keys all the same, if each has a whole row.
+        starts = {0, *(keyed if len(keyed) > 1 else full)}
+    else:
+        starts = set(spaced)
+        for start, end in pairwise([*spaced, len(rows)]):
+            new = [n for n in range(start, end) if n in full and not _has_wrapped(rows[n])]
+            starts.update(new[1:])
+    return [rows[a:b] for a, b in pairwise(sorted({*starts, len(rows)}))]
+
+
+def _has_wrapped(row: Row) -> bool:
+    return any(line.text[:1].islower() for line in row)
 
 
 def grid_of(

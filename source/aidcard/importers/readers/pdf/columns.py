@@ -108,22 +108,25 @@ def _gutters(
         for n in range(1, len(run))
         if _box(run[n : n + 1]).top - _box(run[n - 1 : n]).bottom > 4 * em
     )
-    cuts = sorted({0, len(run), *ruled, *apart, *_restarts(run, x)})
+    cuts = sorted({0, len(run), *ruled, *apart, *_restarts(run, x, em)})
     pieces = [(a, b) for a, b in pairwise(cuts) if all(_sides(run[a:b], x))]
     is_low = [_box(run[a:b]).height < _TALLEST_ROW * em for a, b in pieces]
     found: list[tuple[int, int]] = []
     for n, (a, b) in enumerate(pieces):
         sides = _sides(run[a:b], x)
-        is_row = is_low[n] and sum(is_low[max(n - 1, 0) : n + 2]) > 1
+        beside = (k for k in (n - 1, n + 1) if 0 <= k < len(pieces) and {a, b} & set(pieces[k]))
+        is_row = is_low[n] and any(is_low[k] for k in beside)
         if _are_panels(sides, near, left, right, em) or (not is_row and _are_columns(sides, em)):
             # Without a rule or a space across both columns, they simply continue.
             above = found[-1][1] if found else a
             is_break = not found or any(above <= cut <= a for cut in ruled)
             is_break = is_break or _is_new_section(run[a - 1], run[a], em)
+            is_break = is_break or (above < a and _is_new_section(run[above - 1], run[above], em))
             found.append((a if is_break else found.pop()[0], b))
     yield from ((start + a, start + b, x) for a, b in found)
     # Some programs draw each line across all the columns, and OCR may draw them in any order.
-    if len(ruled) < 2 and len(pieces) > 2:
+    covered = sum(_box(run[a:b]).height for a, b in found)
+    if len(ruled) < 2 and len(pieces) > 2 and covered < box.height / 2:
         first, second = (_beside(side, n, em) for n, side in enumerate(_sides(run, x)))
         by_line = len(pieces) > len(run) / 2 and _is_prose(second)
         if _is_prose(first) and (by_line or not _pair_up(first, second, em)):
@@ -136,7 +139,7 @@ def _is_new_section(above: Strip, below: Strip, em: float) -> bool:
     return space > (0.5 if is_heading else 1.5) * em
 
 
-def _restarts(run: list[Strip], x: float) -> Iterator[int]:
+def _restarts(run: list[Strip], x: float, em: float) -> Iterator[int]:
     """Yield the strips at which the file, having drawn the right side, goes back to the left."""
     orders = [[block.order for block in strip if not isinstance(block, Figure)] for strip in run]
     latest = list(accumulate((max(o, default=-1) for o in orders), max))
@@ -144,7 +147,10 @@ def _restarts(run: list[Strip], x: float) -> Iterator[int]:
     has_right = False
     for n in range(1, len(run)):
         has_right = has_right or any(b.box.x > x for b in run[n - 1] if not isinstance(b, Figure))
-        if has_right and latest[n - 1] < earliest[n] and any(b.box.x < x for b in run[n]):
+        # A heading across three columns may stand in the middle one only.
+        is_heading = all(isinstance(b, Line) and b.size > 1.3 * em for b in run[n])
+        goes_back = any(b.box.x < x for b in _flat(run[n : n + 1 + is_heading]))
+        if has_right and latest[n - 1] < earliest[n] and goes_back:
             has_right = False
             yield n
 

@@ -26,7 +26,8 @@ def with_panels(blocks: list[Block], page: Page) -> list[Block]:
     for box in sorted(frames(page), key=lambda box: box.area):
         inside = [block for block in blocks if box.encloses(block.box, 3)]
         crossing = (b for b in blocks if b not in inside and b.box.within(box.grown(-2)).area)
-        if len(inside) > 1 and len(inside) < len(blocks) and not any(crossing):
+        is_heading = all(isinstance(b, Line) and b.size > 1.14 * page.em for b in inside)
+        if 1 < len(inside) < len(blocks) and not is_heading and not any(crossing):
             panel = Panel(box.grown(-3), min(block.order for block in inside), inside)
             blocks = [*(block for block in blocks if block not in inside), panel]
     return blocks

@@ -162,6 +162,8 @@ def _joint(text: Text, line: Line, column: Column, pitch: dict[int, float]) -> s
         return ""
     if step > usual * (1.6 if flows and is_full else 1.2) + 0.05:
         return ""
+    if not 0.75 < above.size / em < 1.33:
+        return ""
     if not (flows and is_full) and not _is_same_type(above, line):
         return ""
     shift = (line.box.left - above.box.left) / em

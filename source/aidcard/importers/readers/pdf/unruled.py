@@ -16,12 +16,12 @@ from aidcard.importers.wrapping import runs_on
 _SIGNED = re.compile(r"[-+−–±×] ?[\d?½]+|=")
 _LEADER = re.compile(r"(?:\. ?){5}")
 # In ems: the narrowest gap between two columns, and the widest between two rows.
-_GAP, _LEAP = 0.28, 2.2
+GAP, _LEAP = 0.28, 2.2
 
 
 def with_tables(rows: list[Row], page: Page, edges: list[Rect]) -> Iterator[Line | Grid]:
     """Yield the whole lines and the tables of a column, from top to bottom."""
-    cut = [_cells(row) for row in rows]
+    cut = [cells_in(row) for row in rows]
     for n, neighbour in (*pairwise(range(len(cut))), *pairwise(reversed(range(len(cut))))):
         cut[neighbour] = _cut_like(cut[neighbour], cut[n])
     done = start = 0
@@ -42,13 +42,13 @@ def with_tables(rows: list[Row], page: Page, edges: list[Rect]) -> Iterator[Line
     yield from map(whole, rows[done:])
 
 
-def _cells(row: Row) -> Row:
+def cells_in(row: Row) -> Row:
     """Return a line's cells. A list's item, a modifier and an entry of the contents have one."""
     row = with_markers_joined(row)
     spaces = [b.box.left - a.box.right for a, b in pairwise(row)]
-    if len(row) < 2 or (
-        max(spaces) < WORD_SPACE * row[0].size and len(row) * 2 < len(whole(row).words)
-    ):
+    is_tight = max(spaces, default=0) < WORD_SPACE * row[0].size
+    is_phrase = len(row) < 4 and not any(char.isdigit() for line in row for char in line.text)
+    if len(row) < 2 or (is_tight and (is_phrase or len(row) * 2 < len(whole(row).words))):
         return [whole(row)]
     is_close = len(row) == 2 and spaces[0] < 1.3 * row[0].size
     is_modifier = _SIGNED.fullmatch(row[0].text) and (is_close or row[1].text[:1].islower())
@@ -96,13 +96,15 @@ def _floors(box: Rect, edges: list[Rect]) -> list[float]:
 def _end(rows: list[Row], start: int, edges: list[Rect]) -> int:
     """Return the end of the rows from `start` that keep to the same columns."""
     size, end = whole(rows[start]).size, start + 1
-    xs = dividers([_extents(rows[start])], _GAP * size)
+    xs = dividers([_extents(rows[start])], GAP * size)
     for n in range(start + 1, len(rows)):
         row, line, above = rows[n], whole(rows[n]), whole(rows[n - 1])
         leap = _LEAP * (1.5 if _floors(around([line.box, above.box]), edges) else 1)
         if line.box.top - above.box.bottom > leap * size or not 0.87 < line.size / size < 1.2:
             break
-        trial = dividers([_extents(r) for r in rows[start : n + 1][-30:]], _GAP * size)
+        if line.style.bold and n - start > 1 and line.size > 1.08 * size:
+            break
+        trial = dividers([_extents(r) for r in rows[start : n + 1][-30:]], GAP * size)
         crossed = sum(any(c.box.left < x < c.box.right for c in row) for x in xs)
         if not trial or (len(trial) <= len(xs) / 2 and crossed and n - start > 1):
             break
@@ -125,7 +127,7 @@ def _dividers(rows: list[Row], edges: list[Rect]) -> list[float]:
     if len(wide) < 2:
         return []
     box, size = around(line.box for row in rows for line in row), rows[0][0].size
-    xs = dividers([_extents(row) for row in rows], _GAP * size, size)
+    xs = dividers([_extents(row) for row in rows], GAP * size, size)
     gaps = [b.box.left - a.box.right for row in wide for a, b in pairwise(row)]
     is_clear = len(xs) > 1 and min(gaps) > 1.5 * size
     if len(wide) < 3 and not (is_clear or _floors(box, edges)):
