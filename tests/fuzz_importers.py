@@ -22,6 +22,7 @@ from pathlib import Path
 from aidcard.importers.parts import CannotImport
 from aidcard.importers.readers import FORMATS
 from aidcard.tasks.import_ import import_files
+from import_pdfs import Pdf
 from import_samples import PARAGRAPH, SHEET_ROW, WORD_ROW, document, many, workbook, zipped
 
 # A file's name, its content, and the values of `--as` and `--roll`.
@@ -55,7 +56,12 @@ _TEXTS = {
     "k.gv": 'strict digraph G { label="T"; node [shape=box]; a [label="\\N\\nx" xlabel=y]\n'
     "subgraph cluster_g { label=<<b>G</b>>; b -> {c d} } /* c */ a:n -> b [label=No dir=both] }",
 }
+_PDF = Pdf(pageCompression=0).text(60, 90, "1.0 Locks", size=16).text(300, 760, "1")
+_PDF.lines(60, 120, "1.1 A barge may pass a lock in each of the four sea-\nsons.\n- Pay.\n- Wait.")
+_PDF.rows([60, 100, 200], 200, "d6|E\n1-3|a/ b\n4-6|c", ruled=True).box(300, 180, 200, 200)
+_PDF.rows([310, 350, 450], 200, "A|B\nx|1\ny|2").box(310, 216, 140, 16, "red").image(60, 400, 9, 9)
 SAMPLES = {name: text.encode() for name, text in _TEXTS.items()} | {
+    "n.pdf": _PDF.data(),
     "l.xlsx": workbook(
         many(6, SHEET_ROW) + '<row r="9"><c r="B9" t="s"><v>0</v></c><c><f>1+1</f></c></row>',
         '<mergeCells><mergeCell ref="B1:C2"/></mergeCells>',
@@ -117,6 +123,11 @@ def mutant(samples: dict[str, bytes], rng: random.Random) -> Case:
     if rng.random() < 0.04:
         place = rng.randrange(len(data))
         data = data[:place] + rng.randbytes(3) + data[place + rng.choice((0, 3)) :]
+    elif data.startswith(b"%PDF"):
+        for _ in range(rng.choice((1, 3, 20))):
+            spot = rng.choice(list(re.finditer(rb"(?<= )-?[\d.]+(?= [-\d.a-zT])", data)))
+            number = rng.choice((0, -1, 0.001, 3, 99999, rng.uniform(0, 800), rng.uniform(0, 300)))
+            data = data[: spot.start()] + b"%.3f" % number + data[spot.end() :]
     elif data.startswith(b"PK"):
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             members: dict[str, str | bytes] = {n: archive.read(n) for n in archive.namelist()}

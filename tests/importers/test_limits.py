@@ -51,6 +51,7 @@ PASSED = [
     (ImportLimit.TAGS, 5, {"t.html": "<p>a" * 6}),
     (ImportLimit.UNPACKED, 900, WORD),
     (ImportLimit.MEMBERS, 5, WORD),
+    (ImportLimit.PICTURES, 0, PDF),
     (ImportLimit.PAGES, 1, PDF),
     (ImportLimit.PDF_CHARACTERS, 20, PDF),
     (ImportLimit.OBJECTS, 2, PDF),

@@ -179,3 +179,11 @@ def test_a_striped_table_with_keys_in_the_middle_of_their_rows(run_import):
         *(f"{k}|The lock at mile {n} is Closed." for n, k in enumerate(keys)),
     ]
     assert not done.table.marks
+
+
+def test_a_header_that_is_wider_than_its_striped_rows(run_import):
+    pdf = Pdf().text(64, 200, "Boat", style="b").text(95, 200, "Tons of cargo carried", style="b")
+    for n, boat in enumerate(("Tug", "Punt", "Keel")):
+        pdf.box(60, 205 + 16 * n, 140, 16, "#dddddd") if n != 1 else None
+        pdf.text(64, 216 + 16 * n, boat).text(150, 216 + 16 * n, str(n))
+    assert run_import({"t.pdf": pdf.data()}).grid()[:2] == ["Boat|Tons of cargo carried", "Tug|0"]

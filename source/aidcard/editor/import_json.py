@@ -1,6 +1,7 @@
 """Describes the sources of an import and its records as JSON for the browser."""
 
 import os
+import re
 from pathlib import Path
 
 from aidcard.editor.workspace import PendingImport
@@ -9,6 +10,8 @@ from aidcard.importers.report import ranked, summary
 from aidcard.web.rich import JsonObject
 
 _MAX_THINGS = 30
+# The editor has buttons in place of the command's options.
+_OPTION = re.compile(r"; (?:use|give|see) `--.*")
 
 
 def review_json(pending: PendingImport) -> JsonObject:
@@ -23,7 +26,7 @@ def review_json(pending: PendingImport) -> JsonObject:
             "line": record.at.line,
             "page": record.at.page,
             "box": record.at.box and [round(end, 1) for end in record.at.box],
-            "message": record.words(_MAX_THINGS).replace(prefix, ""),
+            "message": _OPTION.sub("", record.words(_MAX_THINGS)).replace(prefix, ""),
             "subject": record.subject,
             "chosen": record.chosen,
             "alternatives": record.alternatives,

@@ -25,6 +25,7 @@ class ImportLimit(Enum):
     TAGS = 1_500_000, "tags and attributes in an import"
     UNPACKED = 50_000_000, "bytes of unpacked XML in an import"
     MEMBERS = 5_000, "files inside a workbook or a Word file"
+    PICTURES = 1_000, "different pictures in an import"
     PAGES = 500, "pages in a PDF"
     PDF_CHARACTERS = 2_000_000, "characters in a PDF"
     OBJECTS = 1_000_000, "texts, lines, shapes and images in a PDF"

@@ -57,7 +57,7 @@ class Cell:
         return words_of(self.text)
 
     def holding(self, text: str) -> "Cell":
-        return Cell(text, self.at, self.column, None, self.exact, colour=self.colour)
+        return Cell(text.strip(), self.at, self.column, None, self.exact, colour=self.colour)
 
 
 Row: TypeAlias = list[Cell]

@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections.abc import Callable
 
+from aidcard.importers.limits import ImportLimit
 from aidcard.importers.parts import ImportLocation
 from aidcard.model.markup import Run
 
@@ -29,6 +30,7 @@ class Pictures:
         # A name that is made from the content never replaces another picture.
         name = f"art/picture-{hashlib.sha256(data).hexdigest()[:10]}.{ending}"
         self.files[name] = data
+        ImportLimit.PICTURES.check(len(self.files), at)
         self.places.setdefault(name, at)
         scale = min(1, *(most / max(side, 1) for most, side in zip(_LARGEST, size, strict=True)))
         width = f"{max(size[0] * scale * 25.4 / 72, 1):.1f}".removesuffix(".0")

@@ -77,6 +77,9 @@ def _is_second(top: Row, rows: list[Row]) -> bool:
     gaps = any(cell.text and not over.text for over, cell in zip(top[1:], row[1:], strict=False))
     if len(filled(row[1:])) < 2 or not (gaps or len(set(labels)) < len(filled(row[1:]))):
         return False
+    is_bold = [all(unstressed(cell.text) != cell.text for cell in filled(r)) for r in (top, row)]
+    if is_bold == [True, False] and row[0].text and not names_roll(row[0].words):
+        return False
     if not row[0].text or row[0].words == top[0].words or any(cell.under for cell in top):
         return True
     keys = all(map(is_scale, filled(row[1:])))

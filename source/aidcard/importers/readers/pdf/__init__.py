@@ -12,6 +12,7 @@
 """
 
 import re
+from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack
@@ -173,7 +174,8 @@ class _Reader:
             self.leave_out(page, line, "slanted text, such as a watermark")
         for line in phrases(page.words, cells=False):
             self.remarks.passages.append((self.at(page, line.box), line.text))
-        page.words += (_as_word(picture, page) for picture in pictures)
+        by_height = sorted((w for w in page.words if w.turn == 0), key=lambda word: word.box.y)
+        page.words += [_as_word(picture, by_height, page) for picture in pictures]
         grids = list(ruled_tables(page, self.at(page)))
         used = {word for grid in grids for cell in grid.cells.values() for word in cell.words}
         words = [word for word in page.words if word not in used]
@@ -238,10 +240,13 @@ class _Reader:
         return found
 
 
-def _as_word(picture: Figure, page: Page) -> Word:
+def _as_word(picture: Figure, by_height: list[Word], page: Page) -> Word:
     """Put a picture on the line of the nearest word, so that it can be in a text or a cell."""
     box = picture.box
-    level = [w for w in page.words if w.turn == 0 and abs(w.box.y - box.y) < 0.6 * page.em]
+    first, end = (
+        bisect(by_height, box.y + n * page.em, key=lambda w: w.box.y) for n in (-0.6, 0.6)
+    )
+    level = by_height[first:end]
     near = min(level, key=lambda w: abs(w.box.x - box.x) - w.box.width / 2, default=None)
     if not near:
         return Word([picture.run], box, box.y + 0.3 * page.em, Style(size=page.em), 10**6)

@@ -160,6 +160,8 @@ def _labels(box: Rect, marks: list[Mark], lines: list[Line], em: float) -> list[
     """Return the text that belongs to a picture, and not to a column that runs over it."""
     if box.height < 0.8 * em:
         return []
+    reach = box.grown(15 * em)
+    lines = [line for line in lines if reach.meets(line.box)]
     captions = [
         n.box.top
         for n in lines

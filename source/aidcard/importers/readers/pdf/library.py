@@ -111,7 +111,6 @@ class Canvas:
         self._page = page
         self._objects = [thing for thing, *_ in _objects(page, _view(page))]
         self._shown = set(range(len(self._objects)))
-        self.size: Point = page.get_size()
 
     def draw(self, box: Rect, scale: float, only: Collection[int] | None = None) -> Image.Image:
         """Draw the objects `only`, or all, on nothing. `scale` is in pixels for each point."""
@@ -122,8 +121,11 @@ class Canvas:
         width, height = max(round(box.width * scale), 1), max(round(box.height * scale), 1)
         bitmap = pdfium.PdfBitmap.new_native(width, height, raw.FPDFBitmap_BGRA)
         bitmap.fill_rect((255, 255, 255, 0), 0, 0, width, height)
-        place = (round(n * scale) for n in (-box.left, -box.top, *self.size))
-        raw.FPDF_RenderPageBitmap(bitmap, self._page, *place, 0, 0)
+        # With a matrix, a picture has the same pixels wherever it is, and so is stored once.
+        matrix = raw.FS_MATRIX(scale, 0, 0, scale, -box.left * scale, -box.top * scale)
+        raw.FPDF_RenderPageBitmapWithMatrix(
+            bitmap, self._page, matrix, raw.FS_RECTF(0, 0, width, height), 0
+        )
         image: Image.Image = bitmap.to_pil()
         return image
 

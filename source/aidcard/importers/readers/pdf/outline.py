@@ -208,6 +208,8 @@ def _sheet(grid: Grid, at: ImportLocation, title: str, spelling: Spelling) -> Sh
         # OCR often puts a space after a sign.
         text = re.sub(r"^([-+−]) (?=\d)", r"\1", text)
         spread.add(Cell(text, at, colour=cell.colour), cell.across, cell.down)
+    for _ in range(max(r + cell.down for (r, _), cell in grid.cells.items()) - 1 - row):
+        spread.next_row()
     turned = any(w.turn for (row, _), cell in grid.cells.items() if not row for w in cell.words)
     return Sheet(at, spread.rows(), title, turned=turned)
 

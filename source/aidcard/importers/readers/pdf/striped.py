@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
-from aidcard.importers.aligned import dividers
+from aidcard.importers.aligned import Extent, dividers
 from aidcard.importers.geometry import Rect, around, levels
 from aidcard.importers.readers.pdf.cells import grid_of, row_dividers
 from aidcard.importers.readers.pdf.lines import rows_of, whole
@@ -63,9 +63,10 @@ def _grid(bands: list[Band], near: list[Line], page: Page) -> Grid | None:
     box, lines = around(box for box, _ in bands), [line for _, own in bands for line in own]
     extents = [[(c.box.left, c.box.right) for c in cells_in(row)] for row in _apart(bands)]
     size = whole(lines).size
-    if not (xs := dividers(extents, GAP * size, size)):
+    if not dividers(extents, GAP * size, size):
         return None
-    above, below = (_beyond(box, near, xs, size, step) for step in (-1, 1))
+    above, below = (_beyond(box, near, extents, size, step) for step in (-1, 1))
+    xs = dividers(extents, GAP * size, size)
     lines = [*above, *lines, *below]
     floors = [box.top, *(band.bottom for band, _ in bands)]
     box = around([box, *(line.box for line in lines)])
@@ -85,19 +86,30 @@ def _apart(bands: list[Band]) -> Iterator[list[Line]]:
         yield from [list(map(whole, cells))] if cells else []
 
 
-def _beyond(box: Rect, near: list[Line], xs: list[float], size: float, step: int) -> list[Line]:
-    """Return the lines above or below the stripes that keep to their columns."""
+def _beyond(
+    box: Rect, near: list[Line], extents: list[list[Extent]], size: float, step: int
+) -> list[Line]:
+    """Return the lines above or below the stripes that keep to their columns.
+
+    Those with a text in each column are added to `extents`, since a heading is often the widest.
+    """
+    xs = dividers(extents, GAP * size, size)
     edge = box.bottom if step > 0 else box.top
     outside = [line for line in near if 0 < (line.box.y - edge) * step < 2 * _TALLEST_ROW * size]
     groups: list[list[Line]] = [[]]
     for row in rows_of(outside)[::step]:
         line = whole(row)
         gap = line.box.top - edge if step > 0 else edge - line.box.bottom
+        own = [(cell.box.left, cell.box.right) for cell in row]
+        trial = dividers([*extents, own], GAP * size, size)
+        is_whole = len(row) > len(xs) == len(trial)
+        xs = trial if is_whole else xs
         spans = [(bisect(xs, cell.box.left + 1), bisect(xs, cell.box.right - 1)) for cell in row]
         # A heading above several columns does not start in the first.
         crosses = any(a != b and (step > 0 or not a) for a, b in spans)
         if gap > 1.3 * size or crosses or abs(line.size - size) > 0.1 * size:
             break
+        extents += [own] * is_whole
         groups += [[]] * (gap > 0.6 * size)
         groups[-1] += row
         edge = line.box.bottom if step > 0 else line.box.top
