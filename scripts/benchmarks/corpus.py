@@ -5,7 +5,8 @@
 Each file of FOLDER is imported alone, files named `…part1` with their other parts too, and each
 folder below `rulebooks` as one book. For each it lists the blocks, the findings of `check`, and
 what the import says is missing. Compare that with what you know of the files. A PDF is also scored
-against the text that Poppler's `pdftotext` reads from it.
+against the text that Poppler's `pdftotext` reads from it, in the better of its two orders for
+each page.
 
 `--examples` scores PDFs whose content is known: the examples as we print them, without their tags,
 and as LibreOffice does, if `soffice` is installed. The examples have no errors or warnings, so any

@@ -59,18 +59,19 @@ def by_poppler(pdf: Path) -> Content:
     """Return a PDF's words as Poppler reads them, without its running heads.
 
     Poppler reads across side-by-side panels and down the columns of tables, so the order in which
-    the file draws its words is given too.
+    the file draws its words is given too, for each page.
     """
-    return Content(_words(pdf), drawn=_words(pdf, "-raw"))
+    return Content(pages=list(zip(_words(pdf), _words(pdf, "-raw"), strict=True)))
 
 
-def _words(pdf: Path, *options: str) -> list[str]:
+def _words(pdf: Path, *options: str) -> list[list[str]]:
     run = subprocess.run(["pdftotext", *options, str(pdf), "-"], check=True, capture_output=True)
-    pages = [page.strip().split("\n") for page in run.stdout.decode().split("\f") if page.strip()]
-    outer = Counter(line for page in pages for line in {*page[:4], *page[-4:]})
+    texts = re.sub(r"\d+", "", run.stdout.decode()).split("\f")[:-1]
+    pages = [[line.strip() for line in text.split("\n") if line.strip()] for text in texts]
+    outer = Counter(line for page in pages for line in {*page[:2], *page[-2:]})
     heads = {line for line, count in outer.items() if count > max(len(pages) / 2, 1)}
-    text = "\n".join(line for page in pages for line in page if line not in heads)
-    return words_in(re.sub(r"(?<=\w)[-‐]\n(?=[a-z])", "", text))
+    bodies = ("\n".join(line for line in page if line not in heads) for page in pages)
+    return [words_in(re.sub(r"(?<=\w)[-‐]\n(?=[a-z])", "", body)) for body in bodies]
 
 
 def _untagged(pdf: Path) -> Path:

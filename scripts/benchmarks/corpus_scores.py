@@ -25,8 +25,8 @@ class Content:
     """What a document says: its words in reading order, its tables, and its numbered rules."""
 
     words: list[str] = field(default_factory=list)
-    # The same words in another order that may be the right one.
-    drawn: list[str] = field(default_factory=list)
+    # In place of `words`: for each page, its words in two orders, of which either may be right.
+    pages: list[tuple[list[str], list[str]]] = field(default_factory=list)
     # The words that are printed as part of a picture.
     pictured: list[str] = field(default_factory=list)
     tables: list[Counter[Cell]] = field(default_factory=list)
@@ -114,19 +114,17 @@ def content_of(index: GameIndex, blocks: list[object] | None = None, whole: bool
 
 def scores(key: Content, result: Content) -> dict[str, tuple[int, int]]:
     """Return each score as how many are right, and of how many."""
-    wanted, pairs = Counter(key.words), Counter(pairwise(key.words))
+    found = set(pairwise(result.words))
+    words = list(key.words)
+    for orders in key.pages:
+        words += min(orders, key=lambda order: sum(pair not in found for pair in pairwise(order)))
+    wanted, pairs = Counter(words), Counter(pairwise(words))
     cells = sum(
         max(((table & other).total() for other in result.tables), default=0) for table in key.tables
     )
     return {
-        "words kept": ((wanted & Counter(result.words + result.pictured)).total(), len(key.words)),
-        "in order": max(
-            (
-                (LCSseq.similarity(words, result.words), len(words))
-                for words in (key.words, key.drawn)
-            ),
-            key=lambda score: score[0] / max(score[1], 1),
-        ),
+        "words kept": ((wanted & Counter(result.words + result.pictured)).total(), len(words)),
+        "in order": (LCSseq.similarity(words, result.words), len(words)),
         "pairs kept": ((pairs & Counter(pairwise(result.words))).total(), pairs.total()),
         "table cells": (cells, sum(table.total() for table in key.tables)),
         "rule numbers": (len(key.rules & result.rules), len(key.rules)),

@@ -136,3 +136,18 @@ def test_files_with_one_name_are_told_apart(run_import):
         "r/sea/move.md": "# Sail\n\nFast.",
     }
     assert texts(run_import(files, names=["r"]))[0] == "[[sail|a]] move"
+
+
+def test_a_summary_that_repeats_rule_numbers_is_text(run_import):
+    rules = "## 2.0 Play\n\n### 2.1 Sail\n\nGo.\n\n### 2.2 Load\n\nTake.\n\n## 3.0 End\n\nStop."
+    summary = "## 1.0 Turn\n\n2.1 Sail\n\n2.2 Load\n\n1.1 Then pass.\n\n"
+    done = run_import({"t.md": summary + rules})
+    assert done.codes == [] and "were kept as text: 2.1, 2.2" in done.said
+    assert [line.split()[0] for line in done.outline()] == [
+        "1.0",
+        "1.1",
+        "2.0",
+        "2.1",
+        "2.2",
+        "3.0",
+    ]

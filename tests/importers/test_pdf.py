@@ -49,6 +49,20 @@ def test_a_book_in_columns(run_import):
     assert "Missing" not in done.said
 
 
+def test_a_picture_that_reaches_into_the_gutter(run_import):
+    pdf = (
+        Pdf()
+        .lines(60, 200, f"{LEFT}\n{LEFT.lower()}")
+        .lines(275, 200, RIGHT)
+        .image(264, 262, 30, 30)
+    )
+    pdf.lines(
+        300, 272, "then the boat may\nleave for the next\nlock on the canal\nat its usual speed."
+    )
+    text = " ".join(run_import({"t.pdf": pdf.data()}).yaml.split())
+    assert text.rindex("morale") < text.index("hands") < text.index("usual")
+
+
 def test_columns_that_are_drawn_line_by_line(run_import):
     pdf = Pdf()
     for n, lines in enumerate(zip(LEFT.split("\n"), RIGHT.split("\n"), strict=True)):
@@ -187,3 +201,26 @@ def test_a_header_that_is_wider_than_its_striped_rows(run_import):
         pdf.box(60, 205 + 16 * n, 140, 16, "#dddddd") if n != 1 else None
         pdf.text(64, 216 + 16 * n, boat).text(150, 216 + 16 * n, str(n))
     assert run_import({"t.pdf": pdf.data()}).grid()[:2] == ["Boat|Tons of cargo carried", "Tug|0"]
+
+
+def test_a_turned_label_beside_some_rows(run_import):
+    pdf = Pdf().box(60, 216, 14, 32, "#88aaff").text(71, 246, "Small", turned=True)
+    for n, (boat, crew) in enumerate(
+        (("Boat", "Crew"), ("Punt", "1"), ("Tug", "2"), ("Keel", "5"))
+    ):
+        pdf.box(60, 200 + 16 * n, 80, 16).box(140, 200 + 16 * n, 40, 16)
+        pdf.text(80, 211 + 16 * n, boat).text(144, 211 + 16 * n, crew)
+    done = run_import({"t.pdf": pdf.data()})
+    assert done.grid() == ["Boat|Crew", "Punt|1", "Tug|2", "Keel|5"]
+    assert "{title: Small, row: [Punt, Tug]}" in done.yaml
+
+
+def test_rule_numbers_in_the_margin_are_not_a_table(run_import):
+    pdf = Pdf().text(60, 150, "1.0 Sailing", size=14).text(60, 400, "2.0 Locks", size=14)
+    for n in range(1, 4):
+        pdf.text(60, 130 + 60 * n, f"1.{n}").lines(
+            108, 130 + 60 * n, f"Barges of class {n} sail one\nmile in each turn."
+        )
+    assert run_import({"t.pdf": pdf.text(60, 420, "There are none.").data()}).outline()[1:4] == [
+        f" 1.{n} Barges of class {n} sail one mile in each turn." for n in range(1, 4)
+    ]

@@ -11,6 +11,7 @@ from aidcard.importers.flows import add_flow
 from aidcard.importers.markers import is_bullet, is_dotted, label_of, split_marker
 from aidcard.importers.outline import Entry, Outline, as_prose
 from aidcard.importers.parts import Graph, Heading, ImportLocation, Item, Paragraph, Part, Sheet
+from aidcard.importers.repeats import repeats
 from aidcard.importers.rule_tree import Rule, Tree
 from aidcard.importers.sequences import cited
 from aidcard.importers.tables import Tables
@@ -171,11 +172,21 @@ class _Binder:
         self._prose_until = 0
 
     def bind(self, parts: list[Part]) -> None:
-        self.tree.expect(
-            _number(part) if isinstance(part, Heading) else label_of(part.marker)
-            for part in parts
+        numbers = {
+            n: _number(part) if isinstance(part, Heading) else label_of(part.marker)
+            for n, part in enumerate(parts)
             if isinstance(part, Heading) or (isinstance(part, Item) and is_dotted(part.marker))
-        )
+        }
+        self.tree.expect(numbers.values())
+        paths = {n: self.tree.path_of(number) for n, number in numbers.items() if "." in number}
+        for n in sorted(repeats(paths, {n for n in paths if isinstance(parts[n], Heading)})):
+            part = parts[n]
+            assert isinstance(part, Heading | Item)
+            words = "these numbers repeat those of other rules, and were kept as text"
+            self.draft.remarks.gather(part.at, words, numbers[n])
+            is_item = isinstance(part, Item)
+            text = f"{literal(numbers[n])} {part.text}" if is_item else f"**{part.text}**"
+            parts[n] = Paragraph(part.at, text)
         done, taken, chapters = 0, set[int](), _chapters(parts)
         for n, part in enumerate(parts):
             if n < done or n in taken:

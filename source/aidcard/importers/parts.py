@@ -51,13 +51,17 @@ class Cell:
     emptied: bool = False
     # The colour behind it, as `#rrggbb`.
     colour: str = ""
+    # For the first cell of a row: the label that stands beside this row and its neighbours.
+    group: str = ""
 
     @cached_property
     def words(self) -> str:
         return words_of(self.text)
 
     def holding(self, text: str) -> "Cell":
-        return Cell(text.strip(), self.at, self.column, None, self.exact, colour=self.colour)
+        return Cell(
+            text.strip(), self.at, self.column, None, self.exact, False, self.colour, self.group
+        )
 
 
 Row: TypeAlias = list[Cell]

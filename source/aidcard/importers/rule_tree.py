@@ -84,7 +84,7 @@ class Tree:
         self._cased = not plain and (cases or any(n.endswith(".0") for n in dotted))
         self._short = len(dotted) < len(typed) and not any(n.endswith(".0") for n in dotted)
 
-    def _path(self, number: str) -> tuple[str, ...]:
+    def path_of(self, number: str) -> tuple[str, ...]:
         first, *rest = number.removeprefix(self._prefix).removesuffix(".0").split(".")
         if self._cased and rest and (case := re.fullmatch(r"(\d)(\d+[a-z]?)", rest[0])):
             rest = list(case.groups())
@@ -112,7 +112,7 @@ class Tree:
         self._open.append(rule)
 
     def _under_its_number(self, rule: Rule) -> None:
-        path = rule.path = self._path(rule.number)
+        path = rule.path = self.path_of(rule.number)
         rule.label = path[-1]
         # Headings with no number take theirs from the first numbered rule below them.
         for depth, above in enumerate(self._open[1 : len(path)], 1):

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import groupby
 
 from aidcard.editing.writer import BarGrid, OneLine
 from aidcard.importers.draft import GameDraft, Keys
@@ -196,6 +197,9 @@ def _fill(
         OneLine(title=title, column=OneLine({"from": names[first], "to": names[last]}))
         for title, first, last in piece.groups
     ]
+    for title, run in groupby(piece.rows, lambda row: row[0].group):
+        if (members := tuple(row[0].text for row in run)) and title and all(members):
+            keys["groups"].append(OneLine(title=title, row=members))
     _report_ragged(piece, (len(piece.header) - 1) * parts, remarks)
     later["footnotes"], later["notes"] = cells.footnotes(
         cells.signs_in(piece), piece.notes + later.get("notes", [])

@@ -177,12 +177,12 @@ class _Reader:
         by_height = sorted((w for w in page.words if w.turn == 0), key=lambda word: word.box.y)
         page.words += [_as_word(picture, by_height, page) for picture in pictures]
         grids = list(ruled_tables(page, self.at(page)))
-        used = {word for grid in grids for cell in grid.cells.values() for word in cell.words}
+        used = {word for grid in grids for word in grid.words}
         words = [word for word in page.words if word not in used]
         large = [w for w in words if not w.text and w.box.height > _TALLEST_ICON * page.em]
         lines, edges = phrases((w for w in words if w not in large), page.marks), rules.edges(page)
         grids += striped_tables(lines, edges, page)
-        used = {word for grid in grids for cell in grid.cells.values() for word in cell.words}
+        used = {word for grid in grids for word in grid.words}
         blocks: list[Block] = [*(line for line in lines if line.words[0] not in used), *grids]
         blocks += (Figure(word.box, word.order, word.runs[0]) for word in large)
         for column in _columns(with_panels(blocks, page), page, edges, None):
@@ -193,7 +193,7 @@ class _Reader:
 
     def shown(self, grid: Grid, page: Page) -> Grid | Figure:
         """Return a table, or a picture of it if its cells are too irregular to be one."""
-        ordered = sorted((w for c in grid.cells.values() for w in c.words), key=lambda w: w.order)
+        ordered = sorted(grid.words, key=lambda w: w.order)
         words, at = " ".join(word.text for word in ordered), self.at(page, grid.box)
         merged = {row for (row, _), cell in grid.cells.items() if cell.across > 1 and cell.words}
         rows = 1 + max(row for row, _ in grid.cells)

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import groupby, pairwise, product, takewhile
 
 from aidcard.importers.geometry import Rect, around, touching
-from aidcard.importers.markers import split_marker
+from aidcard.importers.markers import is_dotted, split_marker
 from aidcard.importers.readers.pdf.lines import whole
 from aidcard.importers.readers.pdf.page import Figure, Grid, GridCell, Line, Mark, Page, Word
 
@@ -17,7 +17,10 @@ Place = tuple[int, int]
 
 def with_markers_joined(row: Row) -> Row:
     """Join a bullet or a number to the text after it, so that a list is not taken for a table."""
-    is_close = len(row) > 1 and row[1].box.left - row[0].box.right < 3 * row[0].size
+    if len(row) < 2:
+        return row
+    first, *gaps = ((b.box.left - a.box.right) / a.size for a, b in pairwise(row))
+    is_close = first < (4.5 if is_dotted(row[0].text) else 3) and max(gaps, default=0) < 2
     if is_close and split_marker(f"{row[0].text} X") == (row[0].text, "X") and len(row[1].text) > 2:
         return [whole(row[:2]), *row[2:]]
     return row
@@ -114,7 +117,15 @@ def grid_of(
     merged: Iterable[tuple[Place, Place]] = (),
 ) -> Grid:
     """`xs` and `ys` are between the cells. `merged` has neighbours with no rule between them."""
-    joins, placed = list(merged), []
+    joins, placed, fills = (
+        list(merged),
+        [],
+        [m for m in marks if m.kind == "fill" and m.box.meets(box)],
+    )
+    start = min((line.box.left for line in lines if not line.words[0].turn), default=0)
+    beside = [n for n in lines if n.words[0].turn and n.box.right < start and bisect(ys, n.box.y)]
+    labels = [(line, *rows) for line in beside if (rows := _labelled_rows(line, fills, ys))]
+    lines = [line for line in lines if all(line is not label for label, _, _ in labels)]
     for line in lines:
         row, slack = bisect(ys, line.box.y), min(line.size / 3, line.box.width / 2)
         first, last = bisect(xs, line.box.left + slack), bisect(xs, line.box.right - slack)
@@ -134,12 +145,18 @@ def grid_of(
     for line, place in placed:
         cells[first_of.get(place, place)].words += line.words
     across, down = [box.left, *xs, box.right], [box.top, *ys, box.bottom]
-    fills = [mark for mark in marks if mark.kind == "fill" and mark.box.meets(box)]
     for (row, column), cell in cells.items():
         area = Rect(across[column], down[row], across[column + cell.across], down[row + cell.down])
         behind = (m.colour for m in fills[::-1] if m.box.within(area).area > 0.6 * area.area)
         cell.colour = next(behind, "")
-    return Grid(box, min(line.order for line in lines), cells)
+    return Grid(box, min(line.order for line in lines), cells, labels=labels)
+
+
+def _labelled_rows(label: Line, fills: list[Mark], ys: Sequence[float]) -> Place | None:
+    """Return the first and the last row beside the coloured bar that a label is on."""
+    bars = (m.box for m in fills if m.box.encloses(label.box, 1) and m.box.width < 3 * label.size)
+    bar = next(bars, None)
+    return bar and (bisect(ys, bar.top + 3), bisect(ys, bar.bottom - 3))
 
 
 def takes_picture(grid: Grid, picture: Figure, page: Page) -> bool:

@@ -69,7 +69,8 @@ def _channels(strips: list[Strip], em: float) -> Iterator[tuple[int, int, float,
     active: dict[tuple[float, float], int] = {}
     for n, strip in enumerate([*strips, None]):
         free, reached = [], -1e9
-        for box in sorted(block.box for block in strip or ()):
+        # A picture's white margin often reaches into the gutter.
+        for box in sorted(b.box.grown(-em * 0.7 * isinstance(b, Figure)) for b in strip or ()):
             free += [(reached, box.left)] if box.left - reached >= least else []
             reached = max(reached, box.right)
         free += [(reached, 1e9)] if strip else []
@@ -129,7 +130,9 @@ def _gutters(
     if len(ruled) < 2 and len(pieces) > 2 and covered < box.height / 2:
         first, second = (_beside(side, n, em) for n, side in enumerate(_sides(run, x)))
         by_line = len(pieces) > len(run) / 2 and _is_prose(second)
-        if _is_prose(first) and (by_line or not _pair_up(first, second, em)):
+        sizes = [whole(lines).size for lines in (first, second) if lines]
+        is_apart = _is_prose(first) or (_is_prose(second) and max(sizes) > 1.2 * min(sizes))
+        if is_apart and (by_line or not _pair_up(first, second, em)):
             yield start, end, x
 
 

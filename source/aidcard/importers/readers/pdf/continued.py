@@ -45,4 +45,5 @@ def _append(first: Grid, second: Grid) -> None:
     while repeated < 3 and _words(first, repeated) == _words(second, repeated) != []:
         repeated += 1
     start = max(row + cell.down for (row, _), cell in first.cells.items()) - repeated
+    first.labels += ((label, start + a, start + b) for label, a, b in second.labels)
     first.cells |= {(start + r, c): cell for (r, c), cell in second.cells.items() if r >= repeated}

@@ -211,7 +211,11 @@ def _sheet(grid: Grid, at: ImportLocation, title: str, spelling: Spelling) -> Sh
     for _ in range(max(r + cell.down for (r, _), cell in grid.cells.items()) - 1 - row):
         spread.next_row()
     turned = any(w.turn for (row, _), cell in grid.cells.items() if not row for w in cell.words)
-    return Sheet(at, spread.rows(), title, turned=turned)
+    rows = spread.rows()
+    for label, first, last in grid.labels:
+        for cells in filter(None, rows[first : last + 1]):
+            cells[0] = replace(cells[0], group=literal(label.text))
+    return Sheet(at, rows, title, turned=turned)
 
 
 def _cell_runs(cell: GridCell, spelling: Spelling, is_header: bool) -> list[Run]:

@@ -95,6 +95,13 @@ class Grid:
     order: float
     cells: dict[tuple[int, int], GridCell]
     ruled: bool = False
+    # Turned labels at its side, each with its first and its last row.
+    labels: list[tuple[Line, int, int]] = field(default_factory=list)
+
+    @property
+    def words(self) -> list[Word]:
+        labels = [word for label, _, _ in self.labels for word in label.words]
+        return [word for cell in self.cells.values() for word in cell.words] + labels
 
     @property
     def width(self) -> int:

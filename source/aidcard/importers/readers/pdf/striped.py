@@ -28,7 +28,7 @@ def striped_tables(lines: list[Line], edges: list[Rect], page: Page) -> Iterator
         bands = [(box, [line for line in own if box.holds(line.box)]) for box in boxes]
         for is_table, run in groupby(bands, lambda band: _may_be_row(band, page.em)):
             if is_table and (grid := _grid(list(run), own, page)):
-                used = {word for cell in grid.cells.values() for word in cell.words}
+                used = set(grid.words)
                 lines = [line for line in lines if line.words[0] not in used]
                 own = [line for line in own if line.words[0] not in used]
                 yield grid
