@@ -11,6 +11,7 @@ import click
 import pytest
 
 from aidcard.cli import main
+from import_pdfs import Pdf
 from manual_pages import parse_call
 
 NAMES = main.list_commands(None)
@@ -28,6 +29,7 @@ def example_files(run):
     """Create the files that the examples name."""
     run("new", "my-game")
     shutil.copytree("my-game", "first-edition")
+    Path("rules.pdf").write_bytes(Pdf().text(60, 200, "A ship moves twice.").data())
     Path("morale.csv").write_text("Roll,Result\n2-6,Rout\n7-12,Stand\n")
     Path("turn.md").write_text("1. Move\n2. Fire\n")
     git = ["git", "-c", "user.name=A", "-c", "user.email=a@example.org"]
