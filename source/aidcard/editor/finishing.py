@@ -24,6 +24,7 @@ from aidcard.editor.uploads import safe_name
 from aidcard.errata.comparing import compare
 from aidcard.errata.listing import lines_of
 from aidcard.layout.card.record import RECORD_FILE
+from aidcard.model.base import ParseError
 from aidcard.project.games import load_valid
 from aidcard.project.named_files import named_by
 from aidcard.syntax import files
@@ -40,6 +41,8 @@ class Made:
     remarks: tuple[str, ...] = ()
     # Why nothing was made.
     errors: tuple[str, ...] = ()
+    # What may print badly.
+    warnings: tuple[str, ...] = ()
 
 
 class Job(msgspec.Struct, tag=True, tag_field="make", kw_only=True, forbid_unknown_fields=True):
@@ -78,6 +81,44 @@ class Pdfs(Job, kw_only=True):
         )
         pdfs = [output.path for output in built.outputs if output.path.suffix == ".pdf"]
         return Made(_contents(pdfs), _remarks(built))
+
+
+class ShopFiles(Job, kw_only=True):
+    shop: str
+    paper: Literal["letter", "a4"] | None = None
+    crop_marks: bool = False
+    profile: bytes | None = None
+
+    def _make(self, game: Path, root: Path | None, out: Path) -> Made:
+        # No game's output folder has a name that starts with a dot.
+        profile = out / ".profile.icc" if self.profile else None
+        if profile and self.profile:
+            profile.write_bytes(self.profile)
+        try:
+            built = api.build(
+                game,
+                out,
+                paper=self.paper,
+                shop=self.shop,
+                language=self.language,
+                profile=profile,
+                crop_marks=self.crop_marks,
+                root=root,
+            )
+        except ParseError as error:
+            message = str(error).replace(f"`{profile}`", "the chosen file")
+            return Made(errors=(f"{message}; {error.hint}",))
+        paths = [output.path for output in built.outputs]
+        are_pictures = any(path.suffix == ".png" for path in paths)
+        name = f"{paths[0].parent.name}-{self.shop}" if paths else ""
+        # The editor shows the game's own warnings already.
+        known = api.check(game, root=root)
+        found = (f for f in built.findings if f.severity == "warning" and f not in known)
+        return Made(
+            _zipped(paths, name) if are_pictures else _contents(paths),
+            _remarks(built),
+            warnings=tuple(f"{finding.message}; {finding.hint}" for finding in found),
+        )
 
 
 class Website(Job, kw_only=True):
@@ -159,7 +200,7 @@ class ReleaseCopy(Job):
         return Made({name.as_posix(): path.read_bytes() for name, path in copies.items()})
 
 
-AnyJob: TypeAlias = Pdfs | Website | Sheets | Export | Changes | Errata
+AnyJob: TypeAlias = Pdfs | ShopFiles | Website | Sheets | Export | Changes | Errata
 
 
 class _ListRevision(Action, kw_only=True):

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 from aidcard.checks.books import SMALLEST_PAGE
 from aidcard.editor.actions.new_items import recipes_for
+from aidcard.editor.shops import shops_json
 from aidcard.loader.keys import keys_of, noun_for
 from aidcard.loader.schema import example_values
 from aidcard.model.base import BY_NAME, ByKey, ColourRef, File, Ref, Shape, key_of
@@ -54,6 +55,7 @@ def format_json() -> JsonObject:
         "themes": {name: _theme(Theme(base=name)) for name in THEMES},
         "placeholderPicture": PICTURE,
         "placeholder": PLACEHOLDER.pattern,
+        "shops": shops_json(),
         "fonts": {name: files[-1].name for name, files in font_families().items()},
     }
 

@@ -91,7 +91,8 @@ def _make() -> Response:
     for old in list(downloads)[:-_KEPT_DOWNLOADS]:
         downloads.pop(old, None)
     files = [{"name": name, "size": len(data)} for name, data in made.files.items()]
-    return as_json({"key": key, "files": files, "remarks": made.remarks, "errors": made.errors})
+    said = {"remarks": made.remarks, "warnings": made.warnings, "errors": made.errors}
+    return as_json({"key": key, "files": files, **said})
 
 
 @blueprint.get("/download/<key>/<name>")

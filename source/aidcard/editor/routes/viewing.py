@@ -11,6 +11,7 @@ from aidcard.editor.actions.base import model_of
 from aidcard.editor.forms import format_json
 from aidcard.editor.preview.results import Page, PreviewFile
 from aidcard.editor.routes.base import as_json, blueprint, open_game, workspace
+from aidcard.editor.shops import as_printed
 from aidcard.editor.source_json import source_json
 from aidcard.editor.state_json import state_json
 from aidcard.editor.workspace import OpenGame
@@ -103,6 +104,8 @@ def _picture(document: str, fingerprint: str) -> Response:
     crop = PageCrop("", "", pdf.data, n, Rect(0, 0, page.width, page.height), page.font_size)
     with PDFIUM_LOCK:
         image = picture(ExportBundle(), crop, width, longest=_MAX_PIXELS)
+    if (shop := request.args.get("shop")) and (game := open_game().session.current().game):
+        image = as_printed(image, shop, model_of(game))
     image.save(data := io.BytesIO(), "JPEG", quality=95, subsampling=0)
     return Response(data.getvalue(), mimetype="image/jpeg", headers=_CACHEABLE)
 

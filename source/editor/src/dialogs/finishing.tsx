@@ -1,23 +1,26 @@
-// The Finish dialog: PDFs, sheets, the web reference, exports, releases and errata.
+// The Finish dialog: PDFs, sheets, shop files, the web reference, exports, releases and errata.
 
-import { Download, Printer } from "lucide-preact";
-import type { ComponentChildren, JSX } from "preact";
+import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { keepTyping } from "../game/selection";
 import { childrenAt, textAt } from "../game/tree";
 import { Message } from "../panels/controls";
 import { findingsOpen } from "../panels/Findings";
 import { change, saveValue } from "../server/edits";
-import { orTell, post } from "../server/requests";
+import { orTell } from "../server/requests";
 import { editable, game } from "../server/state";
-import type { Made } from "../server/types";
 import { ask, submitting } from "./Dialog";
+import { Choice, type Fields, Job, type Options, PAPERS, Tick } from "./jobs";
+import { PrintShop } from "./shop";
 
-type Fields = Record<string, string>;
-/** The words for each value. "" is chosen at first, if it is there. */
-type Options = Record<string, string>;
-
-const TABS = { PDFs: Pdfs, "Home printer": Sheets, Web: Website, Export, Revisions };
+const TABS = {
+  PDFs: Pdfs,
+  "Home printer": Sheets,
+  "Print shop": PrintShop,
+  Web: Website,
+  Export,
+  Revisions,
+};
 
 export function finish(): void {
   keepTyping.current();
@@ -66,96 +69,6 @@ function Unresolved({ close }: { close: () => void }): JSX.Element | null {
   );
 }
 
-function Job(props: {
-  button: string;
-  job: (fields: Fields) => object;
-  children?: ComponentChildren;
-}): JSX.Element {
-  const [made, setMade] = useState<Made | "working" | null>(null);
-  const run = async (fields: Fields) => {
-    setMade("working");
-    const job = { ...props.job(fields), language: game.value?.language || null };
-    setMade(await orTell(post<Made>("make", { job })));
-  };
-  return (
-    <form onSubmit={submitting(run)}>
-      {props.children}
-      <button type="submit" class="primary" disabled={made === "working"}>
-        {props.button}
-      </button>
-      <div role="status">
-        {made === "working" ? <p class="working">Working…</p> : made && <Results made={made} />}
-      </div>
-    </form>
-  );
-}
-
-function Results({ made }: { made: Made }): JSX.Element {
-  return (
-    <div class="results">
-      {made.errors.map((error) => (
-        <p key={error} class="error">
-          <Message text={error} />
-        </p>
-      ))}
-      {made.files.map(({ name, size }) => {
-        const href = `download/${made.key}/${encodeURIComponent(name)}`;
-        return (
-          <p key={name} class="row">
-            <b>{name}</b>
-            <small>{Math.ceil(size / 1000).toLocaleString("en")} kB</small>
-            {name.endsWith(".pdf") && (
-              <a class="button" href={href} target="_blank" rel="noopener">
-                <Printer size={16} /> Open to print
-              </a>
-            )}
-            <a class="button" href={href} download={name}>
-              <Download size={16} /> Download
-            </a>
-          </p>
-        );
-      })}
-      {made.remarks.map((remark) => (
-        <p key={remark} class="remark">
-          <Message text={remark} />
-        </p>
-      ))}
-    </div>
-  );
-}
-
-function Choice({
-  label,
-  name,
-  options,
-}: {
-  label: string;
-  name: string;
-  options: Options;
-}): JSX.Element {
-  return (
-    <label class="field">
-      {label}
-      <select name={name}>
-        {Object.entries(options).map(([value, words]) => (
-          <option key={value} value={value} selected={!value || undefined}>
-            {words}
-          </option>
-        ))}
-      </select>
-    </label>
-  );
-}
-
-function Tick({ label, name }: { label: string; name: string }): JSX.Element {
-  return (
-    <label class="inline">
-      <input type="checkbox" name={name} /> {label}
-    </label>
-  );
-}
-
-const PAPERS: Options = { "": "As in the game", letter: "Letter", a4: "A4" };
 const BLEEDS: Options = { "": "None", "3mm": "3 mm", "1/8in": "⅛ inch" };
 const LAYOUTS: Options = {
   grid: "Cards to cut out, printed on both sides",
@@ -189,7 +102,7 @@ function Pdfs(): JSX.Element {
     <Job button="Make the PDFs" job={job}>
       <p>One PDF for each card and book.</p>
       <Choice label="Paper" name="paper" options={PAPERS} />
-      <Choice label="Bleed, for a print shop" name="bleed" options={BLEEDS} />
+      <Choice label="Bleed, for a copy shop" name="bleed" options={BLEEDS} />
       <Tick label="Save ink: black lines on white" name="ink" />
     </Job>
   );

@@ -15,6 +15,7 @@ import { onKey } from "./keys";
 import { loadedPages, rectsNear, scale } from "./loaded";
 import { TypingLayer } from "./PageEditor";
 import { Sheet } from "./Sheet";
+import { ShopChoice } from "./ShopView";
 
 const PIXELS_PER_POINT = 96 / 72;
 const [MARGIN, MAX_FITTED, ZOOM_STEP] = [56, 2.4, 1.25];
@@ -159,6 +160,7 @@ export function ViewControls({ count }: { count: number }): JSX.Element {
   }, [box, shown]);
   return (
     <div class="row">
+      <ShopChoice />
       <label class="inline">
         Page
         <input

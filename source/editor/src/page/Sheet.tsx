@@ -34,6 +34,7 @@ import {
   scale,
   setLoaded,
 } from "./loaded";
+import { ShopGuides, viewedShop } from "./ShopView";
 
 // Pictures come in steps of this many pixels, so that a small zoom needs no new one.
 const WIDTH_STEP = 400;
@@ -54,6 +55,8 @@ function useLoaded(
   const width =
     Math.ceil((page.width * scale.value * Math.max(devicePixelRatio, 1.5)) / WIDTH_STEP) *
     WIDTH_STEP;
+  // A house colour changes the proof but not the page, so each save gets its own address.
+  const proof = viewedShop.value?.converts ? `&shop=${viewedShop.value.name}&save=${save}` : "";
   useEffect(() => {
     const options = { root: paper.current?.closest("#pages"), rootMargin: "100%" };
     const observer = new IntersectionObserver(
@@ -71,7 +74,7 @@ function useLoaded(
     let isWanted = true;
     const id = encodeURIComponent(document);
     const picture = Object.assign(new Image(), {
-      src: `picture/${id}/${page.fingerprint}?width=${width}`,
+      src: `picture/${id}/${page.fingerprint}?width=${width}${proof}`,
     });
     const sources = fetch(`sources/${id}/${page.sources}`).then(
       (response): Promise<PageSources> => response.json(),
@@ -85,7 +88,7 @@ function useLoaded(
     return () => {
       isWanted = false;
     };
-  }, [isNear, page.fingerprint, page.sources, width, save]);
+  }, [isNear, page.fingerprint, page.sources, width, save, proof]);
 }
 
 export function Sheet(props: Props): JSX.Element {
@@ -132,6 +135,7 @@ export function Sheet(props: Props): JSX.Element {
         onDrop={onDrop}
       >
         {loaded && <img src={loaded.picture.src} alt="" draggable={false} />}
+        <ShopGuides />
         {loaded && <Words page={loaded} />}
         {isCurrent && <Marks page={loaded} />}
         {line && <div class="landing" style={placed(line)} />}

@@ -23,6 +23,7 @@ import { blockOf, childrenAt, textAt } from "../game/tree";
 import { ImportReview } from "../importing/ImportReview";
 import { viewedCard } from "../page/dragging";
 import { Pages, ViewControls } from "../page/Pages";
+import { ShopLegend } from "../page/ShopView";
 import { WebView } from "../page/WebView";
 import { lastSave, reorderedAt, restructure, saving } from "../server/edits";
 import { orTell, post } from "../server/requests";
@@ -94,6 +95,7 @@ export function Workbench({ state }: { state: GameState }): JSX.Element {
           </section>
         )}
         {!findingsOpen.value && <Overflows state={state} />}
+        {!isWeb && <ShopLegend />}
         <footer>
           <FindingsButton />
           {!isWeb && viewed.pages.length > 0 && <ViewControls count={viewed.pages.length} />}

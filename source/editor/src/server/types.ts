@@ -186,6 +186,19 @@ export interface Format {
   placeholder: string;
   placeholderPicture: string;
   fonts: Record<string, string>;
+  shops: Shop[];
+}
+
+export interface Shop {
+  name: string;
+  title: string;
+  /** `cards`, `books` or both. */
+  takes: string[];
+  /** Whether it takes crop marks, and whether aidcard converts the colours for it. */
+  adjustable: boolean;
+  converts: boolean;
+  bleed: number;
+  safe: number;
 }
 
 export type Axis = "row" | "column";
@@ -218,5 +231,6 @@ export interface Made {
   key: string;
   files: { name: string; size: number }[];
   remarks: string[];
+  warnings: string[];
   errors: string[];
 }
