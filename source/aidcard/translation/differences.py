@@ -103,7 +103,9 @@ def _words_for_numbers(
         # Larger numbers are often ordinary words too, as `neuf`, `sei` and `Elf` are.
         numbers = range(2, 6 if n else 13) if says[1 - n].translated else ()
         words = (spelled_out(k, say.language) for k in numbers if str(k) not in other)
-        lone.append([f"“{w}”" for w in words if re.search(rf"\b{w}\b", text.lower())])
+        # A name such as Three Rivers may stay as it is.
+        changed = (w for w in words if not re.search(rf"\b{w}\b", texts[1 - n].lower()))
+        lone.append([f"“{w}”" for w in changed if re.search(rf"\b{w}\b", text.lower())])
     return _told("the number", *lone)
 
 
