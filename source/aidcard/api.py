@@ -25,6 +25,7 @@ from aidcard.project.games import (
 )
 from aidcard.project.languages import ALL, chosen_languages, in_language, misnamed
 from aidcard.project.overrides import new_record, record_quietly
+from aidcard.runtime.cache import cache_allowed
 
 if TYPE_CHECKING:
     from aidcard.builder.contents import BuildContents, PendingBuild
@@ -214,9 +215,10 @@ def _run_pipeline(
     from aidcard.builder.contents import PendingBuild
 
     # 1. Load the game and its translations, and run the checks.
-    source = _checked(game, root)
-    options = replace(options, languages=tuple(chosen_languages(source, options.languages)))
-    games = [in_language(source, code) for code in options.languages]
+    with cache_allowed(options.cache):
+        source = _checked(game, root)
+        options = replace(options, languages=tuple(chosen_languages(source, options.languages)))
+        games = [in_language(source, code) for code in options.languages]
     findings = sorted_findings(finding for checked in games for finding in checked.findings)
     if has_errors(findings) and not options.draft:
         raise GameError(findings)

@@ -8,6 +8,7 @@ import pytest
 from PIL import Image as pillow
 
 from aidcard.document.inline import plain
+from aidcard.loader.pictures import images
 from aidcard.loader.pictures.images import Images
 from helpers import built, faults, panel_of, write
 
@@ -105,3 +106,18 @@ def test_an_image_is_stored_once_however_often_it_is_shown(tmp_path, shown):
     assert len(streams) == 60 and len(set(streams)) == 1
     for page in ("aid.html", "index.html"):
         assert (out / page).read_text("utf-8").count("data:image/png") == 1
+
+
+def test_a_photograph_is_decoded_once_and_only_its_copy_counts(tmp_path, monkeypatch):
+    def files(**options):
+        text = "books: {b: {rules: [{text: Go., figure: {image: a.jpg, width: 10mm}}]}}"
+        return {file.name: file.read_bytes() for file in built(tmp_path, text, **options).iterdir()}
+
+    noise(tmp_path / "a.jpg", 1500)
+    monkeypatch.setattr(images, "ALL_BYTES", (tmp_path / "a.jpg").stat().st_size // 4)
+    monkeypatch.setenv("AIDCARD_CACHE", str(tmp_path / "cache"))
+    uncached = files(cache=False)
+    assert not (tmp_path / "cache").exists()
+    assert files() == uncached
+    monkeypatch.setattr(images, "_decode", None)
+    assert files() == uncached

@@ -61,6 +61,7 @@ STATED = {
     "Pages of": sizes.MAX_PAGES,
     "Bytes in an image": files.LARGEST_ASSET,
     "Bytes in all images": images.ALL_BYTES,
+    "Bytes in the files": images.ALL_FILE_BYTES,
     "Pixels in an image": images.MAX_PIXELS,
     "Pixels in all": images.ALL_PIXELS,
     "Elements": svg.MAX_ELEMENTS,

@@ -57,7 +57,7 @@ def _write(
     files = {}
     if listings:
         listings.sort(key=lambda listing: listing.title.casefold())
-        files[page.name] = front_page(listings).encode()
+        files[page.name] = front_page(listings)
         files[WORKER] = offline_worker(files)
     if not (out / MANIFEST).exists():
         # With no manifest, the digest in the offline script shows that the page is unchanged.

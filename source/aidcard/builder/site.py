@@ -44,7 +44,7 @@ class SiteBuilder:
             links = (self._history_link,) if history else ()
             reference = replace(reference, links=links, switches=switches.of_page(frozenset()))
         with documents.reporting_template_errors():
-            index = pages.index_page(reference, *self._theme, public, single_file).encode()
+            index = pages.index_page(reference, *self._theme, public, single_file)
         if single_file:
             return {"index.html": index}
         card_ids = (card.id for card in documents.cards if card.id not in documents.private_ids)
@@ -63,7 +63,7 @@ class SiteBuilder:
         reference = resolve_reference(self._documents.web_context, self._draft)
         reference = replace(reference, cards=(), switches=switches)
         with self._documents.reporting_template_errors():
-            return pages.index_page(reference, *self._theme, {}).encode()
+            return pages.index_page(reference, *self._theme, {})
 
     def preview_reference(self, block_cache: BlockCache) -> bytes:
         """Return the author's reference. It also shows private blocks and blocks on no card."""
@@ -74,11 +74,11 @@ class SiteBuilder:
             reference = replace(reference, links=(self._history_link,))
         pdfs = {document.id: b"" for document in (*documents.cards, *documents.books)}
         with documents.reporting_template_errors():
-            return pages.index_page(reference, *self._theme, pdfs, offline=False).encode()
+            return pages.index_page(reference, *self._theme, pdfs, offline=False)
 
     def card_page(self, card_id: str) -> bytes:
         with self._documents.reporting_template_errors():
-            return pages.card_page(self._documents.card(card_id), *self._theme).encode()
+            return pages.card_page(self._documents.card(card_id), *self._theme)
 
     def history_page(self, history: "History") -> bytes:
         frame = resolve_frame(self._documents.public_context, None, self._draft)
@@ -88,4 +88,4 @@ class SiteBuilder:
     def text_page(self, frame: Frame, sections: "History") -> bytes:
         """Return a page of running text. Each section is a heading with its passages."""
         with self._documents.reporting_template_errors():
-            return pages.passages_page(frame, sections, *self._theme).encode()
+            return pages.passages_page(frame, sections, *self._theme)

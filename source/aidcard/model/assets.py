@@ -14,9 +14,10 @@ class Image:
 
     media_type: str
     data: bytes = field(repr=False, compare=False, metadata={"digest": False})
-    # In pixels, after any rotation. An SVG has 96 pixels to the inch.
-    width: float = 1
-    height: float = 1
+    # In pixels, after any rotation. An SVG has 96 pixels to the inch. With `float` alone, a whole
+    # number would not come back from the cache as it went in.
+    width: int | float = 1
+    height: int | float = 1
     # The image is a shape that takes the colour of the text around it.
     stencil: bool = False
     key: str = field(default="", kw_only=True)

@@ -70,7 +70,7 @@ class _AssetLister(Images):
             with suppress(ParseError):
                 self.of_file(path)
 
-    def of_file(self, path: Path, depth: int = 0) -> Image:
+    def of_file(self, path: Path, depth: int = 0, looks: object = None) -> Image:
         is_new = path not in self.paths
         self.paths.add(path)
         if is_new and path.suffix.lower() == ".svg":

@@ -44,7 +44,7 @@ class Listing:
     colour: str
 
 
-def card_page(card: CardDocument, fonts: Fonts, theme: ThemeTemplates) -> str:
+def card_page(card: CardDocument, fonts: Fonts, theme: ThemeTemplates) -> bytes:
     lay_out = partial(_lay_out_whole, LayoutContext(fonts, theme.say))
     faces = [[lay_out(panel) for panel in face.panels] for face in card.faces]
     for pieces, face in zip(faces, card.faces, strict=True):
@@ -66,7 +66,7 @@ def index_page(
     pdfs: Mapping[str, bytes],
     alone: bool = False,
     offline: bool = True,
-) -> str:
+) -> bytes:
     """Render the web reference's page.
 
     `pdfs` has the bytes of each card's or book's PDF, by id. With `alone` they are embedded in the
@@ -104,13 +104,13 @@ def index_page(
     )
 
 
-def passages_page(frame: Frame, parts: object, fonts: Fonts, theme: ThemeTemplates) -> str:
+def passages_page(frame: Frame, parts: object, fonts: Fonts, theme: ThemeTemplates) -> bytes:
     """Render the errata or the history. `parts` has pairs of a heading and its passages."""
     lay_out = partial(_lay_out_whole, LayoutContext(fonts, theme.say))
     return web_page("pages/errata.html", frame, fonts, theme, parts=parts, lay_out=lay_out)
 
 
-def front_page(games: list[Listing]) -> str:
+def front_page(games: list[Listing]) -> bytes:
     """Render the list of games, in their language if they all have the same."""
     language = games[0].language if len({game.language for game in games}) == 1 else "en"
     defaults, say = Theme(), Phrases(language, {})

@@ -19,10 +19,18 @@ _USE = re.compile(
 # How `web/rich.py` names a picture for the script.
 _IN_DATA = re.compile(rf'(?<="picture":"){ADDRESS.pattern}')
 _IN_STYLE = re.compile(rf"(?<=url\()(&#3[49];|['\"]?)({ADDRESS.pattern})")
+# Where a picture's data goes. A game's text cannot look like this, because it is escaped.
+_FOR_DATA = re.compile(rf"<({ADDRESS.pattern})>")
 
 
-def with_pictures(page: str, images: Mapping[str, Image]) -> str:
-    """Replace the addresses in `page` with the `images` that they stand for."""
+def with_pictures(page: str, images: Mapping[str, Image]) -> bytes:
+    """Encode `page`, with the `images` in place of the addresses that stand for them."""
+    # The data goes in last, since each change to a string would copy all of it.
+    parts = _FOR_DATA.split(_with_symbols(page, images))
+    return b"".join((images[part].uri if n % 2 else part).encode() for n, part in enumerate(parts))
+
+
+def _with_symbols(page: str, images: Mapping[str, Image]) -> str:
     in_data = set(_IN_DATA.findall(page))
     counts = Counter(use["address"] for use in _USE.finditer(page))
     shared = [
@@ -36,7 +44,7 @@ def with_pictures(page: str, images: Mapping[str, Image]) -> str:
         if not (image := images.get(address)):
             return use[0]
         if address not in shared:
-            return use[0].replace(address, image.uri)
+            return use[0].replace(address, f"<{address}>")
         classes = "img stencil" if image.stencil else "img"
         rest, count = re.subn(' class="', f' class="{classes} ', rest)
         rest += "" if count else f' class="{classes}"'
@@ -48,7 +56,7 @@ def with_pictures(page: str, images: Mapping[str, Image]) -> str:
         return f'<svg {size} {_view_box(image)}{rest}><use href="#{_id(address)}"/></svg>'
 
     def in_style(url: re.Match[str]) -> str:
-        return url[1] + images[url[2]].uri if url[2] in images else url[0]
+        return f"{url[1]}<{url[2]}>" if url[2] in images else url[0]
 
     page = _IN_DATA.sub(lambda found: _id(found[0]), _USE.sub(replace, page))
     page = _IN_STYLE.sub(in_style, page)
@@ -68,7 +76,7 @@ def _view_box(image: Image) -> str:
 
 
 def _symbol(address: str, image: Image) -> str:
-    content = f'<image width="100%" height="100%" href="{image.uri}"/>'
+    content = f'<image width="100%" height="100%" href="<{address}>"/>'
     if image.stencil:
         # Only our own icons are stencils, so their markup is safe to include.
         content = image.data.decode().partition(">")[2].removesuffix("</svg>")

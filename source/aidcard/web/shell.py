@@ -27,7 +27,7 @@ def web_page(
     theme: ThemeTemplates,
     sheets: str = "web",
     **values: object,
-) -> str:
+) -> bytes:
     """Render a self-contained page from a template that extends `pages/web.html`."""
     light = _css_variables(light_colours(theme.palette))
     dark = _css_variables(dark_colours(theme.palette, theme.black_only))
@@ -48,8 +48,8 @@ def web_page(
         f"{_font_faces(fonts, used)}:root{{{light}}}{own}\n"
         f"@media screen and (prefers-color-scheme: dark){{:root{{{dark}}}{dark_own}}}\n"
     ) + re.sub(r"\n+", "\n", css)
-    page = with_pictures(page, theme.images)
-    return page.replace(f"<style>{_STYLES}", f"<style>\n{styles}", 1) + "\n"
+    page = page.replace(f"<style>{_STYLES}", f"<style>\n{styles}", 1)
+    return with_pictures(f"{page}\n", theme.images)
 
 
 def _css_variables(colours: dict[str, str]) -> str:

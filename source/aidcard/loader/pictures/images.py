@@ -11,24 +11,30 @@ import threading
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 from urllib.parse import unquote, unquote_to_bytes
 
 from aidcard.loader import css
+from aidcard.loader.pictures.reducing import SMALL_FILE, reduced
 from aidcard.model.assets import Image
 from aidcard.model.base import ParseError
+from aidcard.model.pictures import PictureLook
+from aidcard.runtime.cache import Cache
 from aidcard.syntax import files
 from aidcard.text.font_file import faces_in
 
 if TYPE_CHECKING:
     from PIL.Image import Image as PillowImage
 
+T = TypeVar("T")
 MAX_PIXELS = 50_000_000
-# For all the images of a game together.
-ALL_PIXELS, ALL_BYTES = 1_000_000_000, 300_000_000
+# For all the images of a game together, after they are reduced, and for their files.
+ALL_PIXELS, ALL_BYTES, ALL_FILE_BYTES = 1_000_000_000, 300_000_000, 2_000_000_000
+# Checking a JPEG takes about this share of the time that decoding it in full would.
+_JPEG_SHARE = 1 / 8
 _MAX_DEPTH = 4
 # The EXIF tag for orientation. Values from 5 to 8 swap the width and the height.
 _ORIENTATION, _SIDEWAYS = 0x0112, range(5, 9)
@@ -38,18 +44,25 @@ _DATA = re.compile(r"data:([\w/+.-]*)(?:;(?:charset=)?utf-?8)?(;base64)?,([^#]*)
 _SELF_CONTAINED = "embed what it shows in the image itself; an image must name no other file"
 
 
+# How an image is used. None is a use that needs every pixel.
+Looks = frozenset[PictureLook | None]
+_WHOLE: Looks = frozenset([None])
+
+
 @dataclass
 class Images:
     """Reads the images of one game. Methods raise `ParseError`."""
 
     root: Path | None = None
+    cache: Cache = field(default_factory=Cache)
     _pixels: int = 0
     _bytes: int = 0
+    _file_bytes: int = 0
 
-    def of_file(self, path: Path, depth: int = 0) -> Image:
+    def of_file(self, path: Path, depth: int = 0, looks: Looks = _WHOLE) -> Image:
         data = files.read_bytes(path, files.LARGEST_ASSET)
         try:
-            return self._image(data, path.suffix.lower() == ".svg", path.parent, depth)
+            return self._image(data, path.suffix.lower() == ".svg", path.parent, depth, looks)
         except ParseError as error:
             message = f"`{path.name}` cannot be used: {error}"
             raise ParseError(message, error.hint, error.code) from error
@@ -79,13 +92,13 @@ class Images:
 
         return css.clean_css(style, clean_url, keep_comments)
 
-    def _image(self, data: bytes, svg: bool, folder: Path | None, depth: int) -> Image:
-        self._bytes += len(data)
-        if depth > _MAX_DEPTH or self._bytes > ALL_BYTES:
-            limit = f"images nest {_MAX_DEPTH} deep, and all have at most {ALL_BYTES // 10**6} MB"
-            raise ParseError("there are too many images", limit, "too-large")
+    def _image(
+        self, data: bytes, svg: bool, folder: Path | None, depth: int, looks: Looks = _WHOLE
+    ) -> Image:
+        self._file_bytes += len(data)
+        self._count(len(data) if svg else 0, depth)
         if not svg:
-            return _read_or_raise(self._raster, data)
+            return self._raster(data, looks)
         from aidcard.loader.pictures.svg import SvgCleaner, svg_size
 
         cleaner = SvgCleaner(
@@ -100,31 +113,63 @@ class Images:
 
         return _read_or_raise(read, data)
 
-    def _raster(self, data: bytes) -> Image:
-        from PIL import Image as pillow
+    def _count(self, size: int, depth: int = 0) -> None:
+        self._bytes += size
+        if depth > _MAX_DEPTH or self._bytes > ALL_BYTES or self._file_bytes > ALL_FILE_BYTES:
+            limit = (
+                f"images nest {_MAX_DEPTH} deep, and all have at most {ALL_BYTES // 10**6} MB at"
+                f" their printed sizes, from files of {ALL_FILE_BYTES // 10**9} GB"
+            )
+            raise ParseError("there are too many images", limit, "too-large")
 
-        from aidcard.loader.pictures.metadata import without_metadata
+    def _raster(self, data: bytes, looks: Looks) -> Image:
+        def decode() -> tuple[Image, int]:
+            return _read_or_raise(partial(_decode, looks, ALL_PIXELS - self._pixels), data)
 
-        limit = f"an image has at most {MAX_PIXELS:,} pixels, and all together {ALL_PIXELS:,}"
-        too_large = ParseError("it is too large", limit, "too-large")
-        try:
-            with (
-                strict_pillow(),
-                pillow.open(io.BytesIO(data), formats=["PNG", "JPEG", "GIF", "WEBP"]) as picture,
-            ):
-                pixels = picture.width * picture.height
-                if pixels > MAX_PIXELS or self._pixels + pixels > ALL_PIXELS:
-                    raise too_large
-                self._pixels += pixels
-                picture.load()
-                sideways = picture.getexif().get(_ORIENTATION) in _SIDEWAYS
-                width, height = picture.size[::-1] if sideways else picture.size
-                if picture.mode.startswith("I"):
-                    data = _to_eight_bits(picture)
-                kind = "jpeg" if picture.format == "MPO" else str(picture.format).lower()
-                return Image(f"image/{kind}", without_metadata(data, picture), width, height)
-        except pillow.DecompressionBombError as error:
-            raise too_large from error
+        cache = self.cache if len(data) >= SMALL_FILE else Cache()
+        image, pixels = cache.get_or_create(
+            cache.key("image", data, looks), tuple[Image, int], decode
+        )
+        if self._pixels + pixels > ALL_PIXELS:
+            raise _too_many_pixels()
+        self._pixels += pixels
+        self._count(len(image.data))
+        return image
+
+
+def _too_many_pixels() -> ParseError:
+    limit = f"an image has at most {MAX_PIXELS:,} pixels, and all together {ALL_PIXELS:,}"
+    return ParseError("it is too large", limit, "too-large")
+
+
+def _decode(looks: Looks, pixels_left: int, data: bytes) -> tuple[Image, int]:
+    """Return an image at the size that its uses need, and the pixels that it counts as."""
+    from PIL import Image as pillow
+
+    from aidcard.loader.pictures.metadata import without_metadata
+
+    try:
+        with (
+            strict_pillow(),
+            pillow.open(io.BytesIO(data), formats=["PNG", "JPEG", "GIF", "WEBP"]) as picture,
+        ):
+            kind = "jpeg" if picture.format == "MPO" else str(picture.format).lower()
+            width, height = picture.size
+            pixels = int(width * height * (_JPEG_SHARE if kind == "jpeg" else 1))
+            if width * height > MAX_PIXELS or pixels > pixels_left:
+                raise _too_many_pixels()
+            # This reads all the data, and so finds any damage.
+            picture.draft(None, (1, 1))
+            picture.load()
+            if picture.getexif().get(_ORIENTATION) in _SIDEWAYS:
+                width, height = height, width
+            if picture.mode.startswith("I"):
+                data = _to_eight_bits(picture)
+            whole = Image(f"image/{kind}", without_metadata(data, picture), width, height)
+            image = reduced(whole, looks)
+            return image, max(pixels, round(image.width * image.height))
+    except pillow.DecompressionBombError as error:
+        raise _too_many_pixels() from error
 
 
 def _to_eight_bits(picture: "PillowImage") -> bytes:
@@ -161,7 +206,7 @@ def strict_pillow() -> Iterator[None]:
             ImageFile.LOAD_TRUNCATED_IMAGES = before
 
 
-def _read_or_raise(read: Callable[[bytes], Image], data: bytes) -> Image:
+def _read_or_raise(read: Callable[[bytes], T], data: bytes) -> T:
     try:
         return read(data)
     except ParseError:

@@ -5,8 +5,9 @@ A failure to read or write counts as a cache miss, and the build continues.
 
 import os
 import re
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
@@ -27,6 +28,17 @@ _MIN_ENTRY_BYTES = 40_000
 # The user may keep other files in the same folder.
 _ENTRY_NAME = re.compile(r"[0-9a-f]{64}(-[0-9a-f]+)?\.aidcard")
 _CHECKSUM_BYTES = 32
+_is_off = ContextVar("is_off", default=False)
+
+
+@contextmanager
+def cache_allowed(is_allowed: bool) -> Iterator[None]:
+    """If it is not allowed, `Cache.usual` stores nothing in the `with` block."""
+    token = _is_off.set(not is_allowed)
+    try:
+        yield
+    finally:
+        _is_off.reset(token)
 
 
 @dataclass(frozen=True)
@@ -42,7 +54,7 @@ class Cache:
         It is not kept in a game's folder, since a downloaded game could bring forged entries.
         """
         setting = os.environ.get("AIDCARD_CACHE")
-        if setting == "off":
+        if setting == "off" or _is_off.get():
             return cls()
         return cls(Path(setting or platformdirs.user_cache_dir("aidcard", False)).absolute())
 
