@@ -66,6 +66,7 @@ class Maze:
         for r in (frame.rect for frame in chart.frames):
             corners = [(r.x, r.y), (r.right, r.y), (r.right, r.bottom), (r.x, r.bottom)]
             self._lines += _segments([*corners, corners[0]], is_line=False)
+        self._spans = [((r.x, r.right), (r.y, r.bottom)) for r in self._blocks]
         self._along: dict[tuple[int, float], tuple[list[tuple[float, float]], list[float]]] = {}
 
     def route(
@@ -169,11 +170,10 @@ class Maze:
 
     def _obstacles(self, axis: int, level: float) -> tuple[list[tuple[float, float]], list[float]]:
         """Return the blocked stretches of one line of the grid, and where other lines cross it."""
-        blocked, crossing = [], set()
-        for block in self._blocks:
-            spans = (block.x, block.right), (block.y, block.bottom)
-            if spans[1 - axis][0] + _TINY < level < spans[1 - axis][1] - _TINY:
-                blocked.append(spans[axis])
+        other, crossing = 1 - axis, set()
+        blocked = [
+            s[axis] for s in self._spans if s[other][0] + _TINY < level < s[other][1] - _TINY
+        ]
         for line in self._lines:
             if line.axis == axis:
                 if abs(line.level - level) < _LINE_GAP - _TINY:

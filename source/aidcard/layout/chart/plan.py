@@ -7,7 +7,7 @@ more layouts of each strip. A chart that is too tall is planned again in more an
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 from itertools import accumulate, pairwise
 from math import ceil, inf
 
@@ -24,6 +24,8 @@ _SMALL_CHART = 26
 _MAX_OVERSHOOT = 1.25
 # A plan counts as nearly the best up to this multiple of the best score.
 _NEARLY_BEST = 1.15
+# Earlier plans are remembered until they hold this many boxes, to limit memory.
+_REMEMBERED_BOXES = 15_000
 
 
 @dataclass(frozen=True)
@@ -72,8 +74,10 @@ class ChartPlanner:
         whole = Subgraph(graph, {box: graph.exits[box] for box in graph.orders[-1]}, frozenset())
         self._bushy = is_bushy(find_trees(whole))
         self._small = len(graph.boxes) <= _SMALL_CHART
-        self._arranger = cache(self._new_arranger)
-        self._rough, self._cut_costs = cache(self._rough_plan), cache(self._compute_cut_costs)
+        plans = _REMEMBERED_BOXES // max(len(graph.boxes), 1) + 1
+        self._rough = lru_cache(plans)(self._rough_plan)
+        self._arranger = lru_cache(5 * plans)(self._new_arranger)
+        self._cut_costs = cache(self._compute_cut_costs)
         self._made_from = graph, link_to_part
 
     def __reduce__(self) -> tuple[object, ...]:
