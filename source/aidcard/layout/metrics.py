@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cache, partial
 from itertools import accumulate, pairwise
 from math import ceil
 
@@ -27,6 +28,15 @@ class MeasureRequest:
         return self.width / self.size
 
 
+@dataclass(frozen=True)
+class Continuation:
+    """The heights, in em, of what a piece adds if it continues a panel."""
+
+    title: float
+    # By unit.
+    reminders: dict[int, float]
+
+
 @dataclass(frozen=True, eq=False)
 class PanelMetrics:
     """A panel's measurements at one width and font size, in points."""
@@ -34,15 +44,13 @@ class PanelMetrics:
     request: MeasureRequest
     # The top of each unit, then of each footnote, then the panel's whole height.
     tops: tuple[float, ...]
-    # The height of the title bar on a piece that continues the panel.
-    continued_title: float
+    # It is measured only if the panel is split.
+    continuation: Callable[[], Continuation]
     # The units above which a table's header is repeated, and the header's height.
     repeat: tuple[range, float]
     # How far the widest word sticks out.
     excess: float
     passages: tuple[WrappedLines, ...]
-    # By unit, the height of each reminder, in em.
-    reminders: dict[int, float]
     # For each side box: the unit that it starts in, and its bottom.
     side_boxes: tuple[tuple[int, float], ...] = ()
     exact: bool = True
@@ -70,13 +78,12 @@ class PanelMetrics:
             + sum(tops[n + 1] - tops[n] for n in notes)
             + 0.4 * self.request.size
         )
-        height += (
-            sum(self.reminders[n.unit] for n in footnotes if n.original >= 0) * self.request.size
-        )
+        reminders = (self.continuation().reminders[n.unit] for n in footnotes if n.original >= 0)
+        height += sum(reminders) * self.request.size
         if not start:
             return height + 1.2
         header = self.repeat[1] if start in self.repeat[0] else 0
-        return height - tops[start] + self.continued_title + header
+        return height - tops[start] + self.continuation().title * self.request.size + header
 
 
 @dataclass(frozen=True)
@@ -101,10 +108,10 @@ class PieceReading:
         )
 
 
-# Pieces, each with its width.
-Sample = list[tuple[PanelPiece, float]]
-# Lays out samples at one font size, and returns a reading for every piece of every sample.
-ReadSamples = Callable[[list[Sample], float], list[list[PieceReading]]]
+# A piece and its width.
+Sample = tuple[PanelPiece, float]
+# Lays out samples at one font size.
+ReadSamples = Callable[[list[Sample], float], list[PieceReading]]
 
 
 class PanelMeasurer:
@@ -121,8 +128,9 @@ class PanelMeasurer:
         """Measure panels exactly. All requests in one call must have the same font size."""
         if new := [r for r in dict.fromkeys(requests) if r not in self._known[r.panel]]:
             readings = self._read([_sample(request) for request in new], new[0].size)
-            for request, (whole, continued) in zip(new, readings, strict=True):
-                self._known[request.panel][request] = _metrics(request, whole, continued)
+            for request, reading in zip(new, readings, strict=True):
+                continuation = cache(partial(_continuation, self._read, request))
+                self._known[request.panel][request] = _metrics(request, reading, continuation)
         return [self._known[request.panel][request] for request in requests]
 
     def estimate(self, requests: list[MeasureRequest]) -> list[PanelMetrics]:
@@ -162,7 +170,6 @@ class PanelMeasurer:
             base,
             request=request,
             tops=tuple(top * scale for top in accumulate(heights)),
-            continued_title=base.continued_title * scale,
             repeat=(base.repeat[0], base.repeat[1] * scale),
             side_boxes=tuple((unit, bottom * scale) for unit, bottom in base.side_boxes),
             excess=excess if base.excess > 0 else 0,
@@ -171,26 +178,31 @@ class PanelMeasurer:
 
 
 def _sample(request: MeasureRequest) -> Sample:
-    """Return the two pieces to measure: the whole panel, and its "continued" title bar."""
-    panel, units = request.panel, range(request.panel.units)
-    context = max(map(panel.content.context, units), key=len, default="")
-    whole = PanelPiece.of(panel, units, request.width, request.size, request.room)
-    continued = PanelPiece(panel, range(0), None, continued=True, context=context)
-    return [(whole, request.width), (continued, request.width)]
+    units, width = range(request.panel.units), request.width
+    return PanelPiece.of(request.panel, units, width, request.size, request.room), width
 
 
-def _metrics(request: MeasureRequest, whole: PieceReading, continued: PieceReading) -> PanelMetrics:
+def _continuation(read: ReadSamples, request: MeasureRequest) -> Continuation:
+    panel, size = request.panel, request.size
+    context = max(map(panel.content.context, range(panel.units)), key=len, default="")
+    piece = PanelPiece(panel, range(0), None, continued=True, context=context)
+    (reading,) = read([(piece, request.width)], size)
+    ends = pairwise([*reading.units.values(), reading.height - 0.25 * size])
+    heights = {unit: (b - a) / size for unit, (a, b) in zip(reading.units, ends, strict=True)}
+    return Continuation(reading.height / size - sum(heights.values()), heights)
+
+
+def _metrics(
+    request: MeasureRequest, whole: PieceReading, continuation: Callable[[], Continuation]
+) -> PanelMetrics:
     panel = request.panel
     tops = [whole.height]
     for unit in reversed(range(panel.units + len(panel.footnotes))):
         tops.append(whole.units.get(unit, tops[-1]))
-    ends = pairwise([*continued.units.values(), continued.height - 0.25 * request.size])
-    heights = {unit: b - a for unit, (a, b) in zip(continued.units, ends, strict=True)}
     return PanelMetrics(
         request=request,
         tops=tuple(reversed(tops)),
-        continued_title=continued.height - sum(heights.values()),
-        reminders={unit: height / request.size for unit, height in heights.items()},
+        continuation=continuation,
         repeat=(range(*whole.repeat[:2]), whole.repeat[2]),
         excess=whole.excess if whole.excess > 0.3 else 0,
         passages=tuple(whole.passages),

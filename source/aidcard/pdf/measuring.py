@@ -1,39 +1,44 @@
 """Measure panels by laying out their HTML, and cache the results."""
 
+from dataclasses import replace
 from functools import partial
 
 from aidcard.layout.metrics import PanelMeasurer, PieceReading, Sample
 from aidcard.layout.table.simplify import simplify_for_measuring
 from aidcard.pdf.weasy import WeasyBackend
 from aidcard.runtime.cache import digest
+from aidcard.theme.templates import ThemeTemplates
 
 
 def panel_measurer(backend: WeasyBackend, language: str) -> PanelMeasurer:
-    return PanelMeasurer(partial(_measure, backend, language))
+    # The editor's marks take no room.
+    unmarked = replace(backend.templates, source_marker=None)
+    return PanelMeasurer(partial(_measure, backend, unmarked, language))
 
 
 def _measure(
-    backend: WeasyBackend, language: str, samples: list[Sample], size: float
-) -> list[list[PieceReading]]:
-    templates, cache = backend.templates, backend.cache
+    backend: WeasyBackend,
+    templates: ThemeTemplates,
+    language: str,
+    samples: list[Sample],
+    size: float,
+) -> list[PieceReading]:
+    cache = backend.cache
 
-    def html(pieces: Sample) -> str:
+    def html(pieces: list[Sample]) -> str:
         return templates.fill("pages/measure.html", pieces=pieces, size=size, language=language)
 
     # Simplifying leaves cells out, which is not safe if the game's CSS may make any cell taller.
     if not templates.custom:
-        samples = [
-            [(simplify_for_measuring(p, backend.fonts), width) for p, width in s] for s in samples
-        ]
-    keys = [digest("measure", backend.key, html(s)) if cache.folder else "" for s in samples]
-    results = [cache.get(key, list[PieceReading]) or [] for key in keys]
-    missing = [n for n, readings in enumerate(results) if not readings]
-    if pieces := [piece for n in missing for piece in samples[n]]:
-        regions = [region for page in backend.measure(html(pieces)) for region in page]
-        if len(regions) < len(pieces):
+        samples = [(simplify_for_measuring(p, backend.fonts), width) for p, width in samples]
+    keys = [digest("measure", backend.key, html([s])) if cache.folder else "" for s in samples]
+    found = {n: reading for n, key in enumerate(keys) if (reading := cache.get(key, PieceReading))}
+    if missing := [n for n in range(len(samples)) if n not in found]:
+        pages = backend.measure(html([samples[n] for n in missing]))
+        regions = [region for page in pages for region in page]
+        if len(regions) < len(missing):
             raise templates.hides_panels()
-        readings = map(PieceReading.of, regions)
-        for n in missing:
-            results[n] = [next(readings) for _ in samples[n]]
-            cache.put(keys[n], results[n])
-    return results
+        for n, region in zip(missing, regions, strict=False):
+            found[n] = PieceReading.of(region)
+            cache.put(keys[n], found[n])
+    return [found[n] for n in range(len(samples))]
