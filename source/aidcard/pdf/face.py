@@ -50,7 +50,7 @@ def print_face(
     if not pages:
         return PrintedFace(None, (), (), tuple(problems), CardRecord())
     with gc_paused():
-        document = backend.lay_out(html(pages))
+        document = backend.lay_out(html(pages), again=bool(backend.templates.source_marker))
         if not problems:
             faults = verify_pages(document.regions(), pages)
             problems += (clipping_problem(card, panel, fault) for panel, fault in faults)

@@ -35,6 +35,8 @@ _LOWER_TO_SMALL, _UPPER_TO_SMALL = ("smcp", "pcap"), ("c2sc", "c2pc", "unic")
 # How many characters on either side of a run HarfBuzz looks at.
 _CONTEXT = 5
 _MAX_REMEMBERED = 100_000
+# Texts up to this length, such as a table's results, are often repeated.
+_SHORT = 6
 
 
 class Extent(NamedTuple):
@@ -90,6 +92,7 @@ class Style:
     # Small capitals that are asked for by name, and so are made up in a font without them.
     capitals: tuple[str, ...] = ()
     _extents: dict[str, Extent] = field(default_factory=dict, init=False, repr=False)
+    _short_runs: dict[str, list[Run]] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
     def without_ligatures(self) -> "Style":
@@ -122,9 +125,13 @@ class Style:
 
     def shape(self, text: str) -> list[Run]:
         """Shape one line of text, and return its runs from left to right."""
-        shaped = list(self._shaped(text))
-        order = unicode.visual_order([item.level for item, _, _ in shaped])
-        return [self._run(*shaped[index]) for index in order]
+        if (runs := self._short_runs.get(text)) is None:
+            shaped = list(self._shaped(text))
+            order = unicode.visual_order([item.level for item, _, _ in shaped])
+            runs = [self._run(*shaped[index]) for index in order]
+            if len(text) <= _SHORT and len(self._short_runs) < _MAX_REMEMBERED:
+                self._short_runs[text] = runs
+        return runs
 
     def _shaped(self, text: str) -> Iterator[tuple[_Item, list[str], "hb.Buffer"]]:
         """Yield each run of `text`, the text to copy for each character, and the shaped glyphs."""

@@ -6,11 +6,13 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any
+from xml.etree.ElementTree import Element
 
 from aidcard.diagnostics import Problem
 from aidcard.layout.context import LayoutContext
 from aidcard.layout.regions import PagePoint, PageRegion
 from aidcard.model.base import address
+from aidcard.pdf.weasy.cascade import NO_ANCHORS
 from aidcard.pdf.weasy.change_bars import draw_change_bars
 from aidcard.pdf.weasy.environment import (
     ParsedStyles,
@@ -20,8 +22,10 @@ from aidcard.pdf.weasy.environment import (
     weasy,
 )
 from aidcard.pdf.weasy.fragment import PdfFragment, make_fragment
+from aidcard.pdf.weasy.parsing import element_tree, parse
 from aidcard.pdf.weasy.postprocess import postprocess
 from aidcard.pdf.weasy.regions import read_regions
+from aidcard.pdf.weasy.reuse import KeptPanels, allows_reuse
 from aidcard.pdf.weasy.slicing import LaidOutText, TextSlice, insert_slices, read_passages
 from aidcard.pdf.weasy.sources import read_sources, take_marks
 from aidcard.runtime.cache import Cache, digest
@@ -59,11 +63,23 @@ class WeasyBackend:
     @gc_paused()
     def measure(self, html: str) -> list[list[PageRegion]]:
         """Return the regions of each page of some HTML that will not be printed."""
-        return list(map(read_regions, self._render(html, self._measured_images, []).pages))
+        (tree := element_tree(parse(html))).set(NO_ANCHORS, "")
+        return list(map(read_regions, self._render(tree, self._measured_images, []).pages))
 
-    def lay_out(self, html: str) -> "LaidOutDocument":
-        """Lay out HTML for printing. `problems` then reports whatever was left out."""
-        return LaidOutDocument(self, self._render(html, self._printed_images, self._log))
+    def lay_out(self, html: str, again: bool = False) -> "LaidOutDocument":
+        """Lay out HTML for printing. `problems` then reports whatever was left out.
+
+        `again` says that much the same pages will be laid out after the next edit.
+        """
+        root, templates = parse(html), self.templates
+        own = (text for name, text in templates.sheets("print") if name in templates.custom)
+        kept = KeptPanels(root, self.key) if again and allows_reuse(own) else None
+        tree = element_tree(root, kept.known if kept else ())
+        document = self._render(tree, self._printed_images, self._log)
+        if kept:
+            # WeasyPrint would not repeat its warnings about a panel that is kept.
+            kept.complete(document, tree, may_keep=not self._log)
+        return LaidOutDocument(self, document)
 
     def problems(self, subject: str, at: str) -> Iterator[Problem]:
         """Report what could not be printed of `subject`, and the game's CSS that was ignored."""
@@ -90,13 +106,15 @@ class WeasyBackend:
     def _fetcher(self) -> Any:
         return url_fetcher(self.templates.images)
 
-    def _render(self, html: str, images: dict[str, Any], log: list[str]) -> Any:
+    def _render(self, tree: Element, images: dict[str, Any], log: list[str]) -> Any:
         check_cancelled()
         styles = self._styles
+        if self.templates.source_marker:
+            take_marks(tree)
         with capture_log(log):
-            source = weasy().HTML(string=html, url_fetcher=self._fetcher)
-            if self.templates.source_marker:
-                take_marks(source.etree_element)
+            source = weasy().HTML(string="", url_fetcher=self._fetcher)
+            source.wrapper_element = type(source.wrapper_element).from_html_root(tree)
+            source.etree_element = tree
             return source.render(styles.font_config, stylesheets=styles.sheets, cache=images)
 
 

@@ -8,9 +8,12 @@ from typing import Any
 
 from aidcard.pdf.weasy import (
     bidi,
+    cascade,
     embedding,
     floats,
     painting,
+    parsing,
+    replay,
     styles,
     svg_text,
     tags,
@@ -81,6 +84,18 @@ def load() -> Any:
     inline.get_next_linebox = bidi.in_visual_order(inline.get_next_linebox)
     block = module("layout.block")
     block.block_box_layout = floats.narrowed_by_floats(block.block_box_layout)
+    css = module("css")
+    css.find_style_attributes = cascade.sharing_equal_styles(css.find_style_attributes)
+    for style in (css.ComputedStyle, css.AnonymousStyle):
+        style.__init__ = cascade.with_defaults(style.__init__)
+    draw = module("draw")
+    draw.draw_stacking_context = replay.replayed(draw.draw_stacking_context)
+    resolve = module("layout.percent").resolve_percentages
+    resolve_once = cascade.once_for_each_style(resolve)
+    for name in ("block", "inline", "table"):
+        module(f"layout.{name}").resolve_percentages = resolve_once
+    handlers, svg = module("html").HTML_HANDLERS, f"{parsing.SVG}svg"
+    handlers[svg] = parsing.with_drawing(handlers[svg])
     svg_image = module("images").SVGImage
     svg_image.draw = vector_pictures.drawn_once(svg_image.draw)
     return package

@@ -95,6 +95,7 @@ def _show(stream: Any, placed: PlacedRun, size: float, matrix: Any) -> None:
     run, xs = placed
     font, glyph_size = embedded(stream, run.font), size * run.scale
     pen, state, parts = xs[0], ("", 0.0), list[str]()
+    recorded = getattr(stream, "aidcard_glyphs", None)
 
     def flush() -> None:
         if parts:
@@ -106,7 +107,10 @@ def _show(stream: Any, placed: PlacedRun, size: float, matrix: Any) -> None:
         if not glyph.number:
             _report_missing(glyph.text)
         # Readers reverse a right-to-left line character by character, even inside a ligature.
-        name, advance = font.use(glyph.number, glyph.text[::-1] if run.rtl else glyph.text)
+        text = glyph.text[::-1] if run.rtl else glyph.text
+        name, advance = font.use(glyph.number, text)
+        if recorded is not None:
+            recorded[run.font, glyph.number, text] = name
         if (name, rise := glyph.y_offset * size) != state:
             flush()
             stream.set_font_size(name, glyph_size)

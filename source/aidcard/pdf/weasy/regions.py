@@ -6,6 +6,7 @@ from typing import Any
 from aidcard.layout.drawing import Rect
 from aidcard.layout.regions import PageRegion, TextBox, WrappedLines
 from aidcard.pdf.weasy.package import POINTS_PER_PIXEL
+from aidcard.pdf.weasy.reuse import results_of
 
 # The classes of the columns that set pictures beside a text. A label may hang outside them.
 _BESIDE = ("at-left", "middle", "at-right")
@@ -28,9 +29,15 @@ def _read(
             region.marks.append(TextBox(text, rect_of(box), cell or region.rect, bool(cell)))
         return
     attributes = box.element.attrib if box.element is not None else {}
+    results = None if region else results_of(box)
+    if results and "region" in results:
+        regions.append(results["region"])
+        return
     if not region and ("data-panel" in attributes or "data-frame" in attributes):
         region = PageRegion(rect_of(box), "data-panel" in attributes, *_content(box.element))
         regions.append(region)
+        if results is not None:
+            results["region"] = region
     elif region and kind == "TableCellBox" and attributes.get("class") not in _BESIDE:
         cell = rect_of(box)
     elif region and "data-unit" in attributes:

@@ -60,7 +60,7 @@ class LaidOutText:
 
 
 def read_passages(page: Any) -> list[LaidOutText]:
-    return [_read_passage(box) for box in _with_attribute(page._page_box, "data-frame")]
+    return [_read_passage(box) for box in boxes_with(page._page_box, "data-frame")]
 
 
 def insert_slices(
@@ -71,8 +71,8 @@ def insert_slices(
     A None in `slices` stands for its next panel. `slices` must be in reading order.
     """
     root = page._page_box
-    (body,) = _with_attribute(root, "data-side")
-    panels = [child for child in body.children if any(_with_attribute(child, "data-panel"))]
+    (body,) = boxes_with(root, "data-side")
+    panels = [child for child in body.children if any(boxes_with(child, "data-panel"))]
     *head, foot = (child for child in body.children if child not in panels)
     next_panel = iter(panels)
     body.children = [*head, *(text._box if text else next(next_panel) for text in slices), foot]
@@ -83,14 +83,14 @@ def insert_slices(
     return type(page)(root)
 
 
-def _with_attribute(box: Any, name: str) -> Iterator[Any]:
+def boxes_with(box: Any, name: str) -> Iterator[Any]:
     """Yield the outermost boxes whose HTML element has an attribute."""
     inner = getattr(box, "_box", box)
     if inner.element is not None and name in inner.element.attrib:
         yield box
     else:
         for child in getattr(inner, "children", ()):
-            yield from _with_attribute(child, name)
+            yield from boxes_with(child, name)
 
 
 def _lines(box: Any) -> Iterator[tuple[Any, Any]]:

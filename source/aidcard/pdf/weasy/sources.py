@@ -8,6 +8,7 @@ from aidcard.layout.drawing import Rect
 from aidcard.layout.sources import MARK, NOT_LETTERS, PageSources, SourceArea, SourceText
 from aidcard.pdf.weasy.package import POINTS_PER_PIXEL
 from aidcard.pdf.weasy.regions import rect_of
+from aidcard.pdf.weasy.reuse import results_of
 from aidcard.pdf.weasy.styles import type_of
 
 # Attributes, because they stay with a line that is moved to a page of a book.
@@ -56,7 +57,7 @@ def take_marks(root: Any) -> None:
 
 def read_sources(pages: list[Any]) -> tuple[PageSources, ...]:
     reader = _SourceReader()
-    return tuple(reader.read(page._page_box) for page in pages)
+    return tuple(reader.read(page._page_box, page._page_box) for page in pages)
 
 
 class _SourceReader:
@@ -64,14 +65,23 @@ class _SourceReader:
         # For each element, how many of its letters have been found, on this page or before.
         self._found: dict[Any, int] = {}
 
-    def read(self, page: Any) -> PageSources:
+    def read(self, box: Any, block: Any) -> PageSources:
         self._texts: list[SourceText] = []
         self._areas: list[SourceArea] = []
-        self._visit(page, page, None)
+        self._read_box(box, block, None)
         return PageSources(tuple(self._texts), tuple(self._areas))
 
     def _visit(self, box: Any, block: Any, turned: Rect | None) -> None:
         """`block` is the box around this one, and `turned` the place of text that reads upward."""
+        if (results := results_of(box)) is None:
+            self._read_box(box, block, turned)
+            return
+        if "sources" not in results:
+            results["sources"] = _SourceReader().read(box, block)
+        self._texts += results["sources"].texts
+        self._areas += results["sources"].areas
+
+    def _read_box(self, box: Any, block: Any, turned: Rect | None) -> None:
         box = getattr(box, "_box", box)
         attributes = box.element.attrib if box.element is not None else {}
         kind = type(box).__name__
