@@ -20,7 +20,7 @@ from aidcard.model.base import ID
 from aidcard.model.game import Game
 from aidcard.pdf.merge import MergedPdf
 from aidcard.project.games import CheckedGame
-from aidcard.runtime.memory import gc_paused
+from aidcard.runtime.memory import lasting_objects
 from aidcard.sharing import Sharing, report
 from aidcard.text.fonts import Fonts
 from aidcard.theme.greyscale import in_grey
@@ -99,7 +99,7 @@ class Documents:
     def book(self, book_id: str) -> BookDocument:
         context = self.whole_context if book_id in self.private_ids else self.public_context
         book = next(book for book in context.index.game.books if book.id == book_id)
-        with gc_paused():
+        with lasting_objects():
             return resolve_book(
                 context, book, self.options.paper, self.options.draft, self._printer
             )

@@ -8,7 +8,7 @@ from aidcard.builder.documents import Documents
 from aidcard.diagnostics import GameError
 from aidcard.document.book import BookDocument
 from aidcard.errata.differences import BOOKLET
-from aidcard.pdf.book.whole import print_book
+from aidcard.pdf.book.whole import OnPages, print_book
 from aidcard.pdf.card import get_ready, start_cards
 from aidcard.pdf.merge import MergedPdf
 from aidcard.pdf.weasy import WeasyBackend
@@ -25,8 +25,8 @@ class PdfBuilder:
     A mistake in the game's templates, or a worker that dies, raises `GameError`.
     """
 
-    def __init__(self, documents: Documents) -> None:
-        self.documents, options = documents, documents.options
+    def __init__(self, documents: Documents, on_pages: OnPages | None = None) -> None:
+        self.documents, self._on_pages, options = documents, on_pages, documents.options
         self.backend = WeasyBackend(documents.fonts, documents.templates, options.open_cache())
         self._cores = options.cores or cores()
 
@@ -52,7 +52,9 @@ class PdfBuilder:
                 if len(documents.whole_context.index.numbers) > _MANY_RULES:
                     pool.spawn()
                 book = documents.book(book_id)
-                books[book_id] = print_book(book, self.backend, pool, write, progress)
+                books[book_id] = print_book(
+                    book, self.backend, pool, write, progress, self._on_pages
+                )
             if is_wanted(BOOKLET) and (booklet := documents.booklet()):
                 books[BOOKLET] = print_book(booklet, self.backend, pool, write)
             return finish_cards() | books

@@ -30,7 +30,7 @@ from aidcard.checks import (
 from aidcard.checks.context import CheckContext
 from aidcard.checks.waivers import apply_waivers
 from aidcard.diagnostics import MAX_FINDINGS, Problem, limited_suggestions, too_many
-from aidcard.runtime.memory import gc_paused
+from aidcard.runtime.memory import lasting_objects
 
 CHECKS: list[Callable[[CheckContext], Iterator[Problem]]] = [
     links.check_ids,
@@ -98,7 +98,7 @@ CHECKS: list[Callable[[CheckContext], Iterator[Problem]]] = [
 ]
 
 
-@gc_paused()
+@lasting_objects()
 @limited_suggestions()
 def run_checks(context: CheckContext, more: Iterable[Problem] = ()) -> list[Problem]:
     """Run all the checks. `more` has problems found elsewhere, which `allow` may also accept."""

@@ -48,7 +48,7 @@ def _preview(state: PreviewState, viewed: str) -> JsonObject:
         "id": viewed,
         "digest": file.digest if file else "",
         "outdated": bool(file and file.outdated),
-        "pages": [_page(page) for page in file.shown.pages] if file else [],
+        "pages": [_page(each.page, each.save) for each in file.pages] if file else [],
     }
     return {
         "stamp": state.stamp,
@@ -89,8 +89,9 @@ def _status(state: PreviewState, name: str) -> JsonObject:
     }
 
 
-def _page(page: Page) -> JsonObject:
+def _page(page: Page, save: int) -> JsonObject:
     return {
+        "save": save,
         "fingerprint": page.fingerprint,
         "sources": page.sources_digest,
         "name": page.name,

@@ -32,7 +32,7 @@ from aidcard.model.base import block_of
 from aidcard.model.book import Figure
 from aidcard.model.game import Game
 from aidcard.model.walk import walk
-from aidcard.runtime.memory import gc_paused
+from aidcard.runtime.memory import lasting_objects
 from aidcard.syntax import indentation
 from aidcard.syntax.budget import GameTooLarge, SizeBudget, size_budget
 from aidcard.syntax.files import root_of
@@ -144,7 +144,7 @@ def load_checked(
     return check(replace(loaded, findings=[*shifts, *loaded.findings]))
 
 
-@gc_paused()
+@lasting_objects()
 @limited_suggestions()
 def _load(
     name: str,

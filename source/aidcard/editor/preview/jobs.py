@@ -8,9 +8,10 @@ import os
 import traceback
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from contextvars import ContextVar
 from pathlib import Path
 from threading import Event, Lock, Thread, Timer
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from aidcard.diagnostics import NOWHERE, Problem
 from aidcard.runtime.cancel import Cancelled, cancel_check, check_cancelled
@@ -21,6 +22,8 @@ Job = Callable[[], Iterable[T]]
 # In seconds: how long a cancelled job may run before its worker is killed.
 _CANCEL_TIMEOUT = 2.0
 _POLL_INTERVAL = 0.05
+# In a job: passes on a result, as `yield` does, from any function or thread.
+send_result: ContextVar[Callable[[Any], None]] = ContextVar("send_result", default=lambda _: None)
 
 
 class JobRunner:
@@ -108,6 +111,7 @@ def _run_in_worker(
     job: Job[T], deliver: Callable[[T], None], is_cancelled: Callable[[], bool]
 ) -> Problem | None:
     cancel_check.set(is_cancelled)
+    send_result.set(deliver)
     try:
         check_cancelled()
         for result in job():

@@ -9,6 +9,7 @@ from aidcard.diagnostics import Finding
 from aidcard.model.base import Ref
 from aidcard.model.card import Card, Place
 from aidcard.project.games import CheckedGame, check_context
+from aidcard.runtime.memory import lasting_objects
 
 INDEX = "index.html"
 # The id of an extra card, which shows the blocks that are on no card and in no book.
@@ -39,6 +40,7 @@ class Version:
     # The ids of the blocks for the card `UNPLACED`.
     unplaced: tuple[str, ...] = ()
 
+    @lasting_objects()
     def checked(self, document: str = "") -> CheckedGame:
         """Return the game without its findings, which the reader has already reported."""
         loaded = pickle.loads(self.loaded)
@@ -88,3 +90,5 @@ class PreviewFile:
     data: bytes = field(default=b"", repr=False)
     findings: tuple[Finding, ...] = ()
     pages: tuple[Page, ...] = ()
+    # If these are only some pages of a book, sent ahead of the rest: the number of the first.
+    first_page: int = 0

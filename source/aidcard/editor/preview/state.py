@@ -4,12 +4,22 @@ import hashlib
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from threading import Condition
+from typing import NamedTuple
 
 from aidcard.diagnostics import Finding
-from aidcard.editor.preview.results import INDEX, PreviewFile, Version
+from aidcard.editor.preview.results import INDEX, Page, PreviewFile, Version
 from aidcard.project.games import has_errors, sorted_findings
+
+
+class ShownPage(NamedTuple):
+    """A page, the PDF that has it and its place there, and the save that it shows."""
+
+    page: Page
+    pdf: PreviewFile
+    place: int
+    save: int
 
 
 @dataclass
@@ -26,6 +36,15 @@ class FileState:
     # The digest of the data that is shown, and whether a later attempt has failed.
     digest: str = ""
     outdated: bool = False
+    # By number, the pages of a long book that are newer than `shown`.
+    ahead: dict[int, ShownPage] = field(default_factory=dict)
+
+    @property
+    def pages(self) -> list[ShownPage]:
+        return [
+            self.ahead.get(n + 1) or ShownPage(page, self.shown, n, self.save)
+            for n, page in enumerate(self.shown.pages)
+        ]
 
 
 class PreviewState:
@@ -94,7 +113,11 @@ class PreviewState:
         file = self.files.setdefault(name, FileState(PreviewFile(), PreviewFile()))
         if save < file.save:
             return
-        file.save, file.findings = save, result.findings
+        if result.first_page:
+            for n, page in enumerate(result.pages):
+                file.ahead[result.first_page + n] = ShownPage(page, result, n, save)
+            return
+        file.save, file.findings, file.ahead = save, result.findings, {}
         shown_is_good = bool(file.shown.data) and not has_errors(file.shown.findings)
         file.outdated = not result.data or (
             shown_is_good and has_errors(result.findings) and not self.shows_errors

@@ -87,8 +87,11 @@ def described_source(game: OpenGame) -> JsonObject:
 
 
 def _find_page(document: str, key: str) -> tuple[PreviewFile, int, Page]:
-    file = open_game().updater.state.files.get(document)
-    for pdf in (file.shown, file.previous) if file else ():
+    state = open_game().updater.state
+    with state.condition:
+        file = state.files.get(document)
+        pdfs = [file.shown, *(p.pdf for p in file.ahead.values()), file.previous] if file else []
+    for pdf in pdfs:
         for n, page in enumerate(pdf.pages):
             if key in (page.fingerprint, page.sources_digest):
                 return pdf, n, page

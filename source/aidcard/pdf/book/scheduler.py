@@ -1,6 +1,6 @@
 """Prints a book's text: its chunks in parallel, telling each chunk its first page."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -42,6 +42,8 @@ class ChunkScheduler:
     progress: Progress | None
     # The page of each anchor, if an earlier run in this format has found them.
     known_pages: dict[str, int]
+    # Gets the pages of each chunk that was not in the cache, as soon as they are printed.
+    on_printed: Callable[[PdfFragment], None] | None = None
     _anchor_pages: dict[str, int] = field(default_factory=dict)
     _chunks: list[Future[PrintedChunk]] = field(default_factory=list)
     _work_done: int = 0
@@ -177,6 +179,8 @@ class ChunkScheduler:
             if cache.lasts(result.problems):
                 cache.put(key, result)
                 cache.put(content_key, True)
+            if self.on_printed and result.fragment:
+                self.on_printed(result.fragment)
         self._work_done += sum(weight_of(passages[n]) for n in chunk)
         if self.progress:
             self.progress(min(self._work_done, self._total_work), self._total_work)

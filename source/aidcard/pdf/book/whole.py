@@ -1,5 +1,6 @@
 """Makes a book's PDF: fits it to its pages, prints its text, and adds its covers."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from math import inf
 
@@ -14,9 +15,12 @@ from aidcard.layout.book.format import BookFormat, book_format, indented
 from aidcard.pdf.book.covers import print_covers
 from aidcard.pdf.book.scheduler import ChunkScheduler
 from aidcard.pdf.merge import Bookmark, MergedPdf, merge, sources_of
-from aidcard.pdf.weasy import WeasyBackend
+from aidcard.pdf.weasy import PdfFragment, WeasyBackend
 from aidcard.runtime.progress import Progress
 from aidcard.runtime.workers import WorkerPool
+
+# Gets some new pages of a long book, and the number of the first, before the rest are ready.
+OnPages = Callable[[int, MergedPdf], None]
 
 
 def print_book(
@@ -25,14 +29,23 @@ def print_book(
     pool: WorkerPool,
     write: bool,
     progress: Progress | None = None,
+    on_pages: OnPages | None = None,
 ) -> MergedPdf:
+    def pass_on(fragment: PdfFragment) -> None:
+        if on_pages:
+            sizes = (page_format.size,) * len(fragment.pages)
+            data = merge([fragment], book.frame, [])
+            on_pages(fragment.first_page, MergedPdf(data, sizes, (), sources=fragment.sources))
+
     if len(list(chunks_of(book.passages))) <= 1:
-        pool, progress = WorkerPool(1), None
+        pool, progress, on_pages = WorkerPool(1), None, None
     book = replace(book, contents=indented(book.contents, backend.fonts))
     page_format, anchor_pages, problems = book_format(book), dict[str, int](), list[Problem]()
     if book.pages:
         page_format, anchor_pages, problems = _fit(book, page_format, backend, pool)
-    text = ChunkScheduler(book, page_format, backend, pool, write, progress, anchor_pages).run()
+    text = ChunkScheduler(
+        book, page_format, backend, pool, write, progress, anchor_pages, pass_on
+    ).run()
     ending = end_pages(book, text.pages)
     count, fragments, wrap = text.pages + len(ending), text.fragments, b""
     for pages, first in ((front_pages(book), 1), (ending, text.pages + 1)):

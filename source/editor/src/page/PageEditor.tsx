@@ -38,7 +38,7 @@ import { caretIn, type Frame, frameOf, frameStyle } from "./frame";
 import { loadedPages, scale } from "./loaded";
 
 // How long typing must pause before the page is fitted again.
-const PAUSE_MS = 450;
+const PAUSE_MS = 300;
 
 /** A text that has been kept, which is shown over the old one until the page has it. */
 interface Kept {

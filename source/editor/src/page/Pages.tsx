@@ -108,7 +108,7 @@ export function Pages({ viewed }: { viewed: GameState["viewed"] }): JSX.Element 
       onKeyDown={(event) => isOwn(event) && onKey(event) && event.preventDefault()}
     >
       {viewed.pages.map((page, number) => (
-        <Sheet key={number} document={viewed.id} page={page} number={number} save={viewed.save} />
+        <Sheet key={number} document={viewed.id} page={page} number={number} save={page.save} />
       ))}
       {!viewed.pages.length && (
         <p class={viewed.current ? "empty" : "empty working"}>

@@ -30,6 +30,8 @@ export interface PageSources {
 }
 
 export interface Page {
+  /** The save that it shows. In a long book, a page that has changed comes before the rest. */
+  save: number;
   fingerprint: string;
   sources: string;
   name: string;
