@@ -1,6 +1,6 @@
 """Time aidcard beside plain WeasyPrint, Typst and ruamel.yaml, on the same content in one run.
 
-python scripts/benchmarks/peers.py [card] [serve] [book] [plain-books] [games] [yaml]
+python scripts/benchmarks/peers.py [card] [editor] [book-editor] [book] [plain-books] [games] [yaml]
 
 It needs the `bench` extra and an idle machine. docs/developers/measurements.md has the method.
 """
@@ -19,15 +19,20 @@ from typing import NamedTuple
 
 import books
 import card
-import serving
 from pypdf import PdfReader
 from timing import Cost, aidcard, middle, timed, typst, weasyprint
 
 from aidcard.resources import GAMES
+from editing import Times, editing
 
 CARD, SMALL_GAME = "flying-colors", "great-pacific-war"
-# A cell on the card's front.
-CELL = "Rake successful"
+# For each edit of the card: its page, the text that it adds to, and a letter for each run.
+CARD_EDITS = {
+    "a line of the front": (0, "Calm weather", "sites"),
+    "a line of the back": (1, "target at Full Sail", "sites"),
+    "the title of a 600-cell table": (1, "Firing vs Small", "sites"),
+}
+SENTENCE = "A unit that cannot retreat through a friendly hex is eliminated at once."
 LOADERS = {
     "ours": "from aidcard.loader import load_file; load = lambda f: load_file('', f).game",
     "ruamel": "from ruamel.yaml import YAML; load = YAML().load",
@@ -51,7 +56,7 @@ class Row(NamedTuple):
     def __str__(self) -> str:
         def shown(cost: Cost) -> str:
             cpu = f"{cost.cpu:.2f}" if cost.cpu else ""
-            return f"{cost.wall:.2f} | {cpu} | {cost.megabytes:.0f}"
+            return f"{cost.wall:.3g} | {cpu} | {cost.megabytes:.0f}"
 
         ratio = self.ours.wall / self.theirs.wall
         verdict = f"{self.target:g}, {'met' if ratio <= self.target else 'missed'}"
@@ -79,25 +84,52 @@ def bench_card(folder: Path, runs: int) -> Iterator[Row]:
     pdfs = "build/game/aid.pdf", "plain.pdf", "typst.pdf"
     assert [len(PdfReader(folder / each).pages) for each in pdfs] == [2, 2, 2]
     cold, again, plain, typeset = map(middle, zip(*costs, strict=True))
-    yield Row("The card's PDF, empty cache", cold, "WeasyPrint", plain, 1)
-    yield Row("The same", cold, "Typst", typeset, 0)
+    yield Row("The card's PDF, empty cache", cold, "WeasyPrint", plain, 0.5)
+    yield Row("The same", cold, "Typst", typeset, 8)
     yield Row("Again, nothing changed", again, "WeasyPrint", plain, 0.2)
 
 
-def bench_serve(folder: Path, runs: int) -> Iterator[Row]:
-    file = card_peers(folder) / "game.yaml"
-    text = file.read_text("utf-8")
-    os.environ["AIDCARD_CACHE"] = str(folder / "cache")
-    edits = (text.replace(CELL, f"Rake of {n} hits") for n in range(2 * runs - 1))
-    served = serving.measure(file.parent, [partial(file.write_text, e, "utf-8") for e in edits])
-    web, page = (
-        middle(Cost(wall, 0, served.peak / 1e6) for wall in walls)
-        for walls in zip(*served.latencies, strict=True)
-    )
-    plain = middle(weasyprint(folder, "card.html") for _ in range(runs))
+def own_settings(folder: Path) -> dict[str, str]:
+    """Keep the editor's cache and its list of recent games in the folder."""
+    return os.environ | {"AIDCARD_CACHE": str(folder / "cache"), "XDG_STATE_HOME": str(folder)}
+
+
+def key_rows(where: str, edits: list[Times]) -> Iterator[Row]:
+    letters = [Cost(wall) for edit in edits for wall in edit.letters]
+    yield Row(f"Editor: a key to its letter, {where}", middle(letters), "50 ms", Cost(0.05), 1)
+    yield Row("The slowest of those", max(letters), "50 ms", Cost(0.05), 1)
+
+
+def bench_editor(folder: Path, runs: int) -> Iterator[Row]:
+    game = card_peers(folder)
+    typeset, every = middle(typst(folder, "card.typ") for _ in range(runs)), []
+    with editing(game, own_settings(folder)) as editor:
+        editor.wait()
+        for work, (page, text, letters) in CARD_EDITS.items():
+            word = editor.show(page).filter(has_text=re.compile(text)).first
+            every += (edits := [editor.add(word, "", letter) for letter in letters[:runs]])
+            cost = middle(Cost(edit.page, 0, editor.megabytes) for edit in edits)
+            yield Row(f"Editor: {work} to the refitted page", cost, "Typst", typeset, 1.5)
+    yield from key_rows("on the card", every)
+
+
+def bench_book_editor(folder: Path, runs: int) -> Iterator[Row]:
+    card_peers(folder)
     typeset = middle(typst(folder, "card.typ") for _ in range(runs))
-    yield Row("`serve`: save to findings and web preview", web, "Typst", typeset, 1)
-    yield Row("`serve`: save to printed page", page, "WeasyPrint", plain, 0.25)
+    books.write(folder, books.generate(300))
+    with editing(folder / "book.yaml", own_settings(folder)) as editor:
+        editor.page.locator("#outline .document").nth(1).click()
+        editor.page.locator("#page-250").wait_for()
+        editor.wait()
+        edits = []
+        for page in Random(1).sample(range(20, 280), runs):
+            rules = editor.show(page).and_(editor.page.locator('[data-at$="/text"]'))
+            edits.append(editor.add(rules.nth(10), f" {SENTENCE}", " So."))
+        costs = [Cost(edit.page, 0, editor.megabytes) for edit in edits]
+    work = "Editor: a sentence added in 300 pages, to its page"
+    yield Row(work, middle(costs), "Typst, the card", typeset, 2)
+    yield Row("The slowest of those", max(costs), "Typst, the card", typeset, 2)
+    yield from key_rows("in that book", edits)
 
 
 def bench_book(folder: Path, runs: int) -> Iterator[Row]:
@@ -106,7 +138,7 @@ def bench_book(folder: Path, runs: int) -> Iterator[Row]:
     build = partial(aidcard, folder, "build", "book.yaml", "--only", "pdf")
     cold = build()
     typeset = middle(typst(folder, "book.typ") for _ in range(runs))
-    yield Row("A 300-page book, empty cache", cold, "Typst", typeset, 0)
+    yield Row("A 300-page book, empty cache", cold, "Typst", typeset, 3.5)
     rewordings = {
         "One word of a rule changed": lambda text: re.sub(r" \w+", " quite", text, count=1),
         "A sentence added to a rule": lambda text: f"{text} {text.partition('.')[0]}.",
@@ -117,7 +149,7 @@ def bench_book(folder: Path, runs: int) -> Iterator[Row]:
             rule.text = reword(rule.text)
             books.write(folder, rules)
             costs.append(build())
-        yield Row(work, middle(costs), "Typst", typeset, 1)
+        yield Row(work, middle(costs), "Typst", typeset, 0.5)
         yield Row("The slowest of those", max(costs), "Typst", typeset, 1)
 
 
@@ -153,7 +185,8 @@ def bench_yaml(folder: Path, runs: int) -> Iterator[Row]:
 
 BENCHES = {
     "card": bench_card,
-    "serve": bench_serve,
+    "editor": bench_editor,
+    "book-editor": bench_book_editor,
     "book": bench_book,
     "plain-books": bench_plain_books,
     "games": bench_games,
