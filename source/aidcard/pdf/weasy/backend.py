@@ -71,9 +71,8 @@ class WeasyBackend:
 
         `again` says that much the same pages will be laid out after the next edit.
         """
-        root, templates = parse(html), self.templates
-        own = (text for name, text in templates.sheets("print") if name in templates.custom)
-        kept = KeptPanels(root, self.key) if again and allows_reuse(own) else None
+        root, may_reuse = parse(html), again and allows_reuse(self.templates.custom)
+        kept = KeptPanels(root, self.key) if may_reuse else None
         tree = element_tree(root, kept.known if kept else ())
         document = self._render(tree, self._printed_images, self._log)
         if kept:

@@ -6,20 +6,22 @@ is kept is left empty for WeasyPrint, and its boxes from last time then replace 
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Mapping
 from typing import Any
 
+from aidcard.diagnostics import Source
 from aidcard.pdf.weasy.slicing import boxes_with
 
 _MAX_KEPT = 3
 # With these, a panel's look can depend on the content of another.
-_LINKS_PANELS = re.compile(r"counter|-quote|:has\(|:empty|@page|string-set|\[\s*style", re.I)
+_LINKS_PANELS = re.compile(r"counters?\(|-quote|:has\(|:empty|\[\s*style|data-panel", re.I)
 # By the HTML around the panels, and then by each panel's own HTML.
 _kept: dict[tuple[str, ...], dict[str, Any]] = {}
 
 
-def allows_reuse(sheets: Iterable[str]) -> bool:
-    return not any(map(_LINKS_PANELS.search, sheets))
+def allows_reuse(layouts: Mapping[str, Source]) -> bool:
+    """Return whether panels are independent with a game's own templates and style sheets."""
+    return not any(_LINKS_PANELS.search("\n".join(file.lines)) for file in layouts.values())
 
 
 def results_of(box: Any) -> dict[str, Any] | None:
@@ -35,7 +37,7 @@ class KeptPanels:
         self._htmls = [node.html for node in nodes]
         around = root.html
         for node, html in zip(nodes, self._htmls, strict=True):
-            around = around.replace(html, f"<{node.tag} {node.attributes.get('class')}>", 1)
+            around = around.replace(html, repr(node.attributes | {"style": ""}), 1)
         self._key = key, around
         self._boxes = _kept.get(self._key, {})
         # The `mem_id` of each panel that need not be laid out.
