@@ -27,6 +27,8 @@ class ManifestEntry:
     state: str
     command: str
     private: bool = False
+    # The code of the translation that the file is in, if any.
+    language: str = ""
 
 
 @dataclass

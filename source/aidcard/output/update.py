@@ -114,7 +114,9 @@ class FolderUpdate:
                 entry = ManifestEntry(
                     file_digest(data), self._game_id, self._origin.state, policy.command
                 )
-            written[name] = [replace(entry, private=name in private)]
+            written[name] = [
+                replace(entry, private=name in private, language=self._origin.language)
+            ]
         if self._differing:
             for name in self._differing:
                 manifest.entries[name] = [*manifest.entries.get(name, ()), *written[name]]
@@ -147,7 +149,7 @@ class FolderUpdate:
             if must_hide(name, entry):
                 return True
             # Any other subfolder is the output of a game that was built into this game's folder.
-            is_ours = at_top or entry.command == "export" or entry.game == self._game_id
+            is_ours = at_top or entry.command == "export" or entry.language
             if entry.game not in self._our_ids or not is_ours:
                 return False
             edited = bool(self._origin.state and entry.state) and entry.state != self._origin.state
