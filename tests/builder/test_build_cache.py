@@ -15,7 +15,7 @@ from aidcard.cli import main
 from aidcard.document.inline import Inline
 from aidcard.layout.book import chunks as parts
 from aidcard.layout.text import MeasuredText
-from aidcard.pdf.weasy import WeasyBackend
+from aidcard.pdf.weasy import WeasyBackend, backend
 from aidcard.resources import LAYOUTS
 from aidcard.runtime.cache import digest
 from aidcard.text.fonts import Fonts
@@ -58,11 +58,9 @@ def cache(tmp_path, monkeypatch):
 @pytest.fixture
 def laid_out(monkeypatch):
     """Collect the HTML that WeasyPrint lays out."""
-    seen, render = [], WeasyBackend._render
+    seen, parse = [], backend.parse
     monkeypatch.setattr("aidcard.builder.pdfs.cores", lambda: 1)
-    monkeypatch.setattr(
-        WeasyBackend, "_render", lambda s, html, *args: seen.append(html) or render(s, html, *args)
-    )
+    monkeypatch.setattr(backend, "parse", lambda html: seen.append(html) or parse(html))
     return seen
 
 

@@ -55,7 +55,8 @@ def test_one_bad_game_does_not_stop_the_others(run, tmp_path):
 
 def test_examples(run, tmp_path):
     assert run("build", "--examples", "--only", "html", "-o", "site").exit_code == 0
-    assert len(list(tmp_path.glob("site/*/index.html"))) == 7
+    assert len(list(tmp_path.glob("site/*/index.html"))) == 8
+    assert (tmp_path / "site/drowned-road/fr/index.html").exists()
 
 
 @pytest.mark.parametrize(

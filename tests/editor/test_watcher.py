@@ -13,7 +13,8 @@ def test_every_file_that_a_game_names_is_watched_even_if_missing(tmp_path):
     write(tmp_path, "include: [deep/gone.yaml]", "parts/more.yaml")
     file = write(tmp_path, "include: [parts/more.yaml]")
     named = set(named_by(file, tmp_path, try_load_and_check(file, None)))
-    assert named == {file, tmp_path / "parts/more.yaml", tmp_path / "parts/deep/gone.yaml"}
+    others = "parts/more.yaml", "parts/deep/gone.yaml", "translations", "overrides.json"
+    assert named == {file, *(tmp_path / name for name in others)}
     write(
         tmp_path,
         "notes: {a: {text: '![x](art/a%20b.png) ![y](../../out.png)'}}",

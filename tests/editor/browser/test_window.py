@@ -128,7 +128,7 @@ def test_finishing_releasing_and_errata(edit):
         in zipfile.ZipFile(BytesIO(made("Make the web reference", "game0-web.zip"))).namelist()
     )
     editor.button("Export").click()
-    editor.page.get_by_label("For", exact=False).first.select_option("json")
+    editor.page.locator("dialog").get_by_label("For").first.select_option("json")
     editor.page.locator("form").get_by_role("button", name="Export").click()
     editor.page.locator('a[download="game.json"]').wait_for()
 
