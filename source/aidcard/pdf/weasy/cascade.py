@@ -31,7 +31,8 @@ def with_defaults(init: Init) -> Init:
     from_parent = itemgetter(*inherited)
 
     def init_with_defaults(style: Any, parent: Any, *rest: Any) -> None:
-        if parent is not None:
+        # Every element has a style for a list marker, and few use it.
+        if parent is not None and "marker" not in rest[1:2]:
             style.update(initial)
             style.update(zip(inherited, from_parent(parent), strict=True))
             for name in rest[0] if rest else ():
@@ -85,3 +86,16 @@ def sharing_equal_styles(find: Callable[..., Iterator[Any]]) -> Callable[..., It
             yield specificity, element, declarations, url
 
     return find_shared
+
+
+def only_for_notes(compute: Callable[..., None]) -> Callable[..., None]:
+    """Wrap `set_computed_styles`, which gives every element five styles that only a note needs."""
+
+    def compute_if_needed(styles: Any, element: Any, *rest: Any, **options: Any) -> None:
+        if "note-" in (options.get("pseudo_type") or ""):
+            style = styles.get_computed_styles()[element, None]
+            if style["float"] != "footnote" and isinstance(style["position"], str):
+                return
+        compute(styles, element, *rest, **options)
+
+    return compute_if_needed

@@ -86,6 +86,7 @@ def load() -> Any:
     block.block_box_layout = floats.narrowed_by_floats(block.block_box_layout)
     css = module("css")
     css.find_style_attributes = cascade.sharing_equal_styles(css.find_style_attributes)
+    css.StyleFor.set_computed_styles = cascade.only_for_notes(css.StyleFor.set_computed_styles)
     for style in (css.ComputedStyle, css.AnonymousStyle):
         style.__init__ = cascade.with_defaults(style.__init__)
     draw = module("draw")
