@@ -37,3 +37,12 @@ def test_removing_a_card_removes_its_findings():
     state.set_file("aid", PreviewFile(b"1", (OVERFLOW,)), 1)
     state.set_version(version("solo"), 2)
     assert state.findings == ()
+
+
+def test_only_a_viewed_web_page_goes_before_the_first_document():
+    state = PreviewState()
+    state.set_version(version("aid"), 1)
+    state.reading = True
+    assert state.next_to_print("front") == "aid"
+    state.viewed = "index.html"
+    assert state.next_to_print("front") is None

@@ -134,9 +134,9 @@ class PreviewState:
         ids = self.document_ids
         started = {name for name, save in self.printing.values() if save == self.last_good_save}
         waiting = [name for name in ids if not self.is_current(name) and name not in started]
-        viewed = self.viewed if self.viewed in ids else None
-        first = viewed or next(iter(ids), None)
+        first = self.viewed if self.viewed in ids else next(iter(ids), None)
         if printer == "front":
             # On a computer with few cores, printing would delay a web page that is being viewed.
-            return first if first in waiting and (viewed or not self.reading) else None
+            waits = self.reading and self.viewed.endswith(".html")
+            return first if first in waiting and not waits else None
         return next(iter(waiting), None) if first and self.is_current(first) else None
