@@ -11,7 +11,7 @@ from typing import NamedTuple
 from playwright.sync_api import Locator, Page, sync_playwright
 
 # In milliseconds. An author looks at the page before the next edit.
-LONGEST, PAUSE = 600_000, 1500
+LONGEST, PAUSE = 150_000, 1500
 IDLE = """() => document.querySelector("#status")?.textContent.match(/^(Saved)?$/)
   && !document.querySelector(".kept") && document.querySelector(".paper:not(.waiting) img")"""
 # Both times run from a key's own time stamp to the end of the first frame that shows its result.

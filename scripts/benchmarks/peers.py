@@ -118,7 +118,9 @@ def bench_book_editor(folder: Path, runs: int) -> Iterator[Row]:
     typeset = middle(typst(folder, "card.typ") for _ in range(runs))
     books.write(folder, books.generate(300))
     with editing(folder / "book.yaml", own_settings(folder)) as editor:
-        editor.page.locator("#outline .document").nth(1).click()
+        editor.page.locator("#outline").get_by_role("button", name="Rules").first.click(
+            timeout=20_000
+        )
         editor.page.locator("#page-250").wait_for()
         editor.wait()
         edits = []
