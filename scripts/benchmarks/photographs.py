@@ -50,6 +50,8 @@ def main(count: str = "200") -> None:
         for name in ("First build", "Second build"):
             cost = aidcard(folder, "build", "game")
             print(f"{name}: {cost.wall:.1f} s, {cost.megabytes:.0f} MB")
+        written = sum(file.stat().st_size for file in (folder / "build/game").iterdir())
+        print(f"Its files have {written / 1e6:.0f} MB")
 
 
 if __name__ == "__main__":

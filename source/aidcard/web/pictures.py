@@ -4,6 +4,7 @@ A picture that is shown once stays an `<img>`. Any other becomes a symbol, which
 So does an icon that takes the colour of its text, which an `<img>` cannot do.
 """
 
+import io
 import re
 from collections import Counter
 from collections.abc import Mapping
@@ -27,7 +28,9 @@ def with_pictures(page: str, images: Mapping[str, Image]) -> bytes:
     """Encode `page`, with the `images` in place of the addresses that stand for them."""
     # The data goes in last, since each change to a string would copy all of it.
     parts = _FOR_DATA.split(_with_symbols(page, images))
-    return b"".join((images[part].uri if n % 2 else part).encode() for n, part in enumerate(parts))
+    data = io.BytesIO()
+    data.writelines((images[part].uri if n % 2 else part).encode() for n, part in enumerate(parts))
+    return data.getvalue()
 
 
 def _with_symbols(page: str, images: Mapping[str, Image]) -> str:

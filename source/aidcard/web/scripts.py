@@ -42,7 +42,8 @@ def as_json(data: object) -> Markup:
 
 def offline_worker(files: Mapping[str, bytes]) -> bytes:
     """Return a service worker that caches the files. It changes whenever a file changes."""
-    version = hashlib.sha256(b"".join(files.values())).hexdigest()[:16]
+    digests = b"".join(hashlib.sha256(data).digest() for data in files.values())
+    version = hashlib.sha256(digests).hexdigest()[:16]
     edition = json.dumps({"version": version, "files": list(files)})
     return f"self.edition = {edition};\n\n{_read('worker')}".encode()
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import nullcontext
 from dataclasses import replace
 from itertools import compress
 
@@ -16,12 +17,20 @@ from aidcard.pdf.card import get_ready
 from aidcard.pdf.fingerprints import fingerprints_of
 from aidcard.pdf.merge import MergedPdf
 from aidcard.runtime.cache import digest
+from aidcard.runtime.memory import gc_paused
 
 _RULE_TEXT = re.compile(r"books/[^/]+/rules/.+/text")
 
 
 def preview_pdf(version: Version, name: str, stay_ready: bool = False) -> Iterator[PreviewFile]:
     """Yield the PDF of the card or book with the id `name`."""
+    is_book = any(each.id == name and each.kind == "book" for each in version.documents)
+    # A card's garbage can wait until its pages are sent. A book would make too much.
+    with nullcontext() if is_book else gc_paused():
+        yield from _print(version, name, stay_ready)
+
+
+def _print(version: Version, name: str, stay_ready: bool) -> Iterator[PreviewFile]:
     checked = version.checked(name)
     # One core: this process has WeasyPrint loaded already, and loading the game needs the other.
     documents = Documents(checked, replace(version.options, cores=1), for_editor=True)

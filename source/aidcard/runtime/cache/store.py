@@ -67,7 +67,7 @@ class Cache:
             return None
         file = _entry_path(self.folder, key)
         try:
-            data = file.read_bytes()
+            data = memoryview(file.read_bytes())
             if data[:_CHECKSUM_BYTES] != _checksum(file, data[_CHECKSUM_BYTES:]):
                 return None
             value = msgspec.msgpack.decode(data[_CHECKSUM_BYTES:], type=kind)
@@ -86,7 +86,8 @@ class Cache:
             data = msgspec.msgpack.encode(value)
             if len(data) < _MAX_BYTES / 4:
                 self.folder.mkdir(0o700, parents=True, exist_ok=True)
-                temporary.write_bytes(_checksum(file, data) + data)
+                with temporary.open("wb") as stream:
+                    stream.writelines((_checksum(file, data), data))
                 temporary.replace(file)
         except (OSError, UnicodeError):
             with suppress(OSError):
@@ -124,5 +125,6 @@ def _entry_path(folder: Path, key: str) -> Path:
     return folder / f"{sha256((fingerprint() + key).encode()).hexdigest()}.aidcard"
 
 
-def _checksum(file: Path, data: bytes) -> bytes:
-    return sha256(file.name.encode() + data).digest()
+def _checksum(file: Path, data: bytes | memoryview) -> bytes:
+    (hasher := sha256(file.name.encode())).update(data)
+    return hasher.digest()
