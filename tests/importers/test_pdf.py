@@ -224,3 +224,11 @@ def test_rule_numbers_in_the_margin_are_not_a_table(run_import):
     assert run_import({"t.pdf": pdf.text(60, 420, "There are none.").data()}).outline()[1:4] == [
         f" 1.{n} Barges of class {n} sail one mile in each turn." for n in range(1, 4)
     ]
+
+
+def test_a_numbered_sentence_is_no_heading_among_smaller_text(run_import):
+    pdf = Pdf().text(60, 90, "1.0 Sailing", size=18, style="b")
+    pdf.text(60, 120, "1.1 A barge moves two spaces.", size=13)
+    pdf.text(60, 150, "1.2 A tug moves three.", size=13)
+    done = run_import({"t.pdf": pdf.lines(60, 300, LEFT).page().data()})
+    assert "A barge moves two spaces." in done.yaml and "title: A barge" not in done.yaml

@@ -141,7 +141,9 @@ def _look(text: Text, body: Style) -> _Look | None:
     fonts = {word.style.font for line in text.lines for word in line.words if word.text.isalpha()}
     other_font = _family(body.font) not in map(_family, fonts) and size > 1.04
     is_sentence = words[-1] in ".!?" or (words[0].islower() and not other_font)
-    if size < 1.14 and (is_sentence or text.broken):
+    # On a page of tables or small print, even a rule's text is larger than most.
+    is_rule = is_dotted(marker) and words[-1] == "." and not bold
+    if is_rule or (size < 1.14 and (is_sentence or text.broken)):
         return None
     if size >= 1.14 or ((bold or other_font) and size > 0.85):
         return round(style.size / body.size, 2), bold, words.isupper()
