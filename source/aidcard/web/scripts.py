@@ -42,8 +42,10 @@ def as_json(data: object) -> Markup:
 
 def offline_worker(files: Mapping[str, bytes]) -> bytes:
     """Return a service worker that caches the files. It changes whenever a file changes."""
-    digests = b"".join(hashlib.sha256(data).digest() for data in files.values())
-    version = hashlib.sha256(digests).hexdigest()[:16]
+    hasher = hashlib.sha256()
+    for data in files.values():
+        hasher.update(data)
+    version = hasher.hexdigest()[:16]
     edition = json.dumps({"version": version, "files": list(files)})
     return f"self.edition = {edition};\n\n{_read('worker')}".encode()
 
