@@ -34,6 +34,12 @@ class Snapshot:
     contents: dict[Path, bytes]
     game: EditableGame | None
 
+    def valid_game(self) -> EditableGame:
+        """Return `game`, or raise `EditError` if there is none."""
+        if not self.game:
+            raise EditError("the game's YAML has an error", "correct it in the YAML pane first")
+        return self.game
+
     @cached_property
     def version(self) -> str:
         return digest([(str(path), data) for path, data in self.contents.items()])[:20]
@@ -85,14 +91,13 @@ class Session:
         """Return what an action would do. `version` is that of the game that the user saw."""
         with self.lock:
             now = self.current()
-            if not now.game:
-                raise EditError("the game's YAML has an error", "correct it in the YAML pane first")
+            game = now.valid_game()
             seen, block = self._versions.get(version), block_of(action.at)
             if seen is None or seen.get(block) != now.block_digests.get(block):
                 message = "someone else has just changed this part of the game"
                 raise EditError(message, "look at it, and try again", code="conflict")
-            done = action.apply(now.game)
-            return done, done.game.changes_since(now.game)
+            done = action.apply(game)
+            return done, done.game.changes_since(game)
 
     def apply(self, action: Action, version: str) -> str:
         """Make and save a change, and return the address to select."""

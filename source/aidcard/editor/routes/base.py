@@ -16,6 +16,12 @@ T = TypeVar("T")
 blueprint = Blueprint("editor", __name__)
 
 
+class NameBody(msgspec.Struct):
+    """The body of a request that has only a name."""
+
+    name: str
+
+
 def workspace() -> Workspace:
     current: Workspace = current_app.config["WORKSPACE"]
     return current

@@ -11,7 +11,15 @@ from aidcard.editing import EditError
 from aidcard.editor.actions import AnyAction
 from aidcard.editor.actions.items import SetValue
 from aidcard.editor.finishing import ReleaseCopy, store_release
-from aidcard.editor.routes.base import as_json, blueprint, body, editable_game, refusal, workspace
+from aidcard.editor.routes.base import (
+    NameBody,
+    as_json,
+    blueprint,
+    body,
+    editable_game,
+    refusal,
+    workspace,
+)
 from aidcard.editor.routes.viewing import described_source
 from aidcard.editor.uploads import store
 from aidcard.editor.workspace import OpenGame
@@ -31,10 +39,6 @@ class _FileText(msgspec.Struct):
     path: str
     text: str
     was: str
-
-
-class _Named(msgspec.Struct):
-    name: str
 
 
 def _changed(game: OpenGame, select: str | None = None, warning: str = "") -> Response:
@@ -115,7 +119,7 @@ def _upload() -> Response:
 @blueprint.post("/copy-font")
 def _copy_font() -> Response:
     """Copy one of aidcard's font families into the game's folder, with its licence."""
-    (root, folder), family = _folders("theme"), body(_Named).name
+    (root, folder), family = _folders("theme"), body(NameBody).name
     fonts = font_families().get(family) or abort(404)
     names = [store(root, folder, font.name, font.read_bytes()) for font in fonts]
     licence = (folder / names[0]).with_name(f"{family}-OFL.txt")
@@ -127,7 +131,7 @@ def _copy_font() -> Response:
 @blueprint.post("/release")
 def _release() -> Response:
     """Name the current revision, keep a copy of it, and list it under `revisions`."""
-    session, name = (game := editable_game()).session, body(_Named).name.strip()
+    session, name = (game := editable_game()).session, body(NameBody).name.strip()
     if not name:
         raise EditError("the revision needs a name", "type one, such as First edition")
     session.apply(SetValue(at="revision", value=name), session.current().version)

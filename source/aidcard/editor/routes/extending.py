@@ -2,13 +2,20 @@
 
 import os
 
-import msgspec
 from flask import Response
 
 from aidcard.diff.matching import changed_words
 from aidcard.editing import EditableGame, EditError, writer
 from aidcard.editor.actions.base import unique
-from aidcard.editor.routes.base import as_json, blueprint, body, editable_game, open_game, workspace
+from aidcard.editor.routes.base import (
+    NameBody,
+    as_json,
+    blueprint,
+    body,
+    editable_game,
+    open_game,
+    workspace,
+)
 from aidcard.editor.uploads import safe_name
 from aidcard.loader.extending.overrides import Override
 from aidcard.project.overrides import new_record, override_statuses, save_record
@@ -18,10 +25,6 @@ from aidcard.syntax import files
 _MARKER_TEXT = (
     b"The games in the folders below this one are a series, and may use each other's files.\n"
 )
-
-
-class _Named(msgspec.Struct):
-    name: str
 
 
 @blueprint.get("/overrides")
@@ -65,14 +68,14 @@ def _address(game: EditableGame, override: Override) -> str:
 def _accept() -> Response:
     """Record that the author has seen how the base has changed under one override."""
     if current := (game := editable_game()).session.current().game:
-        save_record(new_record(current.loaded, [body(_Named).name]))
+        save_record(new_record(current.loaded, [body(NameBody).name]))
     return as_json({"save": game.updater.refresh()})
 
 
 @blueprint.post("/extend")
 def _extend() -> Response:
     """Start an expansion in a folder inside the open game's, and open it."""
-    session, title = editable_game().session, body(_Named).name.strip()
+    session, title = editable_game().session, body(NameBody).name.strip()
     if not title:
         raise EditError("the expansion needs a title", "type one; you can change it later")
     home = session.file.parent

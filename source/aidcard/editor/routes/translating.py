@@ -9,10 +9,11 @@ import msgspec
 from flask import Response, abort, request
 
 from aidcard.diff.matching import changed_words
-from aidcard.editing import EditError
+from aidcard.editor.actions.base import model_of
 from aidcard.editor.routes.base import as_json, blueprint, body, editable_game, open_game
 from aidcard.editor.uploads import safe_name
 from aidcard.editor.workspace import OpenGame
+from aidcard.loader import LoadedGame
 from aidcard.locales import name_of
 from aidcard.model.phrases import languages
 from aidcard.project.games import CheckedGame, check_context
@@ -37,15 +38,13 @@ class _Text(msgspec.Struct):
     was: str
 
 
-def _checked(game: OpenGame) -> CheckedGame:
-    if not (editable := game.session.current().game):
-        raise EditError("the game's YAML has an error", "correct it in the YAML pane first")
-    return CheckedGame(editable.loaded, check_context(editable.loaded), ())
+def _loaded(game: OpenGame) -> LoadedGame:
+    return game.session.current().valid_game().loaded
 
 
 def _file(game: OpenGame, code: str = "") -> TranslationFile:
-    code = code or game.updater.language or abort(400)
-    return TranslationFile(_checked(game), code, game.session.root)
+    code, loaded = code or game.updater.language or abort(400), _loaded(game)
+    return TranslationFile(CheckedGame(loaded, check_context(loaded), ()), code, game.session.root)
 
 
 @contextmanager
@@ -61,8 +60,8 @@ def _changing() -> Iterator[TranslationFile]:
 
 @blueprint.get("/languages")
 def _languages() -> Response:
-    checked = _checked(open_game())
-    own, started = source_language(checked.game), translations_of(checked.loaded)
+    game = open_game().session.current().valid_game()
+    own, started = source_language(model_of(game)), translations_of(game.loaded)
     others = [code for code in languages() if code not in (own, *started)]
 
     def named(*codes: str) -> list[JsonObject]:
@@ -77,7 +76,7 @@ def _language() -> Response:
     game, code = open_game(), body(_Language).code.strip()
     if code:
         file = _file(game, code)
-        if (code := file.language) not in translations_of(_checked(game).loaded):
+        if (code := file.language) not in translations_of(_loaded(game)):
             editable_game()
             file.update()
             save_changes(file.changes())
@@ -91,7 +90,7 @@ def _translation() -> Response:
     notes = EntryNotes(status)
     terms = {found.text.message.key: found.term for found in term_mismatches(status)}
     texts = []
-    for text in in_reading_order(status.texts.values(), _checked(game).loaded):
+    for text in in_reading_order(status.texts.values(), _loaded(game)):
         message, key, earlier = text.message, text.message.key, text.earlier_text
         problem = text.difference and f"this {text.difference}, so it is not printed"
         if term := terms.get(key):
