@@ -14,11 +14,10 @@ from aidcard.project.games import has_errors, sorted_findings
 
 
 class ShownPage(NamedTuple):
-    """A page, the PDF that has it and its place there, and the save that it shows."""
+    """A page, the PDF that has it, and the save that it shows."""
 
     page: Page
     pdf: PreviewFile
-    place: int
     save: int
 
 
@@ -42,8 +41,8 @@ class FileState:
     @property
     def pages(self) -> list[ShownPage]:
         return [
-            self.ahead.get(n + 1) or ShownPage(page, self.shown, n, self.save)
-            for n, page in enumerate(self.shown.pages)
+            self.ahead.get(number) or ShownPage(page, self.shown, self.save)
+            for number, page in enumerate(self.shown.pages, 1)
         ]
 
 
@@ -114,8 +113,8 @@ class PreviewState:
         if save < file.save:
             return
         if result.first_page:
-            for n, page in enumerate(result.pages):
-                file.ahead[result.first_page + n] = ShownPage(page, result, n, save)
+            for number, page in enumerate(result.pages, result.first_page):
+                file.ahead[number] = ShownPage(page, result, save)
             return
         file.save, file.findings, file.ahead = save, result.findings, {}
         shown_is_good = bool(file.shown.data) and not has_errors(file.shown.findings)

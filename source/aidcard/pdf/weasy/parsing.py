@@ -1,4 +1,4 @@
-"""Parse HTML into the tree that WeasyPrint takes. Its own parser is twenty times slower."""
+"""Parse HTML into the tree that WeasyPrint takes. Its own parser is in Python, and slow."""
 
 from collections.abc import Callable, Container
 from typing import Any

@@ -16,7 +16,8 @@ from typing import Any
 
 import pydyf
 
-_SVG = "{http://www.w3.org/2000/svg}"
+from aidcard.pdf.weasy.parsing import SVG
+
 _ROLES = {
     **{f"h{level}": f"H{level}" for level in range(1, 7)},
     **dict.fromkeys(("ul", "ol"), "L"),
@@ -129,7 +130,7 @@ class _PageReader:
 
     def _add_figure(self, element: Any, mark: int, tag: _Tag) -> None:
         words = _description(element)
-        inside = (image.get("aria-label") for image in element.iter(f"{_SVG}image"))
+        inside = (image.get("aria-label") for image in element.iter(f"{SVG}image"))
         self._tagging.complete &= words is not None and "" not in inside
         if words is None or words.strip():
             parent = tag if tag.role in _GROUPS else _holder(tag)
@@ -167,8 +168,8 @@ def _holder(tag: _Tag) -> _Tag:
 
 
 def _description(picture: Any) -> str | None:
-    if picture.tag == f"{_SVG}svg":
-        title = picture.find(f"{_SVG}title")
+    if picture.tag == f"{SVG}svg":
+        title = picture.find(f"{SVG}title")
         return None if title is None else title.text or ""
     return None if "data-undescribed" in picture.attrib else picture.get("alt")
 
