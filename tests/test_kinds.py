@@ -127,7 +127,7 @@ def test_it_is_in_the_reference_and_its_search(kind, builds):
 def test_all_changes_are_told(old, new, tmp_path):
     changes = json.loads(run("diff", old, new, "--format", "json").stdout)
     assert changes["reprint"] == ["aid"]
-    # Whether the sheet tells a block's changes or prints it anew, it has the new words.
+    # Whether the sheet tells a block's changes or prints it again, it has the new words.
     run("errata", new, "--since", old, "-o", tmp_path)
     sheet = Page(tmp_path / "play" / "errata.html").text
     for kind in BLOCK_KINDS:

@@ -15,7 +15,7 @@ ASK = """(panel, cases) => {
   panel.querySelector(".actions button").click();
   const form = panel.querySelector(".tool");
   const grid = panel.querySelector("table");
-  // Laying the page out anew for each case would take most of the time.
+  // Laying the page out again for each case would take most of the time.
   panel.hidden = true;
   return cases.map(([picks, thrown, modifier]) => {
     form.querySelectorAll("select").forEach((list, n) => { list.value = picks[n]; });

@@ -10,7 +10,7 @@ WALK = """([last, choices]) => {
   const bar = document.querySelector(".tracker");
   const words = (selector) => [...bar.querySelectorAll(selector)].map((it) => it.textContent);
   const seen = [];
-  // Laying the page out anew at each stop would take most of the time.
+  // Laying the page out again at each stop would take most of the time.
   document.body.hidden = true;
   while (seen.length < 2000) {
     const now = words(".now > :not(.trail)").join(" ").replace(/\\s+/g, " ").trim();

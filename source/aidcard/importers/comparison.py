@@ -97,7 +97,7 @@ def compare(draft: GameDraft) -> Comparison:
     for at, text in remarks.passages:
         if at.box and any(box.holds(at.box) for box in omitted[at.file, at.page]):
             continue
-        # A list's numbers are counted anew, and are not in its texts.
+        # A list's numbers are assigned automatically, and are not in its texts.
         words = _WORD.findall(split_marker(f"{text} X")[1][:-1].casefold())
         lost = result.missing(words)
         total, kept = total + len(words), kept + len(words) - len(lost)

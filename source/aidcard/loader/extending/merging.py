@@ -126,7 +126,7 @@ class _Merger:
                 return not isinstance(value, Pairs) and "remove" not in by_name
             return key.value == "cells" and is_table
 
-        # Removing comes first, so that the game can then give a key or a list anew.
+        # Removing comes first, so that the game can then replace a key or a list.
         for key, value in sorted(pairs, key=lambda pair: pair[0].value != "remove"):
             name, inner = british(key.value), f"{path}/{key.value}".lstrip("/")
             child = by_name.get(name)

@@ -38,7 +38,7 @@ class Text:
 
     column: Column
     lines: list[Line]
-    # The lines that start anew although the one above had room.
+    # The lines that follow a line break although the one above had room.
     broken: set[int] = field(default_factory=set)
     # How many of the lines are in `column`, if it continues in another.
     here: int | None = None
