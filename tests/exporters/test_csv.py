@@ -21,6 +21,12 @@ def test_layout(export, harbour):
     ]
 
 
+def test_a_picture_without_words_leaves_no_spaces(export):
+    grid = "[[Kind, Size], ['![ ](icon:castle) Keep', 'big ![ ](icon:castle) one']]"
+    done = export(f"title: T\ntables: {{t: {{title: T, publish: true, grid: {grid}}}}}", "csv")
+    assert "\nKeep,big one\n" in done.text("t.csv")
+
+
 @pytest.mark.parametrize(
     "cell",
     [

@@ -71,7 +71,11 @@ def _needs_protection(cell: str) -> bool:
 
 
 def _rows(texts: ExportText, table: Table, grid: Grid) -> list[list[str]]:
-    plain, gap = texts.plain, [""] * (table.parts - 1)
+    def plain(line: Line | None) -> str:
+        # A picture with no description leaves spaces behind.
+        return re.sub(r"[^\S\n]{2,}", " ", texts.plain(line)).strip()
+
+    gap = [""] * (table.parts - 1)
     title, heads = plain(heading(table)), (plain(grid.corner), plain(table.columns.title))
     if table.roll and (table.roll.source not in heads or _zero_based_note(texts, table)):
         title += f" ({table.roll.source}{_zero_based_note(texts, table)})"
