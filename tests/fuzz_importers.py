@@ -4,7 +4,8 @@
     python tests/fuzz_importers.py --long [--keep DIR]
 
 It damages its own small samples, and any files that are named. `--long` instead puts long runs of
-each sign in each place, which finds patterns that backtrack. POSIX only.
+each sign in each place, and reports those whose time grows faster than their length. It takes
+about five minutes. POSIX only.
 """
 
 import argparse
@@ -14,6 +15,7 @@ import re
 import signal
 import sys
 import tempfile
+import time
 import traceback
 import zipfile
 from collections.abc import Iterator
@@ -141,11 +143,11 @@ def mutant(samples: dict[str, bytes], rng: random.Random) -> Case:
     return f"t{suffix}", data, kind, rng.choice([None] * 8 + ["d6", "d66"])
 
 
-def long_runs() -> Iterator[Case]:
+def long_runs(length: int) -> Iterator[Case]:
     for name, places in PLACES.items():
         for place in places:
             for sign in SIGNS:
-                text = place.replace("§", "a" + sign * (20_000 // len(sign)) + "b")
+                text = place.replace("§", "a" + sign * (length // len(sign)) + "b")
                 yield name, text.encode(), None, None
 
 
@@ -173,12 +175,21 @@ def _overdue(*_: object) -> None:
     raise Overdue
 
 
+def timed(case: Case, folder: Path, most: float) -> tuple[str, float]:
+    """The fault, and the CPU time."""
+    start = time.process_time()
+    signal.setitimer(signal.ITIMER_PROF, most)
+    fault = fault_of(case, folder)
+    signal.setitimer(signal.ITIMER_PROF, 0)
+    return fault, time.process_time() - start
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("paths", nargs="*", type=Path)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--cases", type=int, default=2000)
-    parser.add_argument("--seconds", type=float, default=3, help="of CPU, for each case")
+    parser.add_argument("--seconds", type=float, default=0, help="of CPU, for each case")
     parser.add_argument("--long", action="store_true")
     parser.add_argument("--keep", type=Path, help="save the first case of each fault here")
     options = parser.parse_args()
@@ -189,13 +200,15 @@ def main() -> int:
         if file.suffix in FORMATS and 0 < file.stat().st_size < 20_000
     }
     rng, seen, count = random.Random(options.seed), set[str](), 0
-    cases = long_runs() if options.long else (mutant(samples, rng) for _ in range(options.cases))
+    mutants = (mutant(samples, rng) for _ in range(options.cases))
+    cases, quarters = long_runs(20_000) if options.long else mutants, long_runs(5_000)
     signal.signal(signal.SIGPROF, _overdue)
     with tempfile.TemporaryDirectory() as folder:
         for count, case in enumerate(cases, 1):
-            signal.setitimer(signal.ITIMER_PROF, options.seconds)
-            fault = fault_of(case, Path(folder))
-            signal.setitimer(signal.ITIMER_PROF, 0)
+            fault, seconds = timed(case, Path(folder), options.seconds or 3 + 12 * options.long)
+            quarter = next(quarters) if options.long else None
+            if quarter and seconds > 1 and seconds > 9 * timed(quarter, Path(folder), 15)[1]:
+                fault = fault or f"{seconds:.1f} s, and far quicker when it is shorter"
             if fault and (kind := re.sub("`.*?`", "", fault)[:80]) not in seen:
                 seen.add(kind)
                 print(

@@ -28,7 +28,7 @@ def unwrapped(rows: list[Row], remarks: ImportNotes) -> list[Row]:
     found: list[Row] = []
     spelling = Spelling(())
     for row in rows:
-        above = found[-1] if found[1:] and found[-1] and found[-1][0].text else []
+        above = found[-1] if len(found) > 1 and found[-1] and found[-1][0].text else []
         pairs = [(n, a, b) for n, (a, b) in enumerate(zip(above, row, strict=False)) if b.text]
         is_keyless = pairs and not (row[0].text or row[0].under) and len(pairs) == len(filled(row))
         if is_keyless and all(" " in a.words and runs_on(a.words, b.words) for _, a, b in pairs):
