@@ -6,8 +6,10 @@ import io
 import docx
 import openpyxl
 import pytest
+from docx.oxml import OxmlElement
 from docx.shared import Mm
 from openpyxl.styles import PatternFill
+from PIL import Image
 
 import aidcard
 from aidcard.project.games import load_and_check
@@ -141,3 +143,38 @@ def test_rules_link_to_the_charts_that_came_with_them(run_import):
     first, second = done.game.books[0].rules
     assert first.text.source == "Roll on the [[fire-table]], or [[nerve|rally]]."
     assert second.rules[1].text.source == "Do [[stand|that]]." and done.codes == []
+
+
+def two_colours():
+    """The left half is red, and the right half is blue."""
+    (image := Image.new("RGB", (1200, 600), "red")).paste("blue", (600, 0, 1200, 600))
+    image.save(data := io.BytesIO(), "PNG")
+    return data
+
+
+def test_a_picture_is_cropped_as_in_word(run_import, tmp_path):
+    (document := docx.Document()).add_paragraph("Set up so.")
+    fill = document.add_picture(two_colours(), width=Mm(20))._inline.find(".//{*}blipFill")
+    fill.insert(1, OxmlElement("a:srcRect", {"l": "50000", "b": "25000", "t": "-900"}))
+    run_import({"t.docx": document}, *TO_FILE)
+    assert ".png){width=20mm}" in written(tmp_path)
+    with Image.open(next((tmp_path / "new/art").iterdir())) as image:
+        assert image.convert("RGB").getcolors() == [(600 * 450, (0, 0, 255))]
+
+
+def test_pictures_in_a_workbook_go_into_their_cells(run_import, tmp_path):
+    sheet = (book := openpyxl.Workbook()).active
+    for row in (["Ground"], ["Terrain", "Looks", "Cost"], ["Wood", None, 2], ["Fen", None, 3]):
+        sheet.append(row)
+    for place in ("B3", "A4", "F1"):
+        picture = openpyxl.drawing.image.Image(two_colours())
+        picture.width, picture.height = 48, 24
+        sheet.add_image(picture, place)
+    done = run_import({"t.xlsx": book}, *TO_FILE)
+    written(tmp_path)
+    (table,) = load_and_check(tmp_path / "new/game.yaml", None).game.tables
+    shown = f"![Picture](art/{next((tmp_path / 'new/art').iterdir()).name}){{width=12.7mm}}"
+    wood, fen = table.grid.rows
+    assert (wood.cells[0].source, fen.key.source) == (shown, f"{shown} Fen")
+    assert (table.title.source, [note.text.source for note in table.notes]) == ("Ground", [shown])
+    assert "1 of its 1 pictures" in done.said

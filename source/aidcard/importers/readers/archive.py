@@ -34,7 +34,7 @@ def repacked(data: bytes, at: ImportLocation, budget: ImportBudget) -> tuple[str
         kind = _kind(archive.namelist(), at)
         for member in archive.infolist():
             is_xml = member.filename.lower().endswith((".xml", ".rels"))
-            is_picture = member.filename.startswith("word/media/")
+            is_picture = member.filename.startswith(("word/media/", "xl/media/"))
             unpack = _xml if is_xml else _unpacked if is_picture else None
             packed.writestr(member.filename, unpack(archive, member, at, budget) if unpack else b"")
     return kind, copy.getvalue()

@@ -36,8 +36,6 @@ from aidcard.model.markup import Run
 
 _RELATION = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
 _EMBEDDED = _RELATION.removesuffix("id") + "embed"
-# Word's unit for drawings, in a point.
-_EMUS = 12_700
 _ALTERNATIVES = "{http://schemas.openxmlformats.org/markup-compatibility/2006}"
 _SIGNS = {"tab": "\t", "ptab": "\t", "br": " ", "cr": " ", "noBreakHyphen": "-"}
 _ANCHORS = ("footnoteReference", "endnoteReference", "drawing", "pict", "object")
@@ -146,9 +144,7 @@ class _Reader:
             marker = f"{numbers[-1]}." if numbers else "-"
         if marker:
             yield Item(self.at, text, marker, indent, marks)
-        elif names.startswith("caption") or (
-            typed.strip() and all(r.bold for r in runs if r.text.strip())
-        ):
+        elif "caption" in names or (typed.strip() and all(r.bold for r in runs if r.text.strip())):
             yield Paragraph(self.at, marked_up(replace(run, bold=True) for run in runs))
         else:
             yield Paragraph(self.at, text, indent)
@@ -222,14 +218,7 @@ class _Reader:
         for picture in found:
             relation = self.relations.get(picture.get(_EMBEDDED) or picture.get(_RELATION))
             data = b"" if not relation or relation.is_external else relation.target_part.blob
-            # A picture in a group has a size of its own.
-            holder = picture.getparent().getparent() if found[1:] else drawing
-            sizes = (e.get("cx") for e in holder.iter("{*}extent", "{*}ext") if e.get("cx"))
-            styled = re.search(r"width:([^;]*)", picture.getparent().get("style", ""))
-            width = images.points(styled[1]) if styled else int(next(sizes, 0)) / _EMUS
-            words = next((e.get("descr", "") for e in drawing.iter("{*}docPr")), "")
-            name = f"line {self.at.line}"
-            yield images.held(data, name, words[:300], (width, 0), self.at, self.remarks)
+            yield images.drawn(picture, data, self.at, self.remarks)
 
     def plain_text(self, element: Any) -> str:
         return "".join(run.text for run in self.runs(element, Run(""), {}))

@@ -18,6 +18,7 @@ from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
 
 from aidcard.importers.limits import ImportBudget, ImportLimit
 from aidcard.importers.parts import Cell, ImportLocation, Part, Row, Sheet
+from aidcard.importers.readers import xlsx_pictures
 from aidcard.importers.readers.appearance import Appearance, Visible
 from aidcard.importers.readers.xlsx_formats import CannotShow, general, shown_number, shown_text
 from aidcard.importers.records import ImportNotes, Kind
@@ -53,13 +54,15 @@ def read(data: bytes, at: ImportLocation, remarks: ImportNotes) -> Iterator[Part
             remarks.gather(at, "left out hidden sheets", sheet.name, Kind.LEFT_OUT)
             continue
         xml = book.archive.read(member)
-        if not (rows := _SheetReader(book, xml, place, remarks).rows()):
-            remarks.gather(at, "empty sheets were not used", sheet.name, Kind.LEFT_OUT)
-            continue
-        if re.search(rb"<(?:legacyD|d)rawing\b", xml):
-            remarks.say(place, "comments, pictures and charts were not used", Kind.LEFT_OUT)
+        reader = _SheetReader(book, xml, place, remarks)
+        rows, loose = reader.rows(list(xlsx_pictures.read(book.archive, member, place, remarks)))
         name = "" if _UNNAMED.fullmatch(sheet.name) else literal(sheet.name)
-        yield Sheet(place, rows, spreadsheet=True, name=name)
+        if rows or loose:
+            yield Sheet(place, rows, spreadsheet=True, name=name, notes=loose)
+        else:
+            remarks.gather(at, "empty sheets were not used", sheet.name, Kind.LEFT_OUT)
+        if re.search(rb"<(?:\w+:)?legacyDrawing\b", xml):
+            remarks.say(place, "comments were not used", Kind.LEFT_OUT)
 
 
 class _Parser(WorkSheetParser):  # type: ignore[misc]
@@ -102,8 +105,8 @@ class _SheetReader:
                 words += "and was not applied; compare them with the sheet"
                 remarks.gather(at, words, str(conditional.sqref), Kind.CHECK)
 
-    def rows(self) -> list[Row]:
-        """Return the rows. Several empty rows in a run become one."""
+    def rows(self, pictures: list[xlsx_pictures.Placed]) -> tuple[list[Row], list[str]]:
+        """Return the rows, and the pictures in no cell. Several empty rows in a run become one."""
         areas = self.merged_areas()
         cells = Cells()
         budget = ImportBudget()
@@ -119,8 +122,14 @@ class _SheetReader:
                     cells[r, c] = Cell(
                         text, self.at.on(r), c - 1, emptied=not text, colour=self.colour(value)
                     )
+        shown = [
+            p
+            for p in pictures
+            if p.row not in self.hidden_rows and p.column not in self.hidden_columns
+        ]
+        loose = xlsx_pictures.into_cells(shown, cells, self.at)
         if not any(cell.text for cell in cells.values()):
-            return []
+            return [], loose
         numbers, width = sorted({r for r, _ in cells}), max(c for _, c in cells)
         ImportLimit.COLUMNS.check(width, self.at)
         ImportLimit.CELLS.check(width * len(numbers), self.at)
@@ -137,7 +146,7 @@ class _SheetReader:
             if any(between not in self.hidden_rows for between in range(before + 1, r)):
                 rows.append([])
             rows.append([cells.get((r, c)) or Cell("", self.at.on(r), c - 1) for c in columns])
-        return rows
+        return rows, loose
 
     def merged_areas(self) -> list[tuple[int, int, int, int]]:
         """Return the visible area of each merged cell, even if its first cell is hidden."""
