@@ -358,3 +358,43 @@ def test_a_die_that_is_said_to_read_from_zero(run_import):
 def test_html_cells_that_are_in_no_row(run_import):
     done = run_import({"t.html": "<table><th>Unit<th>Cost<tr><td>Foot<td>2</table>"})
     assert done.grid() == ["Unit|Cost", "Foot|2"]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "low", "high"),
+    [
+        ("*A roll past either end uses the nearest.*", "nearest", "nearest"),
+        ("Höhere Würfe gelten als der höchste. Below the lowest roll: Sink.", "Sink.", "nearest"),
+        ("表の範囲を超えた場合は、最も近い行または列を使う。", "nearest", "nearest"),
+        ("Treat rolls above 12 as 12.", None, "nearest"),
+        ("Modified results of less than 2 count as 2, and 13+ as 12.", "nearest", "nearest"),
+        ("Les résultats inférieurs à 2 comptent comme 2.", "nearest", None),
+        ("Treat rolls above 12 as 7.", None, None),
+        ("Rolls above 12 do not count as 12.", None, None),
+        ("A roll above 12 is 12 hits.", None, None),
+    ],
+)
+@pytest.mark.parametrize("options", [(), ("--as", "book")])
+def test_a_sentence_about_the_ends_becomes_beyond(run_import, sentence, low, high, options):
+    source = "# Fire\n\n|2d6|E|\n|-|-|\n|2-7|a|\n|8-12|b|\n\nDRM +1 by day\n\nDRM -1 at night\n\n"
+    done = run_import({"t.md": source + sentence}, *options)
+    ends = [done.table.beyond and done.table.beyond.at_end(end) for end in ("low", "high")]
+    assert [line and line.source for line in ends] == [low, high]
+    assert done.codes == ["roll-off-table"] * [low, high].count(None)
+    assert (sentence in done.yaml) == (not low and not high) and "Missing" not in done.said
+
+
+def test_one_die_for_the_row_and_one_for_the_column(run_import):
+    rows = "".join(f"\n{n}," + ",".join("abcdef") for n in range(1, 7))
+    done = run_import({"t.csv": f"2d6,1,2,3,4,5,6{rows}"})
+    assert (done.roll, done.codes, done.grid()[0]) == (None, [], "2d6|1|2|3|4|5|6")
+
+
+def test_rows_that_are_short_by_design(run_import):
+    done = run_import({"t.md": "|Unit|Cost|Note|\n|-|-|-|\n|Foot|\n|Pike|1||\n|Bow|2|\n|Gun|3|x|"})
+    assert done.grid()[1:] == ["Foot||", "Pike|1|", "Bow|2|", "Gun|3|x"] and not done.codes
+
+
+def test_a_sentence_is_no_heading(run_import):
+    source = "<table><tr><td>Ford<td>A cart may cross here in dry weather.<tr><td>Weir<td>No way."
+    assert run_import({"t.html": source}).grid()[0] == "|"

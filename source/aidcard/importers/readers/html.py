@@ -13,7 +13,7 @@ import lxml.html
 from aidcard.importers.limits import ImportLimit
 from aidcard.importers.markers import BULLET, split_marker
 from aidcard.importers.parts import Cell, Heading, ImportLocation, Item, Paragraph, Part, Row, Sheet
-from aidcard.importers.readers import html_styles, images
+from aidcard.importers.readers import html_styles, images, plain
 from aidcard.importers.readers.appearance import Appearance, Visible
 from aidcard.importers.readers.equations import equation
 from aidcard.importers.readers.formats import check_tags
@@ -178,6 +178,9 @@ class _Reader:
         if element.tag in _HEADINGS:
             text = unstressed(self.text(element)).replace("<br>", " ")
             yield Heading(at, text, int(element.tag[1]), _names(element))
+        elif element.tag == "pre" and not len(element):
+            for part in plain.read(element.text or "", at, self.remarks):
+                yield Paragraph(part.at, part.text) if isinstance(part, Heading) else part
         elif element.tag == "dl":
             yield from self.definitions(element, depth)
         elif element.tag == "table" and element.find(".//table") is None:

@@ -51,6 +51,7 @@ _KNOWN_TAGS += " s del strike"
 _BOLD_NUMBER = re.compile(r"(\*\*|__)(\S{1,30}?)(?:\1\s+|\s++(?=.*\1))")
 _HELD = re.compile(r"data:image/[\w+]+;base64,[A-Za-z0-9+/=]*")
 _SETTING = re.compile(r"""\b(src|alt|width|height) ?= ?(["'])(.*?)\2""", re.I)
+_CAPTION = re.compile(r": (.+)")
 _QUOTE = re.compile(r"^(?>(?: *+> ?)+)")
 
 
@@ -105,11 +106,25 @@ def read(text: str, at: ImportLocation, remarks: ImportNotes) -> Iterator[Part]:
                 remarks.gather(at, "front matter was not used", key, Kind.LEFT_OUT)
     reader = _Reader(markdown_dialects.standard(text, at, remarks), at, remarks)
     reader.is_homebrewery, found = markdown_dialects.is_homebrewery(text), False
-    for part in reader.parts():
+    for part in _captioned(reader.parts()):
         found = found or not isinstance(part, Heading)
         yield part
     if reader.refusals and not found:
         raise reader.refusals[0]
+
+
+def _captioned(parts: Iterator[Part]) -> Iterator[Part]:
+    """Give each table the caption that Pandoc allows above it or below it."""
+    held: Part | None = None
+    for part in parts:
+        sheet, line = (held, part) if isinstance(held, Sheet) else (part, held)
+        caption = isinstance(line, Paragraph) and _CAPTION.match(line.text)
+        if caption and isinstance(sheet, Sheet) and not sheet.title:
+            sheet.title, held = caption[1], sheet
+        else:
+            yield from [held] if held else []
+            held = part
+    yield from [held] if held else []
 
 
 class _Reader:
@@ -251,7 +266,7 @@ class _Reader:
             rows.append([self.cell(cell, at, column) for column, cell in enumerate(cells)])
             for column, typed in enumerate(cells) if self.is_homebrewery else ():
                 # `^` continues the cell above, and `||` the cell on the left.
-                row = rows[-2] if typed.strip() == "^" and rows[1:] else rows[-1]
+                row = rows[-2] if typed.strip() == "^" and len(rows) > 1 else rows[-1]
                 first = (
                     row[column - (row is rows[-1]) :][:1] if column or row is not rows[-1] else []
                 )
@@ -284,6 +299,8 @@ class _Reader:
                 "this chart is not a flowchart or a state diagram, and was not used",
                 Kind.LEFT_OUT,
             )
+        elif language in ("css", "metadata"):
+            self.remarks.say(at, f"this {language} was not used", Kind.LEFT_OUT)
         else:
             parts = plain.read(token.content, at, self.remarks)
             yield from (Paragraph(p.at, p.text) if isinstance(p, Heading) else p for p in parts)

@@ -1,19 +1,34 @@
-"""Rewrites what Homebrewery and Pandoc add to Markdown, keeping each line's number."""
+"""Rewrites what other programs add to Markdown, keeping each line's number."""
 
 import re
 
 from aidcard.importers.aligned import typed_cells
 from aidcard.importers.parts import ImportLocation
-from aidcard.importers.records import ImportNotes, Kind
+from aidcard.importers.records import ImportNotes, Kind, quoted
 
 _FENCE = re.compile(r" {0,3}(```+|~~~+)\s*(\S*)")
 _HOMEBREWERY = re.compile(r"^(?:\\(?:page|column)(?:break)?\s*$|\{\{[\w,:#-]*\s*$)|\^\|", re.M)
 _LAYOUT = re.compile(r"\s*(?:\\(?:page|column)(?:break)?|\{\{\S*|\}\}|:+|\{[\w#:-][^{}]*\})\s*")
 _SPAN = re.compile(r"\{\{[^\s{}]*+ ?([^{}]*)\}\}")
-_BAR_RULE = re.compile(r"(?=.*\|)(?=.*-)[\s|:-]+")
+_BAR_RULE = re.compile(r"(?=.*\|)(?=.*-)[\s|:+-]+")
+_TERM = re.compile(r"^\*{0,2}([^*|:]{1,60}?)\*{0,2} *:: *(.*)")
 _DASH_RULE = re.compile(r" *-{2,}(?: +-{2,})+ *")
 _GRID_RULE = re.compile(r" *\+(?:[-=:]+\+)+ *")
 _LONGEST_TABLE = 2_000
+# A line of LaTeX commands, of attributes for Kramdown, or Pandoc's or VuePress's `:::`.
+_COMMANDS = re.compile(
+    r"\s*+(?:(?:\\[a-zA-Z]{2,}+\*?(?:\{[^{}]*\}|\[[^\[\]]*\])*+\s*+)++"
+    r"|\{:[^{}]*\}\s*|:{3,}+[\w\s{}.#=\"-]*|(?:[-*] )?\[*(?:TOC|toc)\]*\s*)"
+)
+_CALLOUT = re.compile(r'(?:(?:!!!|\?\?\?\+?) [\w -]*+|> ?\[!\w+\][-+]?)\s*+"?(.*?)"?')
+_REWRITES = [
+    # Attributes after a heading, a link or a picture
+    (re.compile(r"(?<=\))\{(?::|[#.]\w)[^{}]{0,200}\}"), ""),
+    (re.compile(r"^(#.{0,200}?) ?\{(?:[#.]\w[^{}]*|-)\}\s*$"), r"\1"),
+    # Numbers that are set as a formula, and Obsidian's buttons for dice
+    (re.compile(r"(?<![\w\\$])\$([-+−]?\d[-+−–\d dD]{0,20}(?<=\d)\+?)\$(?![\d$])"), r"\1"),
+    (re.compile(r"`dice: ?([^`]{1,200})`"), r"\1"),
+]
 
 
 def is_homebrewery(text: str) -> bool:
@@ -23,20 +38,31 @@ def is_homebrewery(text: str) -> bool:
 def standard(text: str, at: ImportLocation, remarks: ImportNotes) -> str:
     lines, brewed = _with_fences_closed(text.split("\n"), at, remarks), is_homebrewery(text)
     fenced, done = False, 0
+    # Older programs need no space after the signs of a heading.
+    is_tight = re.search(r"(?m)^##+[^\W\d]", text)
     for n, line in enumerate(lines):
         fenced ^= bool(_FENCE.match(line))
         if fenced or n < done:
             continue
-        if brewed and _LAYOUT.fullmatch(line):
-            lines[n] = ""
-        elif brewed:
-            lines[n] = _SPAN.sub(r"\1", line)
+        if brewed:
+            line = "" if _LAYOUT.fullmatch(line) else _SPAN.sub(r"\1", line)
+            line = _TERM.sub(r"**\1** \2\\", line)
+        if _COMMANDS.fullmatch(line):
+            remarks.gather(at, "commands were not used", quoted(line.strip()), Kind.LEFT_OUT)
+            line = ""
+        elif callout := _CALLOUT.fullmatch(line.rstrip()):
+            line = f"**{callout[1]}**\\" if callout[1] else ""
+        for pattern, replacement in _REWRITES:
+            line = pattern.sub(replacement, line)
+        lines[n] = line = re.sub(r"^#+(?=[^\W\d])", r"\g<0> ", line) if is_tight else line
         if _DASH_RULE.fullmatch(line) or _GRID_RULE.fullmatch(line):
             done = _rewrite_table(lines, n, done)
         elif _BAR_RULE.fullmatch(line) and brewed:
             # The line of dashes must be the second, however many rows the header has.
             first = next((k for k in range(n, 0, -1) if lines[k - 1][:1] != "|"), 0)
             lines.insert(min(first + 1, n), lines.pop(n))
+        elif n and _BAR_RULE.fullmatch(line) and "|" not in "".join(lines[max(n - 2, 0) : n - 1]):
+            lines[n] = re.sub(r"(?<=[-:]) (?=[-:])", "", line.replace("+", "|"))
     return "\n".join(lines)
 
 

@@ -1,9 +1,9 @@
 """Reads plain text: outlines, pasted tables, and the lines between them."""
 
 import re
-from collections.abc import Callable
-from functools import partial
-from itertools import groupby
+from collections.abc import Callable, Iterator
+from itertools import groupby, pairwise
+from math import inf
 
 from aidcard.importers.aligned import typed_cells
 from aidcard.importers.limits import ImportBudget, ImportLimit
@@ -15,13 +15,14 @@ from aidcard.importers.readers.labels import convert_tags, visible_source
 from aidcard.importers.records import ImportNotes
 from aidcard.importers.tables.keys import numbers_in, starts_with_die
 from aidcard.importers.text import is_ruling, unstressed
-from aidcard.importers.wrapping import Spelling, runs_on
+from aidcard.importers.wrapping import Spelling, is_finished, runs_on
 
 Lines = list[tuple[int, str]]
 _LONGEST_HEADING = 60
 _SHORT = 45
 _SAMPLE = 50_000
 _UNDERLINE = re.compile(r"\s*(?:[-=_*] ?){3,}\s*")
+_LOOSE_HYPHEN = re.compile(r"(?<=[a-z]) -(?=\n[a-z])")
 _KEYED = re.compile(r"([<>≤≥]?\d+(?: ?[-–—] ?\d+|\+| or \w+)?):? +(.+)")
 
 
@@ -44,61 +45,159 @@ def is_delimited(text: str) -> bool:
 
 
 def read(text: str, at: ImportLocation, remarks: ImportNotes) -> list[Part]:
+    # Some programs that copy from a PDF put a space before each hyphen that ends a line.
+    if len(_LOOSE_HYPHEN.findall(text)) > 2 + len(re.findall(r"[a-z] - [a-z]", text)):
+        text = _LOOSE_HYPHEN.sub("-", text)
     lines = list(enumerate(text.split("\n"), at.line or 1))
     parts: list[Part] = []
-    budget, spelling = ImportBudget(), Spelling(line for _, line in lines)
+    budget, reader = ImportBudget(), _Reader([line for _, line in lines], at, Visible(remarks))
     for empty, run in groupby(lines, lambda line: not line[1].strip()):
-        if not empty:
-            for part in _block(list(run), at, Visible(remarks), spelling):
-                budget.part(part)
-                parts.append(part)
+        for part in () if empty else reader.block(list(run)):
+            budget.part(part)
+            parts.append(part)
     return with_headings(parts)
 
 
-def _block(lines: Lines, at: ImportLocation, visible: Visible, spelling: Spelling) -> list[Part]:
-    """Read a group of lines that has no empty line in it."""
+class _Reader:
+    def __init__(self, lines: list[str], at: ImportLocation, visible: Visible) -> None:
+        self.at, self.visible, self.spelling = at, visible, Spelling(lines)
+        cut = sorted(len(a) for a, b in pairwise(map(str.strip, lines)) if runs_on(a, b))
+        is_wrapped = len(cut) > max(3, len(lines) / 6) and cut[len(cut) // 2] > 30
+        # A line that is longer than this may have been wrapped.
+        self.full = min(_LONGEST_HEADING, 0.85 * cut[len(cut) // 2] if is_wrapped else inf)
+
+    def block(self, lines: Lines) -> Iterator[Part]:
+        """Read a group of lines that has no empty line in it."""
+        lines = self.with_rows_whole(lines)
+        typed, at = [line for _, line in lines], self.at.on(lines[0][0])
+        cut, spans, is_even = _tables(typed)
+        if not is_even and (aligned := aligned_table(typed, at, self.cell)):
+            yield aligned
+            return
+        done = 0
+        for first, end in spans:
+            ImportLimit.CELLS.check(sum(map(len, cut[first:end])), at)
+            rows = [
+                [self.cell(cell, at.on(number), n) for n, cell in enumerate(cells)]
+                for (number, line), cells in zip(lines[first:end], cut[first:end], strict=True)
+                if not is_ruling(line)
+            ]
+            yield from self.prose(lines[done:first])
+            yield Sheet(at.on(lines[first][0]), rows, spreadsheet=True)
+            done = end
+        yield from self.prose(lines[done:])
+
+    def with_rows_whole(self, lines: Lines) -> Lines:
+        """Rejoin the wrapped rows below a header that names a die, as copied from a PDF."""
+        rows: list[tuple[int, list[str]]] = []
+        last = None
+        for number, line in lines:
+            key, *result = _keyed(line)
+            numbers = numbers_in(key) if result else None
+            before = rows[-1][1][-1] if rows else ""
+            if result and starts_with_die(key):
+                last = -inf
+            elif last is not None and numbers and numbers.high > last:
+                last = numbers.high
+            elif last not in (None, -inf) and (len(before) > 30 or line[:1].islower()):
+                if not (is_finished(before) and _is_title(line.strip())) and "\t" not in line:
+                    rows[-1][1].append(line.strip())
+                    continue
+                last = None
+            else:
+                last = None
+            rows.append((number, [line.rstrip(" ")]))
+        return [(number, self.spelling.joined(row)) for number, row in rows]
+
+    def cell(self, source: str, at: ImportLocation, column: int) -> Cell:
+        removed = self.visible.removed
+        text = convert_tags(visible_source(source, self.visible, at))
+        return Cell(text, at, column, emptied=not text and self.visible.removed > removed)
+
+    def prose(self, lines: Lines) -> list[Part]:
+        parts: list[Heading | Paragraph | Item] = []
+        # The lines of each part.
+        typed_in: list[list[str]] = []
+        before, hang = "", 0
+        for number, line in lines:
+            typed = line.expandtabs(4)
+            indent = len(typed) - len(typed.lstrip())
+            marker, rest = split_marker(line.strip())
+            last = parts[-1] if parts else None
+            if _UNDERLINE.fullmatch(line):
+                if isinstance(last, Paragraph):
+                    parts[-1] = Heading(last.at, "", 1 + ("=" not in line))
+                continue
+            if marker or not (last and self.wraps(last, before, rest, indent - hang)):
+                at = self.at.on(number)
+                parts.append(Item(at, "", marker, indent) if marker else Paragraph(at, "", indent))
+                typed_in.append([])
+            typed_in[-1].append(rest)
+            before, hang = line.strip(), indent
+        ImportLimit.PARAGRAPHS.check(len(parts), self.at)
+        for part, words in zip(parts, typed_in, strict=True):
+            text = visible_source(self.spelling.joined(words), self.visible, part.at)
+            part.text = convert_tags(text)
+        return list(parts)
+
+    def wraps(self, last: Part, before: str, line: str, deeper: int) -> bool:
+        if isinstance(last, Item):
+            # Below a line that was not wrapped, a title starts something new.
+            is_cut = len(before) > _SHORT and not (is_finished(before) and len(line) < _SHORT)
+            return deeper > 0 or is_cut or not (line[0].isupper() and _is_title(line))
+        is_cut = len(before) > self.full and before[-1] not in ".!?:"
+        return isinstance(last, Paragraph) and (
+            is_cut or ((runs_on(before, line) or line[:1].islower()) and not deeper)
+        )
+
+
+def _tables(lines: list[str]) -> tuple[list[list[str]], list[tuple[int, int]], bool]:
+    """Return the cells of each line, the start and end of each table, and if one has all cells."""
     ways: list[Callable[[str], list[str]]] = [
         lambda line: line.split("\t"),
         lambda line: line.split("|"),
         lambda line: re.split(r" {2,}", line.strip()),
         _keyed,
     ]
-    marked = [_marked(line) for _, line in lines]
+    marked = list(map(_marked, lines))
     for way in ways if lines[1:] else ():
-        cut = [[] if item else way(line) for item, (_, line) in zip(marked, lines, strict=True)]
+        cut = [[] if item else way(line) for item, line in zip(marked, lines, strict=True)]
         wide = [n for n, cells in enumerate(cut) if sum(bool(c.strip()) for c in cells) > 1]
-        # Two spaces also follow a full stop, so they separate cells only if every line has as many.
-        even = way in ways[:2] or (len(wide) > 2 and len({len(cut[n]) for n in wide[1:]}) == 1)
-        if len(wide) < 2 or not even or not all(cut[wide[0] : wide[-1]]):
-            continue
-        first, end = wide[0], wide[-1] + 1
-        while first and len(cut[first - 1]) > 1:
-            first -= 1
-        ImportLimit.CELLS.check(sum(map(len, cut[first:end])), at.on(lines[first][0]))
-        rows = [
-            [_cell(cell, at.on(number), n, visible) for n, cell in enumerate(cells)]
-            for (number, line), cells in zip(lines[first:end], cut[first:end], strict=True)
-            if not is_ruling(line)
+        if way in ways[:2] and len(wide) > 1 and all(cut[wide[0] : wide[-1]]):
+            first = wide[0]
+            while first and len(cut[first - 1]) > 1:
+                first -= 1
+            is_padded = way is ways[0] and len({len(cut[n]) for n in wide}) > 1
+            is_padded = is_padded and any("\t\t" in line for line in lines)
+            return cut, [(first, wide[-1] + 1)], not is_padded
+        # Prose has double spaces and lines that start with a number too, so rows must be alike.
+        runs = ([n for _, n in run] for _, run in groupby(enumerate(wide), lambda p: p[1] - p[0]))
+        spans = [
+            (run[0], run[-1] + 1)
+            for run in runs
+            if len(run) > 2 and len({len(cut[n]) for n in run[1:]}) == 1
+            if not _is_prose([lines[n] for n in run])
         ]
-        sheet = Sheet(at.on(lines[first][0]), rows, spreadsheet=True)
-        return [
-            *_prose(lines[:first], at, visible, spelling),
-            sheet,
-            *_prose(lines[end:], at, visible, spelling),
-        ]
-    typed, first_at = [line for _, line in lines], at.on(lines[0][0])
-    aligned = (
-        None if any(marked) else aligned_table(typed, first_at, partial(_cell, visible=visible))
+        if spans:
+            return cut, spans, spans == [(wide[0], wide[-1] + 1)]
+    return [], [], False
+
+
+def _is_prose(lines: list[str]) -> bool:
+    """Return whether most lines are long and run on, and have no gap as wide as a table's."""
+    pairs = pairwise(map(str.strip, lines))
+    flowing = sum(
+        len(a) > _SHORT and "    " not in a.expandtabs() and runs_on(a, b) for a, b in pairs
     )
-    return [aligned] if aligned else _prose(lines, at, visible, spelling)
+    return flowing * 2 >= len(lines) - 1
 
 
 def aligned_table(
     lines: list[str], at: ImportLocation, cell: Callable[[str, ImportLocation, int], Cell]
 ) -> Sheet | None:
     """Return lines as a table, if spaces put them in columns. Some cells may be empty."""
-    gaps = sum(bool(re.search(r"[^\s.!?]  +\S", line)) for line in lines)
-    if len(lines) < 3 or gaps < 0.7 * len(lines) or any(map(_marked, lines)):
+    gaps = sum(bool(re.search(r"[^\s.!?](?:  |\t)\s*\S", line)) for line in lines)
+    if len(lines) < 3 or gaps < 0.7 * len(lines) or any(map(_marked, lines)) or _is_prose(lines):
         return None
     ImportLimit.TABLE_CELLS.check(sum(len(line.split()) for line in lines) // 10, at)
     numbered = [(n, line) for n, line in enumerate(lines, at.line) if not is_ruling(line)]
@@ -110,12 +209,6 @@ def aligned_table(
     return Sheet(at, cells) if cells else None
 
 
-def _cell(source: str, at: ImportLocation, column: int, visible: Visible) -> Cell:
-    removed = visible.removed
-    text = convert_tags(visible_source(source, visible, at))
-    return Cell(text, at, column, emptied=not text and visible.removed > removed)
-
-
 def _keyed(line: str) -> list[str]:
     """Split a line such as `1-2 Miss`, as copied from a PDF, into its key and its result."""
     if match := _KEYED.fullmatch(line.strip()):
@@ -124,48 +217,10 @@ def _keyed(line: str) -> list[str]:
     return words if starts_with_die(words[0]) and len(line) < 40 else [line]
 
 
-def _prose(lines: Lines, at: ImportLocation, visible: Visible, spelling: Spelling) -> list[Part]:
-    parts: list[Heading | Paragraph | Item] = []
-    # The lines of each part.
-    typed_in: list[list[str]] = []
-    before, hang = "", 0
-    for number, line in lines:
-        typed = line.expandtabs(4)
-        indent = len(typed) - len(typed.lstrip())
-        marker, rest = split_marker(line.strip())
-        last = parts[-1] if parts else None
-        if _UNDERLINE.fullmatch(line):
-            if isinstance(last, Paragraph):
-                parts[-1] = Heading(last.at, "", 1 + ("=" not in line))
-            continue
-        if marker or not (last and _wraps(last, before, rest, indent - hang)):
-            line_at = at.on(number)
-            parts.append(
-                Item(line_at, "", marker, indent) if marker else Paragraph(line_at, "", indent)
-            )
-            typed_in.append([])
-        typed_in[-1].append(rest)
-        before, hang = line.strip(), indent
-    ImportLimit.PARAGRAPHS.check(len(parts), at)
-    for part, words in zip(parts, typed_in, strict=True):
-        part.text = convert_tags(visible_source(spelling.joined(words), visible, part.at))
-    return list(parts)
-
-
 def _is_title(line: str) -> bool:
     if len(line) > _LONGEST_HEADING:
         return False
     return not re.search(r"[.!?;,]$|: \S|=|^\W", line) or bool(PHASE.match(line))
-
-
-def _wraps(last: Part, before: str, line: str, deeper: int) -> bool:
-    if isinstance(last, Item):
-        # A short line was not wrapped, so a capital below it starts something new.
-        return deeper > 0 or len(before) > _SHORT or not (line[0].isupper() and _is_title(line))
-    unfinished = len(before) > _LONGEST_HEADING and before[-1] not in ".!?:"
-    return isinstance(last, Paragraph) and (
-        unfinished or ((runs_on(before, line) or line[:1].islower()) and not deeper)
-    )
 
 
 def with_headings(parts: list[Part]) -> list[Part]:

@@ -9,7 +9,7 @@ from aidcard.importers.draft import GameDraft, Keys
 from aidcard.importers.limits import ImportLimit
 from aidcard.importers.parts import CannotImport, Cell, Sheet
 from aidcard.importers.records import ImportNotes, Kind
-from aidcard.importers.tables import below, cells, colours, damage, folding, rolls
+from aidcard.importers.tables import below, beyond, cells, colours, damage, folding, rolls
 from aidcard.importers.tables.cutting import cut, is_table
 from aidcard.importers.tables.keys import die_in, is_key, is_odds, keys_in, odds_in
 from aidcard.importers.tables.piece import Piece, check_size
@@ -80,7 +80,7 @@ class Tables:
         if self._signs[:2] != (id(piece), len(piece.rows)):
             self._signs = id(piece), len(piece.rows), cells.signs_in(piece)
         taken = bool(cells.footnotes(self._signs[2], [text])[0])
-        taken = taken or (close and below.belongs(text, piece))
+        taken = taken or (close and below.belongs(text, piece)) or bool(beyond.read(text, piece)[0])
         piece.notes += [text] if taken else []
         return taken
 
@@ -188,6 +188,7 @@ def _fill(
     columns |= {"turned": "true"} if piece.turned else {}
     keys |= {"columns": columns} if columns else {}
     parts = len(piece.split) or 1
+    _pad(piece, (len(piece.header) - 1) * parts, bool(die), remarks)
     keys["grid"] = BarGrid(
         [[cell.text for cell in row] for row in (piece.header, *piece.rows)], parts
     )
@@ -200,10 +201,10 @@ def _fill(
     for title, run in groupby(piece.rows, lambda row: row[0].group):
         if (members := tuple(row[0].text for row in run)) and title and all(members):
             keys["groups"].append(OneLine(title=title, row=members))
-    _report_ragged(piece, (len(piece.header) - 1) * parts, remarks)
     later["footnotes"], later["notes"] = cells.footnotes(
         cells.signs_in(piece), piece.notes + later.get("notes", [])
     )
+    later["beyond"], later["notes"] = beyond.from_notes(later["notes"], piece, remarks)
     legend, later["notes"] = below.legend(later["notes"], piece)
     keys |= colours.coloured(piece, legend, remarks)
     signed, later["notes"] = (
@@ -268,8 +269,15 @@ def _kind_of_keys(keys: list[Cell]) -> str:
     return "numbers" if (no_gaps or mostly_ranges) and few_open_ends else ""
 
 
-def _report_ragged(piece: Piece, wanted: int, remarks: ImportNotes) -> None:
-    for key, *rest in piece.rows:
-        if len(rest) != wanted:
-            words = f"ragged row: `{key.words}` has {len(rest)} cells after its key, and the "
+def _pad(piece: Piece, wanted: int, is_rolled: bool, remarks: ImportNotes) -> None:
+    """Fill the rows that are short by design. Any other ragged row is left for `check`."""
+    has_gaps = not is_rolled and any(row[wanted:] and not row[wanted].text for row in piece.rows)
+    for row in piece.rows:
+        key, count = row[0], len(row) - 1
+        is_label = not (count or is_key(key))
+        if count < wanted and (has_gaps or is_label):
+            row += [Cell("", key.at)] * (wanted - count)
+            remarks.gather(key.at, "added empty cells to short rows, in lines", str(key.at.line))
+        elif count != wanted:
+            words = f"ragged row: `{key.words}` has {count} cells after its key, and the "
             remarks.say(key.at, f"{words}columns need {wanted}; it is kept as it is", Kind.CHECK)

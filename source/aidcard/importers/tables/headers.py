@@ -58,6 +58,8 @@ def _has_no_header(rows: list[Row], unheaded: bool) -> bool:
     stressed = all(unstressed(cell.text) != cell.text for cell in filled(first))
     if not first[0].text or stressed or any(names_roll(cell.words) for cell in first):
         return False
+    if any(cell.words.endswith(".") and cell.words.count(" ") > 5 for cell in first):
+        return True
     figures = [n for n in range(len(first)) if all(row[n:] and is_key(row[n]) for row in rows[1:])]
     if any(not is_key(first[n]) for n in figures):
         return False

@@ -29,7 +29,9 @@ from aidcard.model.ranges import Numbers, is_otherwise
 # Under these headings, 1 to 6 is more likely a roll than a level, a turn or a range.
 _NEUTRAL = re.compile(r"|#|n[or]?\.?|number|result|total|key|value", re.I)
 _COUNTED = re.compile(
-    r"level|range|turn|round|score|rank|size|dist|strength|cost|year|age|hex|point|player", re.I
+    r"level|range|turn|round|score|rank|size|dist|strength|cost|year|age|hex|point|player"
+    r"|stufe|runde|reichweite|spieler|nive[al]|livello|portée|alcance|tour|joueur|jugador",
+    re.I,
 )
 
 
@@ -182,6 +184,8 @@ def locate(piece: Piece, title: str, *, told: str, wary: bool) -> Found | None:
     `told` is the value of `--roll`. With `wary`, a table is assumed to have no roll unless that is
     clear.
     """
+    if not told and _has_a_die_each_way(piece, title):
+        return None
     zero = any(map(from_zero, (title, piece.over, piece.header[0].words)))
     found = _located(piece, title, told, wary, zero)
     if not found and told and sum(map(looks_like_key, first := piece.column(0))) * 2 >= len(first):
@@ -190,8 +194,18 @@ def locate(piece: Piece, title: str, *, told: str, wary: bool) -> Found | None:
     return found and replace(found, zero=zero)
 
 
+def _has_a_die_each_way(piece: Piece, title: str) -> bool:
+    """Return whether one of two dice gives the row and the other the column, as no `roll` can."""
+    name = die_in(piece.header[0].words) or die_in(title)
+    two = re.fullmatch(r"2(d\d+)|(d(\d))\3", name)
+    axes = piece.column(0), piece.header[1:]
+    return bool(two) and all(tiled(axis, [Die(two[1] or two[2])]) for axis in axes if two)
+
+
 def looks_rolled(piece: Piece, title: str) -> bool:
     """Return whether a table in which no roll was found still looks as if it has one."""
+    if _has_a_die_each_way(piece, title):
+        return False
     columns = [piece.column(n) for n in range(len(piece.header))]
     names = [title, piece.over, *(cell.words for cell in columns[0][:1])]
     for head, line in [

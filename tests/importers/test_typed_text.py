@@ -1,0 +1,74 @@
+"""Plain text with double spaces and wrapped lines, and what other programs add to Markdown."""
+
+import pytest
+
+PROSE = [
+    "The miller  keeps  the sacks beside the wheel,  and each player takes",
+    "one of  them in his turn.  The last  sack always goes to the miller's",
+    "cat, who  may not sell it.  A sack  that has been left in the rain is",
+    "spoiled, and is then removed from the game at the end of that round,",
+    "as is any other sack.  Nobody is paid for it.",
+]
+
+
+def test_double_spaces_in_prose_make_no_table(run_import):
+    done = run_import({"t.txt": "\n".join(PROSE)})
+    (note,) = done.game.notes
+    assert not done.game.tables and note.text.source.split() == " ".join(PROSE).split()
+
+
+def test_a_table_with_wrapped_rows_in_a_narrow_column(run_import):
+    source = (
+        "When a barge comes to a lock, its owner rolls\n"
+        "on this table and then pays the keeper for a\n"
+        "night in the basin.\nLocks\n1d6 Result\n1-2 The gate is stuck, and the barge waits for\n"
+        "1 turn. The keeper must then be paid a sec -\nond time by whoever is first in the Lower\n"
+        "Basin.\n3 It passes.\n4-6 It passes, and the barge behind it may fol -\nlow at once.\n"
+        "Tolls\nThe toll for each barge that is laden with tim -\nber or with coal is always from\n"
+        "2 to 5 coins.\n"
+    )
+    done = run_import({"t.txt": source})
+    assert (done.roll, done.codes) == ("d6", [])
+    assert done.grid()[1:] == [
+        "1-2|The gate is stuck, and the barge waits for 1 turn. The keeper must then be paid a"
+        " second time by whoever is first in the Lower Basin.",
+        "3|It passes.",
+        "4-6|It passes, and the barge behind it may follow at once.",
+    ]
+
+
+def test_columns_that_are_padded_with_tabs(run_import):
+    source = "Boats\n\nBoat\t\tUp\tDown\nTug\t\t1\t2\nCoal barge\t3\t4\n\nThat is all.\n"
+    assert run_import({"t.txt": source}).grid() == ["Boat|Up|Down", "Tug|1|2", "Coal barge|3|4"]
+
+
+@pytest.mark.parametrize(
+    ("name", "source"),
+    [
+        (
+            "t.md",
+            "## Locks\n*Roll once.*\n| d6 | Gate |\n| : - : | :-: |\n| 1-3 | a |\n| 4-6 | b |",
+        ),
+        (
+            "t.md",
+            ": Locks\n\n| d6 | Gate |\n|----+----|\n| 1-3 | a |\n| 4-6 | b |\n\n\\index{Gate}",
+        ),
+        ("t.md", "| d6 | Gate |\n|--|--|\n| $1-3$ | a |\n| $4-6$ | b |\n{: .wide }\n\n: Locks"),
+        ("t.md", "##Locks {#locks}\n::: wide\n| `dice: d6` | Gate |\n|-|-|\n|1-3|a|\n|4-6|b|\n:::"),
+        ("t.md", '!!! note "Locks"\n\n    | d6 | Gate |\n    |-|-|\n    |1-3|a|\n    |4-6|b|'),
+        ("t.md", "> [!tip] Locks\n> | d6 | Gate |\n> |-|-|\n> |1-3|a|\n> |4-6|b|"),
+        ("t.html", "<h2>Locks</h2><pre>\nd6   Gate\n1-3  a\n4-6  b\n</pre>"),
+    ],
+)
+def test_the_marks_of_other_programs(run_import, name, source):
+    done = run_import({name: source})
+    assert done.grid() == ["d6|Gate", "1-3|a", "4-6|b"] and done.roll == "d6"
+    assert done.table.title.source == "Locks" and not done.table.notes
+    assert "Missing" not in done.said
+
+
+def test_prices_and_hash_signs_stay(run_import):
+    done = run_import({"t.md": "#1 pays $2-$4, or 5$ and 6$.\n\n#first wins."})
+    assert done.index.plain(done.game.notes[0].text).split() == [
+        *("#1", "pays", "$2-$4,", "or", "5$", "and", "6$.", "#first", "wins.")
+    ]
