@@ -6,7 +6,8 @@ import io
 import docx
 import openpyxl
 import pytest
-from docx.oxml import OxmlElement
+from docx.oxml import OxmlElement, parse_xml
+from docx.oxml.ns import nsdecls
 from docx.shared import Mm
 from openpyxl.styles import PatternFill
 from PIL import Image
@@ -178,3 +179,33 @@ def test_pictures_in_a_workbook_go_into_their_cells(run_import, tmp_path):
     assert (wood.cells[0].source, fen.key.source) == (shown, f"{shown} Fen")
     assert (table.title.source, [note.text.source for note in table.notes]) == ("Ground", [shown])
     assert "1 of its 1 pictures" in done.said
+
+
+def test_cross_references_and_captions_in_word(run_import, tmp_path):
+    def add(paragraph, *elements):
+        for xml in elements:
+            paragraph._p.append(parse_xml(xml.replace(" ", f" {nsdecls('w')} ", 1)))
+
+    def mark(kind):
+        return f'<w:r ><w:fldChar w:fldCharType="{kind}"/></w:r>'
+
+    (document := docx.Document()).add_heading("1 Rules of moving", 1)
+    add(
+        document.add_paragraph("See "),
+        *(mark("begin"), "<w:r ><w:instrText> REF _Ref1 \\r \\h</w:instrText></w:r>"),
+        *(mark("separate"), "<w:r ><w:t>2</w:t></w:r>", mark("end"), "<w:r ><w:t>/</w:t></w:r>"),
+        '<w:fldSimple w:instr=" REF _Ref2 \\h"><w:r><w:t>Table 1</w:t></w:r></w:fldSimple>',
+    )
+    document.add_picture(two_colours(), width=Mm(40))
+    document.add_paragraph("Figure 1: A tug.", "Caption")
+    add(document.add_heading("2 Locks", 1), '<w:bookmarkStart w:id="1" w:name="_Ref1"/>')
+    caption = document.add_paragraph("Table 1: Tolls", "Caption")
+    add(caption, '<w:bookmarkStart w:id="2" w:name="_Ref2"/>')
+    for cell, text in zip(
+        document.add_table(2, 2)._cells, ("Boat", "Toll", "Tug", "1"), strict=True
+    ):
+        cell.text = text
+    run_import({"t.docx": document}, *TO_FILE)
+    text = written(tmp_path)
+    assert "See [[locks]]/[[table-1-tolls|Table 1]]" in text
+    assert "caption: A tug.\n" in text and "Figure" not in text

@@ -398,3 +398,20 @@ def test_rows_that_are_short_by_design(run_import):
 def test_a_sentence_is_no_heading(run_import):
     source = "<table><tr><td>Ford<td>A cart may cross here in dry weather.<tr><td>Weir<td>No way."
     assert run_import({"t.html": source}).grid()[0] == "|"
+
+
+def test_scores_to_reach_are_no_rolls(run_import):
+    done = run_import({"t.csv": "Hexes,Hits on\n1-2,3+\n3-4,4+\n5-6,5+"})
+    assert (done.roll, done.codes) == (None, [])
+
+
+@pytest.mark.parametrize("options", [(), ("--as", "book")])
+def test_lists_of_modifiers_and_codes_below_a_table(run_import, options):
+    source = (
+        "# Raids\n\n|d6|E|\n|-|-|\n|4 or less|AE|\n|5+|DR|\n\n**Modifiers:**\n\n- +1 if mounted\n"
+        "- Night: -2\n\n**Results:**\n- **AE** — Attacker lost\n- **DR** — Defender retreats\n"
+    )
+    done = run_import({"t.md": source}, *options)
+    assert "modifiers:\n      - +1 if mounted\n      - -2 Night\n" in done.yaml
+    assert "legend:\n      AE: Attacker lost\n      DR: Defender retreats\n" in done.yaml
+    assert not done.table.notes and "Missing" not in done.said

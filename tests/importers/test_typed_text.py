@@ -72,3 +72,52 @@ def test_prices_and_hash_signs_stay(run_import):
     assert done.index.plain(done.game.notes[0].text).split() == [
         *("#1", "pays", "$2-$4,", "or", "5$", "and", "6$.", "#first", "wins.")
     ]
+
+
+LONG = "A barge moves up to four spaces, and must stop at each lock on its way."
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "numbers"),
+    [
+        ("1. MOVING\n", "2. LOCKS\n", ["1", "2"]),
+        ("1. Moving\n", "2. Locks\n", ["1", "2"]),
+        ("[1.0] MOVING", "[2.0] LOCKS", ["1.0", "2.0"]),
+        ("MOVING\n", "LOCKS\n", ["1", "2"]),
+    ],
+)
+def test_the_chapters_of_a_text_file(run_import, first, second, numbers):
+    source = f"Barges\n\n{first}\n{LONG}\n\nYou may:\n- wait\n- pay\n\n{second}\n{LONG}\n"
+    done = run_import({"t.txt": source})
+    (book,) = done.game.books
+    assert [rule.title.source.title() for rule in book.rules] == ["Moving", "Locks"]
+    assert [done.index.numbers[rule.at] for rule in book.rules] == numbers
+    assert done.game.title.source == "Barges" and not book.rules[0].rules
+
+
+def test_long_numbered_paragraphs_are_a_book(run_import):
+    done = run_import({"t.txt": "".join(f"1.{n} {LONG} {LONG}\n" for n in (1, 2, 3, 5, 6))})
+    assert [line.split()[0] for line in done.outline()] == ["1", "1.1", "1.2", "1.3", "1.5", "1.6"]
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "+-+-+\n| d6 | Gate |\n+=+=+\n| 1--3 | Old |\n| | Tom |\n+-+-+\n| 4--6 | b |\n+-+-+",
+        "----------\n d6    Gate\n------ -------\n 1--3  Old\n       Tom\n\n 4--6  b\n----------",
+        "| d6 | Gate |\n|-|-|\n| 1-3. | Old Tom |\n| 4-6. | b |\n\n^a1b2c3",
+    ],
+)
+def test_rows_of_several_lines_and_other_ways_to_type_keys(run_import, source):
+    done = run_import({"t.md": source})
+    assert done.grid() == ["d6|Gate", "1-3|Old Tom", "4-6|b"]
+    assert done.roll == "d6" and not done.table.notes
+
+
+def test_the_menus_and_buttons_of_a_site(run_import):
+    source = (
+        '<nav><a href="/">Home</a></nav><h1>Rules</h1><h2><a href="#a">#</a> 1 Moving</h2>'
+        f'<p>{LONG}<h2>2 Locks<span class="mw-editsection">[edit]</span></h2><p>{LONG}'
+    )
+    done = run_import({"t.html": source})
+    assert done.outline() == [f"1 Moving: {LONG}", f"2 Locks: {LONG}"] and "Home" not in done.yaml

@@ -47,7 +47,7 @@ def caption(prose: Prose, sheet: Sheet, draft: GameDraft) -> None:
     if not sheet.title and isinstance(last, Paragraph) and len(last.text) < 100:
         text = unstressed(last.text)
         if (text != last.text and text[-1] not in ".!?") or re.match(r"Table ?[\d.]*[:–-]", text):
-            sheet.title = text
+            sheet.title, sheet.names = text, sheet.names + last.names
             prose.pop()
     if (lead := _CAPTION.match(sheet.title)) and cited.isdisjoint(_TABLE_NUMBER.findall(lead[0])):
         remarks.used_up.append(lead[0])

@@ -44,8 +44,11 @@ def is_book(parts: list[Part]) -> bool:
     pages = max((part.at.page for part in parts), default=0)
     if pages > _LONGEST_AID and headings:
         return True
-    if len(headings) < 2 or re.search(r"(?i)sequence|player aid|reference|summary", titles):
+    if re.search(r"(?i)sequence|player aid|reference|summary", titles):
         return False
+    if len(headings) < 2:
+        # The steps of a sequence are shorter than the cases of a rulebook.
+        return sum(is_dotted(item.marker) and len(item.text) > 80 for item in items) > 4
     dotted = sum(
         is_dotted(number) for number in (*map(_number, headings), *(i.marker for i in items))
     )
@@ -192,6 +195,7 @@ class _Binder:
             if n < done or n in taken:
                 continue
             rule, after = self.tree.last, parts[n + 1] if n + 1 < len(parts) else None
+            below = after.text if isinstance(after, Paragraph) else ""
             if isinstance(part, Heading):
                 number, title = _numbered(part.text)
                 rule = Rule(part.at, title, number)
@@ -227,10 +231,9 @@ class _Binder:
                         outline.go_on(later)
                 rule.rules += map(_listed, outline.entries)
                 done = end
-            elif figure := figures.wide(part.text):
-                if isinstance(after, Paragraph) and (words := figures.caption(after.text)):
-                    figure["caption"] = words
-                    self.draft.remarks.used_up.append(words_of(after.text)[:15])
+            elif figure := figures.figure(part.text, below):
+                if "caption" in figure:
+                    self.draft.remarks.used_up.append(words_of(below)[:15])
                     taken.add(n + 1)
                 # A figure has no place for the words that are in it.
                 self.draft.remarks.used_up.append(words_of(part.text))

@@ -3,7 +3,7 @@
 import re
 
 from aidcard.importers.draft import Keys
-from aidcard.importers.text import is_picture, runs_of
+from aidcard.importers.text import is_picture, runs_of, unstressed
 
 # In millimetres: what fits in the text of a column, and what is worth a figure that spans the page.
 _COLUMN, _WIDE = 74, 90
@@ -13,17 +13,20 @@ _CAPTION = re.compile(
 )
 
 
-def wide(text: str) -> Keys | None:
-    """Return a figure for a paragraph that is one picture, and much wider than a column."""
-    widths = _WIDTH.findall(text)
-    if len(widths) != 1 or float(widths[0]) <= _WIDE or not is_picture(text):
+def figure(text: str, below: str) -> Keys | None:
+    """Return a figure for a paragraph that is one picture, if it is wide or has a caption below."""
+    widths, words = _WIDTH.findall(text), _caption(below)
+    if len(widths) != 1 or not is_picture(text) or not (words or float(widths[0]) > _WIDE):
         return None
-    return {"image": runs_of(text)[0].image, "width": f"{widths[0]}mm"}
+    width = widths[0] if float(widths[0]) > _WIDE else min(widths[0], str(_COLUMN), key=float)
+    keys = {"image": runs_of(text)[0].image, "width": f"{width}mm"}
+    return keys | {"caption": words} if words else keys
 
 
-def caption(text: str) -> str:
+def _caption(text: str) -> str:
     """Return the words after "Figure 3", since a book numbers its figures itself."""
-    return match[1] if len(text) < 300 and (match := _CAPTION.fullmatch(text)) else ""
+    match = len(text) < 300 and _CAPTION.fullmatch(unstressed(text))
+    return match[1] if match else ""
 
 
 def fitted(text: str) -> str:

@@ -103,6 +103,8 @@ class Paragraph:
     text: str
     # If above 0, the paragraph belongs to the last item that is indented less.
     indent: int = 0
+    # For a caption: the names that links can use for its table.
+    names: tuple[str, ...] = ()
 
 
 @dataclass

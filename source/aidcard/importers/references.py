@@ -115,6 +115,7 @@ def _link_titles(draft: GameDraft) -> None:
 def resolve(draft: GameDraft, at: ImportLocation) -> None:
     ids, targets = Ids(draft.ids.taken), _Targets(draft.targets)
     lost: dict[str, None] = {}
+    printed = next(iter(draft.source_numbers.values())) if len(draft.source_numbers) == 1 else set()
 
     def linked(match: re.Match[str]) -> str:
         here, _, typed = unquote(match[1]).partition("\n")
@@ -133,6 +134,9 @@ def resolve(draft: GameDraft, at: ImportLocation) -> None:
             target["id"] = target["id"] or ids.new(
                 target["title"] or target["text"][:60], "rule", 6 if target["title"] else 3
             )
+            if match[2] == found.number and found.number.removesuffix(".0") in printed:
+                # Without a label, the link follows when the rule gets another number.
+                return f"[[{target['id']}]]"
         return f"[[{target if isinstance(target, str) else target['id']}|{match[2]}]]"
 
     def walk(value: Any) -> Any:

@@ -38,6 +38,7 @@ def cited(text: str, at: ImportLocation, remarks: ImportNotes) -> tuple[str, Key
             remarks.gather(at.on(0), "read these as rule numbers", number)
         if _END.fullmatch(text, match.end()):
             rules.extend(numbers)
+            remarks.used_up.append(match[0])
             return ""
         return re.sub(_RANGE, r"[[\g<0>]]", match[0]) if "[" not in match[0] else match[0]
 

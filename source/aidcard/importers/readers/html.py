@@ -18,7 +18,7 @@ from aidcard.importers.readers.appearance import Appearance, Visible
 from aidcard.importers.readers.equations import equation
 from aidcard.importers.readers.formats import check_tags
 from aidcard.importers.readers.spread import Spread
-from aidcard.importers.records import ImportNotes, Kind
+from aidcard.importers.records import ImportNotes, Kind, quoted
 from aidcard.importers.text import (
     BREAK,
     bounded,
@@ -106,6 +106,13 @@ class _Reader:
             inner = html_styles.look_of(style, appearance)
             if child.tag == "col" and inner.hidden:
                 self.shortened.add(child)
+            elif _is_navigation(child):
+                words = quoted(" ".join(child.text_content().split()))
+                self.remarks.gather(
+                    at.on(0), "left out a site's menus and buttons", words, Kind.LEFT_OUT
+                )
+                child.clear(keep_tail=True)
+                child.tag = "template"
             elif html_styles.is_undisplayed(style) or (
                 child.tag == "img" and (inner.hidden or inner.struck)
             ):
@@ -284,6 +291,15 @@ class _Reader:
         for child in element:
             runs += self.runs(child, style) + self.styled(child.tail, style)
         return runs if tag == "br" else runs + gap
+
+
+def _is_navigation(element: Any) -> bool:
+    """Return whether an element is a menu, or a button that a site adds to each heading."""
+    if element.tag == "a" and element.getparent().tag in _HEADINGS:
+        is_sign = element.text_content().strip() in ("¶", "#", "§", "🔗")
+        return is_sign and not element.get("id") and element.get("href", "").startswith("#")
+    is_menu = element.tag == "nav" or element.get("role") == "navigation"
+    return is_menu or "mw-editsection" in element.get("class", "").split()
 
 
 def _names(element: Any) -> tuple[str, ...]:

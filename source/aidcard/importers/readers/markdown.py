@@ -51,7 +51,7 @@ _KNOWN_TAGS += " s del strike"
 _BOLD_NUMBER = re.compile(r"(\*\*|__)(\S{1,30}?)(?:\1\s+|\s++(?=.*\1))")
 _HELD = re.compile(r"data:image/[\w+]+;base64,[A-Za-z0-9+/=]*")
 _SETTING = re.compile(r"""\b(src|alt|width|height) ?= ?(["'])(.*?)\2""", re.I)
-_CAPTION = re.compile(r": (.+)")
+_CAPTION = re.compile(r"(?:Table)?: (.+)")
 _QUOTE = re.compile(r"^(?>(?: *+> ?)+)")
 
 

@@ -7,14 +7,14 @@ from math import inf
 
 from aidcard.importers.aligned import typed_cells
 from aidcard.importers.limits import ImportBudget, ImportLimit
-from aidcard.importers.markers import PHASE, is_bullet, split_marker
+from aidcard.importers.markers import PHASE, is_bullet, is_dotted, label_of, split_marker
 from aidcard.importers.parts import Cell, Heading, ImportLocation, Item, Paragraph, Part, Sheet
 from aidcard.importers.readers import delimited
 from aidcard.importers.readers.appearance import Visible
 from aidcard.importers.readers.labels import convert_tags, visible_source
 from aidcard.importers.records import ImportNotes
 from aidcard.importers.tables.keys import numbers_in, starts_with_die
-from aidcard.importers.text import is_ruling, unstressed
+from aidcard.importers.text import is_ruling, literal, unstressed
 from aidcard.importers.wrapping import Spelling, is_finished, runs_on
 
 Lines = list[tuple[int, str]]
@@ -89,18 +89,23 @@ class _Reader:
 
     def with_rows_whole(self, lines: Lines) -> Lines:
         """Rejoin the wrapped rows below a header that names a die, as copied from a PDF."""
+        cut = [_keyed(line) for _, line in lines]
+        keys = [numbers_in(key) if result else None for key, *result in cut]
+        starts = {key.low: n for n, key in enumerate(keys) if key}
         rows: list[tuple[int, list[str]]] = []
+        # The highest roll so far, or None outside a table.
         last = None
-        for number, line in lines:
-            key, *result = _keyed(line)
-            numbers = numbers_in(key) if result else None
+        for n, ((number, line), key) in enumerate(zip(lines, keys, strict=True)):
             before = rows[-1][1][-1] if rows else ""
-            if result and starts_with_die(key):
+            if last is not None and key and key.high > last:
+                last = key.high
+            elif cut[n][1:] and starts_with_die(cut[n][0]) and not cut[n][1][0].islower():
                 last = -inf
-            elif last is not None and numbers and numbers.high > last:
-                last = numbers.high
-            elif last not in (None, -inf) and (len(before) > 30 or line[:1].islower()):
-                if not (is_finished(before) and _is_title(line.strip())) and "\t" not in line:
+            elif last is not None and last > -inf and "\t" not in line:
+                is_cut = runs_on(before, line.strip()) or (
+                    len(before) > 30 and not is_finished(before)
+                )
+                if is_cut or starts.get(last + 1, 0) > n:
                     rows[-1][1].append(line.strip())
                     continue
                 last = None
@@ -144,10 +149,15 @@ class _Reader:
         if isinstance(last, Item):
             # Below a line that was not wrapped, a title starts something new.
             is_cut = len(before) > _SHORT and not (is_finished(before) and len(line) < _SHORT)
-            return deeper > 0 or is_cut or not (line[0].isupper() and _is_title(line))
+            return (
+                deeper > 0
+                or is_cut
+                or not (line[0].isupper() and (_is_title(line) or _is_loud(before)))
+            )
         is_cut = len(before) > self.full and before[-1] not in ".!?:"
         return isinstance(last, Paragraph) and (
-            is_cut or ((runs_on(before, line) or line[:1].islower()) and not deeper)
+            is_cut
+            or ((runs_on(before, line) or line[:1].islower()) and (not deeper or len(before) > 30))
         )
 
 
@@ -223,14 +233,55 @@ def _is_title(line: str) -> bool:
     return not re.search(r"[.!?;,]$|: \S|=|^\W", line) or bool(PHASE.match(line))
 
 
+def _is_loud(line: str) -> bool:
+    """Return whether a line is a few words in capitals."""
+    is_worded = line.isupper() and re.search(r"[^\W\d]{4}", line)
+    return bool(is_worded and len(line) <= _LONGEST_HEADING and line[-1] not in ".!?;,:")
+
+
+def _sections(parts: list[Part]) -> dict[int, Heading]:
+    """Return the lines that are numbered or in capitals, if several have prose below them."""
+    found, with_prose = dict[int, Heading](), 0
+    for n, (part, after) in enumerate(pairwise(parts)):
+        if not isinstance(part, Paragraph | Item) or len(part.text) > _LONGEST_HEADING:
+            continue
+        words, marker = unstressed(part.text), part.marker if isinstance(part, Item) else ""
+        is_followed = (
+            isinstance(after, Paragraph) and len(after.text) > _SHORT and is_finished(after.text)
+        )
+        # The last item of a list may be above a paragraph too.
+        above = parts[n - 1] if n and n - 1 not in found else None
+        is_listed = isinstance(above, Item) and not is_bullet(above.marker)
+        is_numbered = label_of(marker)[:1].isdigit() and _is_title(words) and words[-1] != ":"
+        if (_is_loud(words) and (is_numbered or not marker) and n) or (
+            is_numbered and is_followed and (is_dotted(marker) or not is_listed)
+        ):
+            level = 2 + label_of(marker).removesuffix(".0").count(".")
+            found[n] = Heading(part.at, f"{literal(marker)} {words}".strip(), level)
+            with_prose += is_followed or (isinstance(after, Item) and is_dotted(after.marker))
+    numbered = {n for n in found if isinstance(parts[n], Item)}
+    for n in found.keys() - numbered if len(numbered) > 1 else ():
+        found[n].level = 5
+    return found if with_prose > 1 else {}
+
+
 def with_headings(parts: list[Part]) -> list[Part]:
     """Turn a short line into a heading if it starts the file or is above a table or list."""
+    sections = _sections(parts)
     for n in reversed(range(len(parts) - 1)):
         part, after = parts[n], parts[n + 1]
+        if heading := sections.get(n):
+            parts[n] = heading
+            continue
         if not isinstance(part, Paragraph) or not 0 < len(part.text) <= _LONGEST_HEADING:
             continue
         if (bare := unstressed(part.text)) != part.text and bare[-1] not in ".!?;,":
             parts[n] = Heading(part.at, bare.rstrip(":"), 2 if n else 1)
+            continue
+        if sections and n:
+            # Beside such clear headings, a short line is only a table's title.
+            if isinstance(after, Sheet) and _is_title(part.text):
+                part.text = f"**{part.text.rstrip(':')}**"
             continue
         if not _is_title(part.text) and (n or part.text[-1] in ".!?;,"):
             continue
@@ -242,7 +293,9 @@ def with_headings(parts: list[Part]) -> list[Part]:
         leads = starts or isinstance(after, Sheet) or labelled
         above = isinstance(after, Heading) and part.text.istitle()
         apart = not isinstance(after, Paragraph) or after.at.line > part.at.line + 1
-        if (leads or above or (not n and apart)) and not re.search(r"\d/\d+/\d", part.text):
+        if (leads or above or (not n and (apart or sections))) and not re.search(
+            r"\d/\d+/\d", part.text
+        ):
             parts[n] = Heading(
                 part.at, part.text.rstrip(":"), 2 if n or (starts and PHASE.match(part.text)) else 1
             )

@@ -41,6 +41,9 @@ _SIGNS = {"tab": "\t", "ptab": "\t", "br": " ", "cr": " ", "noBreakHyphen": "-"}
 _ANCHORS = ("footnoteReference", "endnoteReference", "drawing", "pict", "object")
 # Word computes these fields each time, and stores no result.
 _DRAWN_FIELD = re.compile(r"\s*(?:EQ|SYMBOL)\b", re.I)
+_LINK_FIELD = re.compile(
+    r'\s*(?:(?:REF|HYPERLINK +\\l) +"?(?P<bookmark>[^\s"]+)|HYPERLINK +"(?P<address>[^"]+)")'
+)
 _BY_FONT = re.compile("([\0-\x7f]+)|([\uf000-\uf0ff]+)|([^\0-\x7f\uf000-\uf0ff]+)")
 # An indent of one space, in twentieths of a point.
 _SPACE = 90
@@ -145,15 +148,23 @@ class _Reader:
         if marker:
             yield Item(self.at, text, marker, indent, marks)
         elif "caption" in names or (typed.strip() and all(r.bold for r in runs if r.text.strip())):
-            yield Paragraph(self.at, marked_up(replace(run, bold=True) for run in runs))
+            yield Paragraph(
+                self.at, marked_up(replace(run, bold=True) for run in runs), names=marks
+            )
         else:
             yield Paragraph(self.at, text, indent)
 
     def runs(self, element: Any, style: Run, settings: Settings) -> Iterator[Run]:
         """Yield the runs in an element. `settings` are those of the enclosing run, if any."""
+        outside, field = style, ""
         for child in element:
             tag = str(child.tag).rpartition("}")[2]
             if tag == "r" and len(child):
+                # A field's instruction and its result are in runs of their own, between marks.
+                field += "".join(part.text or "" for part in child.findall(W + "instrText"))
+                for mark in child.findall(W + "fldChar"):
+                    is_result = mark.get(W + "fldCharType") == "separate"
+                    style, field = self.field_link(field, outside) if is_result else outside, ""
                 run_settings = self.styles.of_run(child)
                 stressed = Run(
                     "",
@@ -190,6 +201,10 @@ class _Reader:
                     Kind.CHECK,
                 )
                 yield replace(style, text=self.shown("?", settings | _font("")))
+            elif tag == "fldSimple":
+                yield from self.runs(
+                    child, self.field_link(child.get(W + "instr", ""), style), settings
+                )
             elif tag == "hyperlink":
                 relation = self.relations.get(child.get(_RELATION))
                 target = relation.target_ref if relation else "#" + child.get(W + "anchor", "")
@@ -208,6 +223,12 @@ class _Reader:
                     yield from self.pictures(child)
             elif tag not in ("pPr", "rPr", "rt"):
                 yield from self.runs(child, style, settings)
+
+    def field_link(self, instruction: str, style: Run) -> Run:
+        """Return `style` as a link, if the field is a cross-reference or a hyperlink."""
+        match = _LINK_FIELD.match(instruction)
+        target = match and (match["address"] or f"#{match['bookmark']}")
+        return linked(style, target or "", self.at.file)
 
     def pictures(self, drawing: Any) -> Iterator[Run]:
         found = list(drawing.iter("{*}blip", "{*}imagedata"))

@@ -68,6 +68,7 @@ class Tables:
             self._all.append((piece, keys, wary))
             # In a book, a rule with the same title may need the id.
             stem = f"{table_title} table" if wary and table_title == title else table_title
+            stem = re.sub(r"(?i)(?<=\btable) table$", "", stem)
             names.append(self.draft.add("tables", stem, keys))
         return names
 
@@ -205,7 +206,8 @@ def _fill(
         cells.signs_in(piece), piece.notes + later.get("notes", [])
     )
     later["beyond"], later["notes"] = beyond.from_notes(later["notes"], piece, remarks)
-    legend, later["notes"] = below.legend(later["notes"], piece)
+    legend, later["notes"] = below.legend(notes := later["notes"], piece)
+    remarks.used_up += [words_of(note) for note in notes] if legend else []
     keys |= colours.coloured(piece, legend, remarks)
     signed, later["notes"] = (
         below.from_notes(later["notes"], piece, remarks) if die else ({}, later["notes"])

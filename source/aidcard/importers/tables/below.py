@@ -17,6 +17,7 @@ MODIFIERS = re.compile(
 )
 _LABEL = r"(?:(?:die roll )?modifiers?|drms?|dms?):? "
 _AMOUNT = re.compile(rf"(?i:{_LABEL})?(?:\*\*)?([-+−–]) ?(\d{{1,2}}|\?)(?:\*\*)?:? (?=[^\W\d]|\*)")
+_AMOUNT_LAST = re.compile(r"([^\W\d][^:*]{0,80}): (?:\*\*)?([-+−–]\d{1,2})(?:\*\*)?\.?")
 _IN_HEADING = re.compile(rf" ?(?:\((?P<a>[^()]+)\)|[,;:–—] (?P<b>(?i:{_LABEL})[^()]+))$")
 _SHIFTS = re.compile(r"(?:column )?shifts?\b", re.I)
 _ENTRY = re.compile(
@@ -24,13 +25,25 @@ _ENTRY = re.compile(
 )
 
 
-def modifiers_in(text: str) -> list[str]:
-    """Return the modifiers that a text lists, as in `DRM +1 in rain, -2 at night`, or else []."""
+_LEGEND = re.compile(
+    r"(?:(?:explanation of |combat )?results|key|legende?|légende|leyenda|legenda|ergebnisse) ?:?",
+    re.I,
+)
+
+
+def modifiers_in(text: str, *, is_labelled: bool = False) -> list[str]:
+    """Return the modifiers that a text lists, as in `DRM +1 in rain, -2 at night`, or else [].
+
+    Below a label such as "Modifiers", the amount may also be last, as in `Rain: +1`.
+    """
     found = []
     for piece in re.split(r"<br>|[,;] (?=(?:\*\*)?[-+−–]\d)", text):
-        if not (amount := _AMOUNT.match(piece)):
+        if amount := _AMOUNT.match(piece):
+            found.append(f"{plain_dashes(amount[1])}{amount[2]} {piece[amount.end() :]}")
+        elif is_labelled and (last := _AMOUNT_LAST.fullmatch(piece)):
+            found.append(f"{plain_dashes(last[2])} {last[1]}")
+        else:
             return []
-        found.append(f"{plain_dashes(amount[1])}{amount[2]} {piece[amount.end() :]}")
     return found
 
 
@@ -49,12 +62,24 @@ def from_notes(notes: list[str], piece: Piece, remarks: ImportNotes) -> tuple[Ke
     keys: Keys = {}
     others: list[str] = []
     label = ""
+    # In an aid, a list is one note with the line above it.
+    lists = (re.split(r"\s*(?:^|\n)- ", note) for note in notes)
+    notes = [
+        line
+        for note, (first, *items) in zip(notes, lists, strict=True)
+        for line in (
+            filter(None, (first, *items))
+            if any(map(modifiers_in, items)) and "\n " not in note
+            else [note]
+        )
+    ]
     for note in notes:
-        if not (found := modifiers_in(note)):
+        above = re.sub(r" \(.*|:$", "", words_of(others[-1])) if others else ""
+        is_label = len(above) < 40 and bool(MODIFIERS.search(above) or _SHIFTS.match(above))
+        if not (found := modifiers_in(note, is_labelled=is_label or bool(label))):
             others.append(note)
             continue
-        above = re.sub(r" \(.*|:$", "", words_of(others[-1])) if others else ""
-        if len(above) < 40 and (MODIFIERS.search(above) or _SHIFTS.match(above)):
+        if is_label:
             remarks.used_up.append(others.pop())
             label = above
         if _SHIFTS.match(label):
@@ -77,20 +102,19 @@ def legend(notes: list[str], piece: Piece) -> tuple[Keys, list[str]]:
     codes: Keys = {}
     others: list[str] = []
     for note in notes:
-        pieces = re.split(r"<br>| · |[;,] (?=(?:\*\*)?[^\s=]{1,6} ?= )", note)
-        entries = [_ENTRY.fullmatch(part.strip(" ·")) for part in pieces]
+        pieces = re.split(r"<br>|\s*\n- | · |[;,] (?=(?:\*\*)?[^\s=]{1,6} ?= )", note)
+        pieces = pieces[bool(_LEGEND.fullmatch(words_of(pieces[0]))) :]
+        entries = [_ENTRY.fullmatch(part.strip(" ·").removeprefix("- ")) for part in pieces]
         entries = [
             None if modifiers_in(part) else e for part, e in zip(pieces, entries, strict=True)
         ]
         if any(entry and (entry[1] or entry[2]) in codes for entry in entries):
             return {}, notes
-        if entries[0]:
+        if entries and not entries[0]:
+            others.append(note)
+        else:
             codes |= {unstressed(e[1] or e[2]): e[3] for e in entries if e}
-        others += (
-            [part for part, e in zip(pieces, entries, strict=True) if not e]
-            if entries[0]
-            else [note]
-        )
+            others += (part for part, e in zip(pieces, entries, strict=True) if not e)
     results = {cell.words.rstrip("*†‡") for row in piece.rows for cell in row[1:]}
     read = [read_cell(result, codes) for result in results] if codes else []
     if not any(cell.counts for cell in read) or any(cell.unknown or cell.bare for cell in read):
@@ -101,8 +125,11 @@ def legend(notes: list[str], piece: Piece) -> tuple[Keys, list[str]]:
 def belongs(text: str, piece: Piece) -> bool:
     """Return whether a line right below a table is a modifier, their label, or explains a code."""
     words = words_of(text).rstrip(":")
-    if modifiers_in(text) or (len(words) < 25 and MODIFIERS.search(words)):
+    is_labelled = any(MODIFIERS.search(words_of(note).rstrip(":")) for note in piece.notes[:9])
+    if modifiers_in(text, is_labelled=is_labelled) or (len(words) < 25 and MODIFIERS.search(words)):
         return any(names_roll(cell.words) for cell in piece.header[:1])
+    if _LEGEND.fullmatch(words):
+        return True
     entry = _ENTRY.match(text)
     code = entry and (entry[1] or entry[2])
     results = (cell.words for row in piece.rows for cell in row[1:] if len(cell.words) < 9)

@@ -31,7 +31,7 @@ def unwrapped(rows: list[Row], remarks: ImportNotes) -> list[Row]:
         above = found[-1] if len(found) > 1 and found[-1] and found[-1][0].text else []
         pairs = [(n, a, b) for n, (a, b) in enumerate(zip(above, row, strict=False)) if b.text]
         is_keyless = pairs and not (row[0].text or row[0].under) and len(pairs) == len(filled(row))
-        if is_keyless and all(" " in a.words and runs_on(a.words, b.words) for _, a, b in pairs):
+        if is_keyless and all(_continues(a.words, b.words) for _, a, b in pairs):
             found[-1] = list(above)
             for n, a, b in pairs:
                 found[-1][n] = a.holding(spelling.joined([a.text, b.text]))
@@ -42,8 +42,18 @@ def unwrapped(rows: list[Row], remarks: ImportNotes) -> list[Row]:
     return found
 
 
+def _continues(above: str, below: str) -> bool:
+    return above.endswith(",") or (" " in above and runs_on(above, below))
+
+
 def open_ends(piece: Piece, remarks: ImportNotes) -> None:
-    """Write a first key such as `<1-3` as `3 or less`, and a last such as `5-6+` as `5 or more`."""
+    """Write a first key such as `<1-3` as `3 or less`, and a last such as `5-6+` as `5 or more`.
+
+    Keys that are typed like the numbers of a list lose their full stops.
+    """
+    is_listed = all(re.fullmatch(r"\d+(?:[-–]\d+)?\.", row[0].words) for row in piece.rows)
+    for row in piece.rows if is_listed and names_roll(piece.header[0].words) else ():
+        row[0] = row[0].holding(row[0].words[:-1])
     for row, pattern, words in (
         (piece.rows[0], _LOWEST, "less"),
         (piece.rows[-1], _HIGHEST, "more"),

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import pairwise
-from math import isinf
+from math import inf, isinf
 
 from aidcard.analysis.odds.chance import dice_of
 from aidcard.importers.parts import Row
@@ -231,7 +231,7 @@ def _located(piece: Piece, title: str, roll: str, wary: bool, zero: bool) -> Fou
     first, top = piece.column(0), piece.header[1:]
     titled = die_in(title)
     columns = [] if piece.split else list(range(len(piece.header)))
-    keyed = [n for n in columns if are_keys(piece.column(n))]
+    keyed = [n for n in columns if are_keys(piece.column(n)) and not _are_targets(piece.column(n))]
     headed = [n for n in keyed if _rolls_below(piece, n)]
     if len(headed) > 1 or (headed and headed != [0] and not names_roll(corner)):
         named = next(filter(None, (die_in(piece.header[n].words) for n in headed)), titled)
@@ -260,6 +260,11 @@ def _located(piece: Piece, title: str, roll: str, wary: bool, zero: bool) -> Fou
         if told or titled or (unnamed and tiled(top) in _USUAL[:9]):
             return Found("columns", [top], titled, sure=told or bool(titled))
     return None
+
+
+def _are_targets(axis: Row) -> bool:
+    """Return whether the keys are scores to reach, such as 3+, 4+ and 5+."""
+    return sum(key.high == inf for key in keys_in(axis)) > max(len(axis) / 2, 1)
 
 
 def _rolls_below(piece: Piece, place: int) -> bool:
