@@ -1,6 +1,6 @@
 """Imports real documents and PDFs of our examples, and scores what came of them.
 
-    python scripts/benchmarks/corpus.py [FOLDER] [--examples] [--out DIR]
+    python scripts/benchmarks/corpus.py [FOLDER] [--examples] [--invented FIRST COUNT] [--out DIR]
 
 Each file of FOLDER is imported alone, files named `…part1` with their other parts too, and each
 folder below `rulebooks` as one book. For each it lists the blocks, the findings of `check`, and
@@ -12,11 +12,15 @@ each page.
 and as LibreOffice does, if `soffice` is installed. The examples have no errors or warnings, so any
 in the result is false.
 
+`--invented` prints rulebooks and aids from COUNT seeds with four programs, which needs `soffice` and
+`chromium`. One is flawless if it has no error, and all its words, paragraphs, cells and numbers.
+
 | Score | The share of the key's |
 |---|---|
 | words kept | words that the result has, as text or in a picture |
 | in order | words that are in the longest sequence that both have |
 | pairs kept | pairs of neighbouring words that are neighbours in the result |
+| paragraphs | paragraphs and items that are one paragraph or item, with exactly the same text |
 | table cells | filled cells that have the same text, row key and column key |
 | rule numbers | rules that have the same number and the same first word |
 """
@@ -28,7 +32,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from corpus_keys import by_poppler, examples
+from corpus_keys import by_poppler, examples, inventions
 from corpus_scores import Content, content_of, scores, words_in
 
 from aidcard.importers.parts import CannotImport
@@ -41,6 +45,8 @@ from aidcard.project.games import load_and_check
 from aidcard.tasks.import_ import import_files
 
 _SHOWN = 8
+# A sidebar or a footnote has more than one right place.
+_ORDER = ("in order", "pairs kept")
 
 
 def jobs(top: Path) -> list[list[Path]]:
@@ -75,35 +81,38 @@ def described(game: Game) -> list[str]:
     return lines + [f"{len(game.notes)} notes"] * bool(game.notes)
 
 
-def tried(name: str, paths: list[Path], key: Content | None, folder: Path) -> bool:
-    """Import and describe one document, and return whether it could be imported."""
+def tried(name: str, paths: list[Path], key: Content | None, folder: Path) -> bool | None:
+    """Import and describe one document. Return whether it is flawless, or None if it is refused."""
     out, start = folder / re.sub(r"\W+", "-", name) / "game.yaml", time.process_time()
     try:
         done = import_files([str(path) for path in paths], out=out, force=True)
     except CannotImport as refusal:
         print(f"{name}\n  {refusal}")
-        return False
+        return None
     seconds, index = time.process_time() - start, load_and_check(out, None).index
     print(f"{name}\n  {'; '.join(described(index.game))} ({seconds:.1f} s)")
     findings = [finding for finding in done.findings if finding.severity != "note"]
+    flawless = not any(finding.severity == "error" for finding in findings)
     if key:
         result = content_of(index)
         labels = (r.subject for r in done.records if r.chosen == "picture")
         result.pictured = words_in(" ".join(labels))
         scored = scores(key, result).items()
+        flawless &= all(n == of for what, (n, of) in scored if what not in _ORDER)
         shares = [f"{what} {right / of:.1%} of {of}" for what, (right, of) in scored if of]
         print(f"  {'; '.join([*shares, f'{len(findings)} errors and warnings'])}")
     for finding in findings[:_SHOWN]:
         print(f"  {finding.severity}[{finding.code}] {finding.message}")
     for record in [record for record in done.records if record.kind is Kind.LOST][:_SHOWN]:
         print(f"  lost: {record.at}: {record.words(_SHOWN)}")
-    return True
+    return flawless
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, nargs="?")
     parser.add_argument("--examples", action="store_true", help="score PDFs of the examples")
+    parser.add_argument("--invented", type=int, nargs=2, metavar=("FIRST", "COUNT"))
     parser.add_argument("--out", type=Path, help="keep the games and the PDFs in this folder")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
@@ -114,7 +123,12 @@ def main() -> int:
             results.append(tried(name, paths, key, folder))
         for name, pdf, key in examples(folder) if options.examples else ():
             results.append(tried(name, [pdf], key, folder))
-    return int(not all(results))
+        if options.invented:
+            made = inventions(folder, range(options.invented[0], sum(options.invented)))
+            own = [tried(name, [pdf], key, folder) for name, pdf, key in made]
+            print(f"{own.count(True)} of {len(own)} invented games are flawless")
+            results += own
+    return int(None in results)
 
 
 if __name__ == "__main__":

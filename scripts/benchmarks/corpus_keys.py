@@ -10,7 +10,9 @@ from dataclasses import replace
 from pathlib import Path
 
 import docx
-from corpus_scores import Content, content_of, prose_of, rows_of, rules_in, shown_by, words_in
+from corpus_invented import invented
+from corpus_producers import PRODUCERS, soffice
+from corpus_scores import Content, cells_of, content_of, prose_of, rows_of, rules_in, shown_by, words_in
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.shared import Cm, Pt
@@ -53,6 +55,26 @@ def examples(folder: Path) -> Iterator[tuple[str, Path, Content]]:
                 path = folder / f"{name}-{columns}.docx"
                 key = _write_document(index, path, columns)
                 yield f"LibreOffice, {name}, {columns} col.", _converted(path), key
+
+
+def inventions(folder: Path, seeds: range) -> Iterator[tuple[str, Path, Content]]:
+    """Yield a name, a PDF and its content for each seed. Each producer prints four in turn."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for seed in seeds:
+        game, (name, produce) = invented(seed), list(PRODUCERS.items())[seed // 4 % len(PRODUCERS)]
+        if not (pdf := folder / f"invented-{seed}.pdf").exists():
+            produce(game, pdf)
+        key = Content(words_in(game.title))
+        for block in game.blocks:
+            texts = [block.text, *block.items, block.footnote]
+            key.paragraphs += filter(None, texts)
+            cells = [cell for row in block.rows for cell in row]
+            key.words += words_in(" ".join([block.title, *texts, block.over, *cells]))
+            key.tables += [cells_of(block.rows)] if block.rows else []
+            if block.kind in ("chapter", "section", "rule"):
+                key.rules.add((block.number, words_in(block.title or block.text)[0]))
+        look = f"{game.language}, {game.columns} col., {game.tables} tables"
+        yield f"{seed}: {name}, {'aid' if game.is_aid else 'book'}, {look}", pdf, key
 
 
 def by_poppler(pdf: Path) -> Content:
@@ -127,8 +149,6 @@ def _write_document(index: GameIndex, path: Path, columns: int) -> Content:
 
 
 def _converted(path: Path) -> Path:
-    profile = f"-env:UserInstallation={(path.parent / 'profile').as_uri()}"
-    command = ["soffice", profile, "--convert-to", "pdf", "--outdir", str(path.parent), str(path)]
     if not (pdf := path.with_suffix(".pdf")).exists():
-        subprocess.run(command, check=True, capture_output=True)
+        soffice(path)
     return _untagged(pdf)

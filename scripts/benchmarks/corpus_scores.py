@@ -30,12 +30,19 @@ class Content:
     # The words that are printed as part of a picture.
     pictured: list[str] = field(default_factory=list)
     tables: list[Counter[Cell]] = field(default_factory=list)
+    # Texts that are each one paragraph or one item.
+    paragraphs: list[str] = field(default_factory=list)
     # Each rule's number and its first word.
     rules: set[tuple[str, str]] = field(default_factory=set)
 
 
 def words_in(text: str) -> list[str]:
     return re.findall(r"[^\W\d_]{2,}", unicodedata.normalize("NFKC", text).casefold())
+
+
+def bare(paragraph: str) -> str:
+    """Return a paragraph without the letter of an item or the number of a footnote."""
+    return re.sub(r"^(?:[a-z][.)] |[\d⁰¹²³⁴-⁹]+ ?)|[⁰¹²³⁴-⁹]+$", "", " ".join(paragraph.split()))
 
 
 def _key(text: str) -> str:
@@ -68,8 +75,8 @@ def rows_of(table: Table, index: GameIndex) -> list[list[str]]:
     return [[index.plain(grid.corner), *keys], *body]
 
 
-def cells_of(table: Table, index: GameIndex) -> Counter[Cell]:
-    header, *body = [list(map(_key, row)) for row in rows_of(table, index)] or [[]]
+def cells_of(rows: list[list[str]]) -> Counter[Cell]:
+    header, *body = [list(map(_key, row)) for row in rows] or [[]]
     return Counter(
         (row[0], column, text)
         for row in body
@@ -108,7 +115,9 @@ def content_of(index: GameIndex, blocks: list[object] | None = None, whole: bool
                 add(block)
     for block in chosen:
         add(block)
-    found.tables = [cells_of(block, index) for block in chosen if isinstance(block, Table)]
+    texts = (index.plain(line) for line in walk(game, Line)) if whole else ()
+    found.paragraphs = [paragraph for text in texts for paragraph in text.split("\n")]
+    found.tables = [cells_of(rows_of(b, index)) for b in chosen if isinstance(b, Table)]
     return found
 
 
@@ -122,10 +131,12 @@ def scores(key: Content, result: Content) -> dict[str, tuple[int, int]]:
     cells = sum(
         max(((table & other).total() for other in result.tables), default=0) for table in key.tables
     )
+    whole = Counter(key.paragraphs) & Counter(map(bare, result.paragraphs))
     return {
         "words kept": ((wanted & Counter(result.words + result.pictured)).total(), len(words)),
         "in order": (LCSseq.similarity(words, result.words), len(words)),
         "pairs kept": ((pairs & Counter(pairwise(result.words))).total(), pairs.total()),
+        "paragraphs": (whole.total(), len(key.paragraphs)),
         "table cells": (cells, sum(table.total() for table in key.tables)),
         "rule numbers": (len(key.rules & result.rules), len(key.rules)),
     }
