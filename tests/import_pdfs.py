@@ -67,3 +67,8 @@ class Pdf:
 
     def data(self):
         return self.canvas.getpdfdata()
+
+
+def with_stream(packed):
+    data = Pdf().text(60, 200, "Pay a coin.").data()
+    return data + b"99 0 obj\n<< /Filter /FlateDecode >>\nstream\n%b\nendstream\nendobj\n" % packed

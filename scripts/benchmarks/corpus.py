@@ -6,19 +6,23 @@ Each file of FOLDER is imported alone, files named `…part1` with their other p
 folder below `rulebooks` as one book. For each it lists the blocks, the findings of `check`, and
 what the import says is missing. Compare that with what you know of the files. A PDF is also scored
 against the text that Poppler's `pdftotext` reads from it, in the better of its two orders for
-each page.
+each page. Both are often wrong, so for the two scores of the body a page may also be read line by
+line in one, two or three columns of equal width. The body is everything but a table of contents,
+which runs from a page's first line with a row of dots to its last.
 
 `--examples` scores PDFs whose content is known: the examples as we print them, without their tags,
 and as LibreOffice does, if `soffice` is installed. The examples have no errors or warnings, so any
 in the result is false.
 
-`--invented` prints rulebooks and aids from COUNT seeds with four programs, which needs `soffice` and
+`--invented` prints rulebooks and aids from COUNT seeds with four programs. It needs `soffice` and
 `chromium`. One is flawless if it has no error, and all its words, paragraphs, cells and numbers.
 
 | Score | The share of the key's |
 |---|---|
 | words kept | words that the result has, as text or in a picture |
 | in order | words that are in the longest sequence that both have |
+| body as text | body's words that are in that sequence |
+| body in order | body's words that are in it, if a figure's words count where the figure is |
 | pairs kept | pairs of neighbouring words that are neighbours in the result |
 | paragraphs | paragraphs and items that are one paragraph or item, with exactly the same text |
 | table cells | filled cells that have the same text, row key and column key |
@@ -46,7 +50,7 @@ from aidcard.tasks.import_ import import_files
 
 _SHOWN = 8
 # A sidebar or a footnote has more than one right place.
-_ORDER = ("in order", "pairs kept")
+_ORDER = ("in order", "body as text", "body in order", "pairs kept")
 
 
 def jobs(top: Path) -> list[list[Path]]:
@@ -95,8 +99,10 @@ def tried(name: str, paths: list[Path], key: Content | None, folder: Path) -> bo
     flawless = not any(finding.severity == "error" for finding in findings)
     if key:
         result = content_of(index)
-        labels = (r.subject for r in done.records if r.chosen == "picture")
-        result.pictured = words_in(" ".join(labels))
+        labels = {r.at: r.subject for r in done.records if r.chosen == "picture"}
+        result.pictured = words_in(" ".join(labels.values()))
+        by_file = {file: labels.get(at, "") for file, at in done.pictures.items()}
+        result.with_figures = content_of(index, labels=by_file).words
         scored = scores(key, result).items()
         flawless &= all(n == of for what, (n, of) in scored if what not in _ORDER)
         shares = [f"{what} {right / of:.1%} of {of}" for what, (right, of) in scored if of]

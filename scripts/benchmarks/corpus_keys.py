@@ -8,17 +8,28 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from xml.etree import ElementTree
 
 import docx
 from corpus_invented import invented
 from corpus_producers import PRODUCERS, soffice
-from corpus_scores import Content, cells_of, content_of, prose_of, rows_of, rules_in, shown_by, words_in
+from corpus_scores import (
+    Content,
+    cells_of,
+    content_of,
+    prose_of,
+    rows_of,
+    rules_in,
+    shown_by,
+    words_in,
+)
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.shared import Cm, Pt
 from pypdf import PdfWriter
 
 from aidcard.analysis.index import GameIndex
+from aidcard.importers.geometry import levels
 from aidcard.model.base import Ref
 from aidcard.model.table import Table
 from aidcard.model.walk import walk
@@ -83,13 +94,53 @@ def by_poppler(pdf: Path) -> Content:
     Poppler reads across side-by-side panels and down the columns of tables, so the order in which
     the file draws its words is given too, for each page.
     """
-    return Content(pages=list(zip(_words(pdf), _words(pdf, "-raw"), strict=True)))
+    own = [
+        [page.split("\n") for page in _poppler(pdf, *o).split("\f")[:-1]] for o in ((), ("-raw",))
+    ]
+    layout = ElementTree.fromstring(re.sub(r"[\0-\x1f]", " ", _poppler(pdf, "-bbox-layout")))
+    cut = [[_in_columns(page, n) for page in layout.iterfind(".//{*}page")] for n in (1, 2, 3)]
+    bodies = ([_without_contents(page) for page in pages] for pages in (*own, *cut))
+    return Content(
+        pages=list(zip(*map(_words, own), strict=True)),
+        body=list(zip(*map(_words, bodies), strict=True)),
+    )
 
 
-def _words(pdf: Path, *options: str) -> list[list[str]]:
-    run = subprocess.run(["pdftotext", *options, str(pdf), "-"], check=True, capture_output=True)
-    texts = re.sub(r"\d+", "", run.stdout.decode()).split("\f")[:-1]
-    pages = [[line.strip() for line in text.split("\n") if line.strip()] for text in texts]
+def _poppler(pdf: Path, *options: str) -> str:
+    command = ["pdftotext", *options, str(pdf), "-"]
+    return subprocess.run(command, check=True, capture_output=True).stdout.decode()
+
+
+def _in_columns(page: ElementTree.Element, count: int) -> list[str]:
+    """Return the lines of a page, as if it had `count` columns of equal width."""
+    lines = [
+        (float(line.attrib["xMin"]), float(line.attrib["xMax"]), float(line.attrib["yMax"]), line)
+        for line in page.iterfind(".//{*}line")
+    ]
+    left = min((line[0] for line in lines), default=0)
+    width = max((line[1] for line in lines), default=0) - left + 1
+    rows = levels((line[2] for line in lines), 2)
+
+    def place(line: tuple[float, float, float, object]) -> tuple[float, ...]:
+        start, end, y, _ = line
+        return (
+            ((start + end) / 2 - left) * count // width,
+            min(rows, key=lambda row: abs(row - y)),
+            start,
+        )
+
+    return [" ".join(word.text or "" for word in line[3]) for line in sorted(lines, key=place)]
+
+
+def _without_contents(lines: list[str]) -> list[str]:
+    led = [n for n, line in enumerate(lines) if re.search(r"(?:\. ?){10}", line)]
+    return lines[: led[0]] + lines[led[-1] + 1 :] if len(led) > 2 else lines
+
+
+def _words(texts: list[list[str]]) -> list[list[str]]:
+    pages = [
+        [bare for line in text if (bare := re.sub(r"\d+", "", line).strip())] for text in texts
+    ]
     outer = Counter(line for page in pages for line in {*page[:2], *page[-2:]})
     heads = {line for line, count in outer.items() if count > max(len(pages) / 2, 1)}
     bodies = ("\n".join(line for line in page if line not in heads) for page in pages)

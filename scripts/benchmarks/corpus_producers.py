@@ -82,7 +82,8 @@ def by_chromium(game: Invented, pdf: Path) -> None:
         body {{font: {game.size}pt/1.3 "{game.font}"; columns: {game.columns}; margin: 0;
           text-align: {"justify" if game.justified else "left"}; print-color-adjust: exact}}
         h1 {{column-span: all; text-align: center}} h2, h3, h4 {{break-after: avoid}}
-        h4 {{margin: .5em 0 .3em}} p {{margin: {"0; text-indent: 1.2em" * game.indented or ".5em 0"}}}
+        h4 {{margin: .5em 0 .3em}}
+        p {{margin: {"0; text-indent: 1.2em" * game.indented or ".5em 0"}}}
         .opening {{text-indent: 0}} .opening::first-letter {{initial-letter: 2; margin-right: 2px}}
         aside {{border: 1px solid #864; border-radius: 5px; background: #fdf6e8; padding: .5em;
           margin: .7em 0; break-inside: avoid}}
@@ -179,7 +180,9 @@ def by_libreoffice(game: Invented, pdf: Path) -> None:
             return p(block.kind, f"{block.number}<text:tab/>{block.title}")
         if block.kind == "list":
             items = (f"<text:list-item>{p('cell', item)}</text:list-item>" for item in block.items)
-            return f'<text:list text:style-name="l{ord(block.number[0])}">{"".join(items)}</text:list>'
+            return (
+                f'<text:list text:style-name="l{ord(block.number[0])}">{"".join(items)}</text:list>'
+            )
         if block.kind == "table":
             return table(block)
         bold = '<text:span text:style-name="strong">{}</text:span>'.format
@@ -284,7 +287,9 @@ def by_reportlab(game: Invented, pdf: Path) -> None:
             look = {"backColor": "#e8f0e0", "borderPadding": 4, "spaceBefore": 12, "spaceAfter": 12}
             return [p(f"<b>{block.title}</b><br/>{block.text}", **look)]
         if block.kind == "table":
-            head = [[p(f"<b>{text}</b>") for text in row] for row in _header(block)]
+            head = [
+                [p(f"<b>{text}</b>", splitLongWords=0) for text in row] for row in _header(block)
+            ]
             styles: dict[str, list[tuple[Any, ...]]] = {
                 "ruled": [("GRID", (0, 0), (-1, -1), 0.5, "black")],
                 "striped": [("ROWBACKGROUNDS", (0, len(head)), (-1, -1), ["#e0e0e0", "white"])],

@@ -12,8 +12,10 @@ from rapidfuzz.distance import LCSseq
 from aidcard.analysis.index import GameIndex
 from aidcard.model.base import Ref
 from aidcard.model.book import Rule
+from aidcard.model.markup import Run
 from aidcard.model.table import Table
 from aidcard.model.text import Line
+from aidcard.model.theme import Icon
 from aidcard.model.walk import walk
 
 # A cell's row key, column key and text.
@@ -26,7 +28,11 @@ class Content:
 
     words: list[str] = field(default_factory=list)
     # In place of `words`: for each page, its words in two orders, of which either may be right.
-    pages: list[tuple[list[str], list[str]]] = field(default_factory=list)
+    pages: list[tuple[list[str], ...]] = field(default_factory=list)
+    # The same without a table of contents, and in more orders.
+    body: list[tuple[list[str], ...]] = field(default_factory=list)
+    # `words`, with those of each figure where the figure is.
+    with_figures: list[str] = field(default_factory=list)
     # The words that are printed as part of a picture.
     pictured: list[str] = field(default_factory=list)
     tables: list[Counter[Cell]] = field(default_factory=list)
@@ -67,12 +73,23 @@ def prose_of(rule: Rule, index: GameIndex) -> list[str]:
 
 
 def rows_of(table: Table, index: GameIndex) -> list[list[str]]:
+    """Return the printed text of each cell. A picture's description is not printed."""
+
+    def text(line: Line) -> str:
+        return "".join(
+            index.printed(run, line.at) for run in line.runs if not is_picture(run, line)
+        )
+
+    def is_picture(run: Run, line: Line) -> bool:
+        found = index.link(run.link, line.at) if run.link and not run.text else None
+        return bool(run.image) or isinstance(getattr(found, "thing", None), Icon)
+
     if not (grid := table.grid):
         return []
-    parts = [index.plain(part) for part in table.columns.split] or [""]
-    keys = [f"{index.plain(key)} {part}".strip() for key in grid.keys for part in parts]
-    body = [[index.plain(line) for line in (row.key, *row.cells)] for row in grid.rows]
-    return [[index.plain(grid.corner), *keys], *body]
+    parts = [text(part) for part in table.columns.split] or [""]
+    keys = [f"{text(key)} {part}".strip() for key in grid.keys for part in parts]
+    body = [[text(line) for line in (row.key, *row.cells)] for row in grid.rows]
+    return [[text(grid.corner), *keys], *body]
 
 
 def cells_of(rows: list[list[str]]) -> Counter[Cell]:
@@ -85,10 +102,16 @@ def cells_of(rows: list[list[str]]) -> Counter[Cell]:
     )
 
 
-def content_of(index: GameIndex, blocks: list[object] | None = None, whole: bool = True) -> Content:
+def content_of(
+    index: GameIndex,
+    blocks: list[object] | None = None,
+    whole: bool = True,
+    labels: dict[str, str] | None = None,
+) -> Content:
     """Return the content of some blocks, or else of the whole game.
 
-    Without `whole`, the words are only those of the rules' titles and prose.
+    Without `whole`, the words are only those of the rules' titles and prose. `labels` has the
+    words in each picture, by its file.
     """
     game, found = index.game, Content()
     placed = [ref.name for card in game.cards for ref in walk(card, Ref)]
@@ -113,6 +136,8 @@ def content_of(index: GameIndex, blocks: list[object] | None = None, whole: bool
                 found.rules.add((number, "".join(words[:1])))
             for block in shown_by(rule, index):
                 add(block)
+            for figure in rule.figure if labels else ():
+                found.words += words_in((labels or {}).get(figure.image.name, ""))
     for block in chosen:
         add(block)
     texts = (index.plain(line) for line in walk(game, Line)) if whole else ()
@@ -121,12 +146,20 @@ def content_of(index: GameIndex, blocks: list[object] | None = None, whole: bool
     return found
 
 
+def _nearest(pages: list[tuple[list[str], ...]], result: list[str]) -> list[str]:
+    """Return the words of each page in the order that is most like the result's."""
+    found = set(pairwise(result))
+
+    def misses(order: list[str]) -> int:
+        return sum(pair not in found for pair in pairwise(order))
+
+    return [word for orders in pages for word in min(orders, key=misses)]
+
+
 def scores(key: Content, result: Content) -> dict[str, tuple[int, int]]:
     """Return each score as how many are right, and of how many."""
-    found = set(pairwise(result.words))
-    words = list(key.words)
-    for orders in key.pages:
-        words += min(orders, key=lambda order: sum(pair not in found for pair in pairwise(order)))
+    words = key.words + _nearest(key.pages, result.words)
+    body = _nearest(key.body, result.with_figures)
     wanted, pairs = Counter(words), Counter(pairwise(words))
     cells = sum(
         max(((table & other).total() for other in result.tables), default=0) for table in key.tables
@@ -135,6 +168,8 @@ def scores(key: Content, result: Content) -> dict[str, tuple[int, int]]:
     return {
         "words kept": ((wanted & Counter(result.words + result.pictured)).total(), len(words)),
         "in order": (LCSseq.similarity(words, result.words), len(words)),
+        "body as text": (LCSseq.similarity(body, result.words), len(body)),
+        "body in order": (LCSseq.similarity(body, result.with_figures), len(body)),
         "pairs kept": ((pairs & Counter(pairwise(result.words))).total(), pairs.total()),
         "paragraphs": (whole.total(), len(key.paragraphs)),
         "table cells": (cells, sum(table.total() for table in key.tables)),

@@ -2,13 +2,14 @@
 
 import socket
 import tracemalloc
+import zlib
 
 import pytest
 
 import import_limits as large
 import import_samples as cases
 from aidcard.importers.limits import ImportLimit
-from import_pdfs import Pdf
+from import_pdfs import Pdf, with_stream
 from manual_pages import ROOT
 
 TABLE = "d6,E\n" + cases.many(6, "{0},Hit\n")
@@ -55,6 +56,7 @@ PASSED = [
     (ImportLimit.PAGES, 1, PDF),
     (ImportLimit.PDF_CHARACTERS, 20, PDF),
     (ImportLimit.OBJECTS, 2, PDF),
+    (ImportLimit.PAGE_BYTES, 50, {"t.pdf": with_stream(zlib.compress(bytes(99)))}),
     (ImportLimit.PAGE_WORDS, 3, PDF),
     (ImportLimit.PIXELS, 100, PDF),
     (ImportLimit.TABLE_CELLS, 10, {"t.csv": TABLE}),

@@ -16,7 +16,8 @@ from aidcard.importers.parts import Graph, ImportLocation, Part, Sheet
 from aidcard.importers.records import Kind, quoted
 from aidcard.importers.text import words_of
 
-_WORD = re.compile(r"[^\W\d_]+|\d+")
+# A raised digit is the sign of a footnote, which may or may not touch its word.
+_WORD = re.compile(r"[^\W\d_⁰¹²³⁴-⁹]+|\d+")
 _PICTURE = re.compile(r"art/picture-\w+\.\w+")
 # The target of a link, and the file and the size of a picture
 _UNPRINTED = re.compile(r"\[\[[^\[\]|]*\||\]\([^()\s]*\)(?:\{[^{}]*\})?|<br>")

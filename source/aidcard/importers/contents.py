@@ -3,7 +3,7 @@
 import re
 from itertools import groupby
 
-from aidcard.importers.parts import Graph, Heading, Part, Sheet
+from aidcard.importers.parts import Graph, Heading, Paragraph, Part, Sheet
 from aidcard.importers.records import ImportNotes, Kind
 from aidcard.importers.text import is_picture, words_of
 
@@ -60,7 +60,7 @@ def _is_led(part: Part) -> bool:
 
 def _end(parts: list[Part], start: int, titles: set[str]) -> int:
     """Return where the entries after `start` end. Each names a heading, or ends in a number."""
-    end, entries, others, is_led = start + 1, 0, 0, False
+    end, entries, others, is_led, is_described = start + 1, 0, 0, False, False
     for n in range(start + 1, len(parts)):
         part, lines = parts[n], _lines(parts[n])
         # Where dots lead to the page numbers, other numbers are not entries.
@@ -70,8 +70,11 @@ def _end(parts: list[Part], start: int, titles: set[str]) -> int:
         if isinstance(part, Heading) and not paged and len(lines and lines[0]) > 1:
             break
         if lines and max(paged, named) * 2 > len(lines):
+            is_described = is_described or (is_led and others > 0 and entries > 0)
             end, entries, others = n + 1, entries + len(lines), 0
         elif (others := others + 1) > 2 or not lines:
             break
+    # If entries have a few words below them, so may the last.
+    end += is_described and [type(part) for part in parts[end : end + 2]] == [Paragraph, Heading]
     # The "Contents" of a box are its pieces, which are not headings and have no page.
     return end if entries > 1 and entries * 2 >= end - start - 1 else start + 1

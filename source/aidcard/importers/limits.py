@@ -29,6 +29,7 @@ class ImportLimit(Enum):
     PAGES = 500, "pages in a PDF"
     PDF_CHARACTERS = 2_000_000, "characters in a PDF"
     OBJECTS = 1_000_000, "texts, lines, shapes and images in a PDF"
+    PAGE_BYTES = 30_000_000, "bytes in the unpacked drawing of a page"
     PAGE_WORDS = 10_000, "words on a page"
     PIXELS = 800_000_000, "pixels in the pictures of a PDF"
     PARAGRAPH = LONGEST_TEXT, "characters in a paragraph or a cell"

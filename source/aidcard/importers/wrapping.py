@@ -14,7 +14,7 @@ _HYPHENS = "-‐\u00ad"
 _LAST, _FIRST = re.compile(rf"([^\W\d_]{{1,40}})[{_HYPHENS}]$"), re.compile(r"[^\W\d_]+")
 # Chinese and Japanese have no spaces between their words.
 _UNSPACED = re.compile("[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
-_ENDED = re.compile(r"[.!?:;…。！？][\"'”’»)\]]*$")
+_ENDED = re.compile(r"[.!?:;…。！？](?: ?»|[\"'“”’«)\]⁰¹²³⁴-⁹†‡])*$")
 
 
 def is_finished(line: str) -> bool:
@@ -47,10 +47,12 @@ class Spelling:
         head, broken = "", list[tuple[str, str]]()
         for line in lines:
             words = _WORD.findall(line.lower().replace("‐", "-"))
-            broken += [(head, words[0])] if head and words else []
+            broken += [(head, words[0].partition("-")[0])] if head and words else []
             ends_broken = line.rstrip().endswith(tuple(_HYPHENS))
-            self._counts.update(words[bool(head) : len(words) - ends_broken])
-            head = words[-1] if ends_broken and words else ""
+            for word in words[bool(head) : len(words) - ends_broken]:
+                # "out-of-supply" may be broken at either hyphen.
+                self._counts.update({word, *map("-".join, pairwise(word.split("-")))})
+            head = words[-1].rpartition("-")[2] if ends_broken and words else ""
         # Many programs break a word only at a hyphen that it has already.
         added, kept = (
             sum(a + sign + b in self._counts for a, b in set(broken)) for sign in ("", "-")
@@ -65,6 +67,9 @@ class Spelling:
             if tail[0] in ("and", "or", "und", "oder") and not self._counts[head[1] + tail[0]]:
                 return 0, " "
             return int(before[-1] == "\u00ad" or not self._is_compound(head[1], tail[0])), ""
+        # Some languages and programs repeat a word's own hyphen on the next line.
+        if head and re.match(r"[-‐][^\W\d_]", after):
+            return 1, ""
         tight = (
             re.search(r"\S[-‐–—/]$", before[-2:])
             or _UNSPACED.match(before[-1:])

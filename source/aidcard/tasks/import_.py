@@ -51,6 +51,8 @@ class Imported:
     # What `check` reports about the new parts.
     findings: tuple[Finding, ...]
     file: Path | None
+    # Where in the source each picture is, by its path from the game's file.
+    pictures: dict[str, ImportLocation]
 
 
 def import_files(
@@ -134,6 +136,7 @@ def import_files(
         made,
         findings,
         target_file or out,
+        remarks.pictures.places,
     )
 
 

@@ -2,13 +2,15 @@
 
 | Module | Its step |
 |---|---|
-| `library` | Characters, rules and images, from PDFium |
+| `streams` | Refuses a huge page, and reports a damaged one |
+| `library`, `strokes` | Characters, rules and images, from PDFium |
 | `lines` | Words and lines |
 | `running` | Running heads, page numbers and ornaments, which are left out |
 | `figures` | Pictures, with their labels |
-| `ruled`, `striped`, `unruled`, `cells`, `continued` | Tables |
+| `ruled`, `striped`, `unruled`, `cells`, `continued`, `sheets` | Tables |
 | `panels`, `columns` | Columns and panels in reading order |
-| `paragraphs`, `outline` | Paragraphs, lists and headings |
+| `paragraphs`, `footnotes`, `outline` | Paragraphs, lists and headings |
+| `links` | Links and bookmarks |
 """
 
 import re
@@ -21,9 +23,9 @@ from itertools import groupby
 
 from aidcard.importers.geometry import Rect
 from aidcard.importers.limits import ImportBudget, ImportLimit
-from aidcard.importers.parts import CannotImport, ImportLocation, Part
-from aidcard.importers.readers.pdf import figures, library, rules, running
-from aidcard.importers.readers.pdf.cells import takes_picture
+from aidcard.importers.parts import CannotImport, ImportLocation, Item, Part
+from aidcard.importers.readers.pdf import figures, footnotes, library, rules, running, streams
+from aidcard.importers.readers.pdf.cells import takes_picture, with_tops_level
 from aidcard.importers.readers.pdf.columns import in_reading_order
 from aidcard.importers.readers.pdf.continued import with_tables_joined
 from aidcard.importers.readers.pdf.lines import phrases, readable, rows_of, words_in
@@ -48,6 +50,7 @@ _TALLEST_ICON = 2.2
 
 def read(data: bytes, at: ImportLocation, remarks: ImportNotes) -> list[Part]:
     with library.opened(data, at) as document:
+        streams.check(data, at, remarks)
         document.check_size()
         reader = _Reader(document, at, remarks)
         pages = [reader.page(number) for number in range(1, document.length + 1)]
@@ -56,9 +59,17 @@ def read(data: bytes, at: ImportLocation, remarks: ImportNotes) -> list[Part]:
         _set_ems(pages)
         reader.leave_out_running(pages)
         columns = [column for page in pages for column in reader.columns(page)]
+        bookmarks = document.bookmarks()
     lines = (block for column in columns for block in column.blocks if isinstance(block, Line))
     spelling = Spelling(line.text for line in lines)
-    return list(parts_of(with_tables_joined(paragraphs(columns)), at.file, spelling, len(pages)))
+    notes = footnotes.taken_from(columns)
+    flow = footnotes.with_footnotes(with_tables_joined(paragraphs(columns)), notes)
+    parts = list(parts_of(flow, at.file, spelling, pages, bookmarks))
+    remarks.used_up += {
+        part.marker for part in parts if isinstance(part, Item) and part.marker.isalpha()
+    }
+    remarks.used_up += {note.sign for note in notes}
+    return parts
 
 
 def page_picture(data: bytes, number: int, width: int) -> bytes:
@@ -133,6 +144,10 @@ class _Reader:
 
     def check_text(self, pages: list[Page]) -> None:
         if not any(re.search(r"\w", word.text) for page in pages for word in page.words):
+            if not self.unreadable and not any(page.marks for page in pages):
+                raise CannotImport(
+                    self.file, "the pages of this PDF are blank", "name another file"
+                )
             what = "this PDF has no text, only pictures of it, as a scan has"
             garbled = "this PDF's fonts do not say which letters they show"
             raise CannotImport(self.file, garbled if self.unreadable else what, _OCR)
@@ -156,7 +171,7 @@ class _Reader:
             self.leave_out(page, line, "running heads and page numbers")
             band = line.box.grown(1.5 * line.size)._replace(left=0, right=page.box.right)
             page.marks = [m for m in page.marks if m.kind == "rule" or not band.encloses(m.box)]
-        ornaments = running.ornaments(pages)
+        ornaments = running.ornaments(pages) | running.borders(pages, self.thumbnail)
         for page in pages:
             gone = {mark.source for mark in figures.backgrounds(page)}
             gone |= {source for number, source in ornaments if number == page.number}
@@ -164,6 +179,10 @@ class _Reader:
             if gone:
                 words = "left out backgrounds and repeated ornaments, on pages"
                 self.remarks.gather(self.at(page), words, str(page.number), Kind.LEFT_OUT)
+
+    def thumbnail(self, page: Page, box: Rect, only: set[int]) -> list[float]:
+        with self.document.canvas(page.number) as canvas:
+            return figures.thumbnail(canvas.draw(box, 200 / box.width, only))
 
     def columns(self, page: Page) -> Iterator[Column]:
         pictures = self.pictures(page)
@@ -181,6 +200,7 @@ class _Reader:
         words = [word for word in page.words if word not in used]
         large = [w for w in words if not w.text and w.box.height > _TALLEST_ICON * page.em]
         lines, edges = phrases((w for w in words if w not in large), page.marks), rules.edges(page)
+        lines = with_tops_level(lines)
         grids += striped_tables(lines, edges, page)
         used = {word for grid in grids for word in grid.words}
         blocks: list[Block] = [*(line for line in lines if line.words[0] not in used), *grids]
@@ -229,9 +249,9 @@ class _Reader:
                 if chosen == "text":
                     continue
                 page.words = [word for word in page.words if word not in drawing.labels]
-                inner = (mark for mark in page.marks if box.encloses(mark.box, 1))
+                inner = {mark for mark in page.marks if box.encloses(mark.box, 1)}
                 only = {mark.source for mark in (*drawing.marks, *inner)}
-                page.marks = [mark for mark in page.marks if not box.encloses(mark.box, 1)]
+                page.marks = [mark for mark in page.marks if mark not in inner]
                 only = only.union(*(word.sources for word in drawing.labels))
                 if chosen == "picture":
                     self.remarks.passages.append((at, labels))
@@ -249,11 +269,14 @@ def _as_word(picture: Figure, by_height: list[Word], page: Page) -> Word:
     level = by_height[first:end]
     near = min(level, key=lambda w: abs(w.box.x - box.x) - w.box.width / 2, default=None)
     if not near:
-        return Word([picture.run], box, box.y + 0.3 * page.em, Style(size=page.em), 10**6)
+        return Word(
+            [picture.run], box, box.y + 0.3 * page.em, Style(size=page.em), 10**6, tall=True
+        )
+    tall = box.height > 1.6 * page.em
     if box.height <= _TALLEST_ICON * page.em:
         box = box._replace(top=near.box.top, bottom=near.box.bottom)
     order = near.order + (0.25 if box.x > near.box.x else -0.25)
-    return Word([picture.run], box, near.baseline, near.style, order)
+    return Word([picture.run], box, near.baseline, near.style, order, tall=tall)
 
 
 def _columns(

@@ -3,16 +3,18 @@
 import re
 from bisect import bisect
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import partial
-from itertools import groupby, pairwise, product, takewhile
+from itertools import combinations, count, groupby, pairwise, product, takewhile
 
 from aidcard.importers.geometry import Rect, around, touching
 from aidcard.importers.markers import is_dotted, split_marker
-from aidcard.importers.readers.pdf.lines import whole
+from aidcard.importers.readers.pdf.lines import phrases, whole
 from aidcard.importers.readers.pdf.page import Figure, Grid, GridCell, Line, Mark, Page, Word
 
 Row = list[Line]
 Place = tuple[int, int]
+_SIGN, _ROMAN = re.compile("[†‡]+[¹²³⁴-⁹]?"), re.compile("[IVX]{1,5}")
 
 
 def with_markers_joined(row: Row) -> Row:
@@ -21,9 +23,45 @@ def with_markers_joined(row: Row) -> Row:
         return row
     first, *gaps = ((b.box.left - a.box.right) / a.size for a, b in pairwise(row))
     is_close = first < (4.5 if is_dotted(row[0].text) else 3) and max(gaps, default=0) < 2
-    if is_close and split_marker(f"{row[0].text} X") == (row[0].text, "X") and len(row[1].text) > 2:
+    is_marker = split_marker(f"{row[0].text} X") == (row[0].text, "X")
+    is_marker |= bool(_SIGN.fullmatch(row[0].text))
+    is_marker |= row[0].style.bold and row[1].style.bold and bool(_ROMAN.fullmatch(row[0].text))
+    if is_close and is_marker and len(row[1].text) > 2:
         return [whole(row[:2]), *row[2:]]
     return row
+
+
+def with_tops_level(lines: list[Line]) -> list[Line]:
+    """Raise the cells that are centred in the height of their row, so that all start level.
+
+    They show in the order of the file, which draws all the lines of a cell before the next cell.
+    """
+    cells: list[list[Line]] = []
+    for line in lines:
+        last = cells[-1][-1] if cells else None
+        is_below = last and 0.8 < (line.baseline - last.baseline) / line.size < 1.6
+        if last and is_below and last.box.within(line.box).width > 0:
+            cells[-1].append(line)
+        else:
+            cells.append([line])
+    rows: list[list[list[Line]]] = []
+    for before, cell in pairwise([None, *cells]):
+        assert cell
+        a, b = (whole(each or cell) for each in (before, cell))
+        is_alike = (
+            abs(a.size - b.size) < 1 and a.text and b.text and max(len(cell), len(before or ())) < 9
+        )
+        if is_alike and b.box.left > a.box.right and abs(a.box.y - b.box.y) < b.size / 5:
+            rows[-1].append(cell)
+        else:
+            rows.append([cell])
+    for row in rows:
+        top = min(cell[0].baseline for cell in row)
+        for cell in (cell for cell in row if cell[0].baseline - top > cell[0].size / 3):
+            rise = cell[0].baseline - top
+            for word in (word for line in cell for word in line.words):
+                word.move_down(-rise)
+    return [Line(line.words) for line in lines]
 
 
 def row_dividers(rows: list[Row], xs: Sequence[float], rules: Sequence[float]) -> list[float]:
@@ -43,7 +81,8 @@ def row_dividers(rows: list[Row], xs: Sequence[float], rules: Sequence[float]) -
     first = next((n for n, band in enumerate(bands) if any(row[1:] for row in band)), 0)
     for n, band in enumerate(bands):
         is_header = n == first and len(bands) > 1 and len(band) < 5 and len(band) * 2 < len(rows)
-        if is_header:
+        is_plain = band[1:] and not any(line.style.bold for line in band[0])
+        if is_header and not (is_plain and _are_rows(band, xs, steps)):
             # A heading across several columns is a row of its own.
             runs = groupby(band, partial(_is_above_columns, xs=xs, below=len(band[-1])))
             groups += (list(run) for _, run in runs)
@@ -78,6 +117,8 @@ def _keyed(rows: list[Row], xs: Sequence[float]) -> int:
 def _are_rows(band: list[Row], xs: Sequence[float], steps: list[float]) -> bool:
     """Return whether the lines between two rules are each a row, as under a stripe of shading."""
     pitch = (whole(band[-1]).baseline - whole(band[0]).baseline) / max(len(band) - 1, 1)
+    if any(map(_has_wrapped, band[1:])) and not _has_wrapped(band[0]):
+        return False
     return _keyed(_full(band, xs), xs) == len(band) and pitch > 0.85 * min(steps, default=0)
 
 
@@ -152,6 +193,50 @@ def grid_of(
     return Grid(box, min(line.order for line in lines), cells, labels=labels)
 
 
+def with_header_split(grid: Grid) -> Grid:
+    """Make two rows of an unruled header in which a heading is above several others.
+
+    That heading is beside a column with only a lower line, and another column has no lower line.
+    """
+    header = [(column, cell) for (row, column), cell in sorted(grid.cells.items()) if not row]
+    words = [word for _, cell in header for word in cell.words]
+    if not words or any(cell.down > 1 or not cell.words for _, cell in header[1:]):
+        return grid
+    foot = max(word.baseline - word.style.size / 4 for word in words)
+    lower = {n: [word for word in cell.words if word.baseline > foot] for n, cell in header}
+    upper = {n: [word for word in cell.words if word.baseline <= foot] for n, cell in header}
+    # A cell as tall as both rows may have its text low, but is drawn before the lower row.
+    for (n, _), (k, _) in combinations(header, 2):
+        if (
+            upper[n]
+            and lower[n]
+            and lower[k]
+            and max(lower[k][0].sources, default=0) < max(lower[n][0].sources, default=0)
+        ):
+            upper[k], lower[k] = upper[k] + lower[k], []
+    tops: dict[int, int] = {}
+    for n, cell in header:
+        if n and upper[n] and lower[n]:
+            alone = takewhile(lambda k: lower.get(k) and not upper[k], count(n + cell.across))
+            tops[n] = cell.across + len(list(alone))
+    tops = {n: across for n, across in tops.items() if across > 1}
+    if not tops or all(lower[n] for n, cell in header if cell.words):
+        return grid
+    cells = {(r + 1, c): cell for (r, c), cell in grid.cells.items() if r}
+    for n, cell in header:
+        if n in tops:
+            cells[0, n] = replace(cell, words=upper[n], across=tops[n])
+            parts = phrases(lower[n]) if cell.across > 1 else [Line(lower[n])]
+            if len(parts) != cell.across:
+                return grid
+            cells |= {(1, k): GridCell(part.words) for k, part in enumerate(parts, n)}
+        elif any(start < n < start + across for start, across in tops.items()):
+            cells[1, n] = cell
+        else:
+            cells[0, n] = replace(cell, down=2)
+    return replace(grid, cells=cells, labels=[(label, a + 1, b + 1) for label, a, b in grid.labels])
+
+
 def _labelled_rows(label: Line, fills: list[Mark], ys: Sequence[float]) -> Place | None:
     """Return the first and the last row beside the coloured bar that a label is on."""
     bars = (m.box for m in fills if m.box.encloses(label.box, 1) and m.box.width < 3 * label.size)
@@ -173,5 +258,7 @@ def takes_picture(grid: Grid, picture: Figure, page: Page) -> bool:
 
     cell = min((cell for cell in grid.cells.values() if cell.words), key=distance)
     first = cell.words[0]
-    cell.words.insert(0, Word([picture.run], box, first.baseline, first.style, first.order - 0.5))
+    cell.words.insert(
+        0, Word([picture.run], box, first.baseline, first.style, first.order - 0.5, tall=True)
+    )
     return True

@@ -23,7 +23,7 @@ def in_reading_order(
     blocks: list[Block], edges: list[Rect], em: float, depth: int = 0
 ) -> Iterator[list[Block]]:
     """Yield parts of the page that are each read from top to bottom. A panel stays one block."""
-    strips = _strips(blocks)
+    strips = _strips(blocks, em)
     gutters = (
         gutter
         for channel in (_channels(strips, em) if depth < _DEEPEST else ())
@@ -51,15 +51,20 @@ def _sides(strips: Sequence[Strip], x: float) -> tuple[list[Block], list[Block]]
     return [b for b in blocks if b.box.x < x], [b for b in blocks if b.box.x >= x]
 
 
-def _strips(blocks: list[Block]) -> list[Strip]:
+def _inked(block: Block, em: float) -> Rect:
+    """A picture's white margin often reaches into the gutter, or under a line of text."""
+    return block.box.grown(-em * 0.7) if isinstance(block, Figure) else block.box
+
+
+def _strips(blocks: list[Block], em: float) -> list[Strip]:
     """Cut wherever white space runs across the whole width."""
     strips: list[Strip] = []
     bottom = -1e9
-    for block in sorted(blocks, key=lambda block: block.box.top):
-        if block.box.top > bottom - 1:
+    for block in sorted(blocks, key=lambda block: _inked(block, em).top):
+        if _inked(block, em).top > bottom - 1:
             strips.append([])
         strips[-1].append(block)
-        bottom = max(bottom, block.box.bottom)
+        bottom = max(bottom, _inked(block, em).bottom)
     return strips
 
 
@@ -69,8 +74,7 @@ def _channels(strips: list[Strip], em: float) -> Iterator[tuple[int, int, float,
     active: dict[tuple[float, float], int] = {}
     for n, strip in enumerate([*strips, None]):
         free, reached = [], -1e9
-        # A picture's white margin often reaches into the gutter.
-        for box in sorted(b.box.grown(-em * 0.7 * isinstance(b, Figure)) for b in strip or ()):
+        for box in sorted(_inked(block, em) for block in strip or ()):
             free += [(reached, box.left)] if box.left - reached >= least else []
             reached = max(reached, box.right)
         free += [(reached, 1e9)] if strip else []
@@ -123,6 +127,11 @@ def _gutters(
             is_break = not found or any(above <= cut <= a for cut in ruled)
             is_break = is_break or _is_new_section(run[a - 1], run[a], em)
             is_break = is_break or (above < a and _is_new_section(run[above - 1], run[above], em))
+            # The first lines of the columns may have been drawn apart from the rest.
+            is_close = n == 1 and not found and pieces[0][1] == a and a not in ruled
+            if is_close and _box(run[pieces[0][0] : a]).height < 3 * em:
+                gap = _box(run[a : a + 1]).top - _box(run[a - 1 : a]).bottom
+                a = pieces[0][0] if gap < 0.4 * em else a
             found.append((a if is_break else found.pop()[0], b))
     yield from ((start + a, start + b, x) for a, b in found)
     # Some programs draw each line across all the columns, and OCR may draw them in any order.
@@ -155,7 +164,20 @@ def _restarts(run: list[Strip], x: float, em: float) -> Iterator[int]:
         goes_back = any(b.box.x < x for b in _flat(run[n : n + 1 + is_heading]))
         if has_right and latest[n - 1] < earliest[n] and goes_back:
             has_right = False
-            yield n
+            yield from () if _runs_across(run[n - 1], run[n]) else (n,)
+
+
+def _runs_across(above: Strip, below: Strip) -> bool:
+    """Return whether a sentence continues from the last line of one strip in the next."""
+    upper, lower = ([b for b in strip if isinstance(b, Line)] for strip in (above, below))
+    return any(
+        b.baseline - a.baseline < 1.4 * a.size
+        and -1.5 * a.size < b.box.left - a.box.left < a.size
+        and len(a.words) > 4
+        and runs_on(a.text, b.text)
+        for a in upper[-6:]
+        for b in lower[:6]
+    )
 
 
 def _are_panels(

@@ -3,12 +3,14 @@
 import io
 import math
 import re
+from bisect import bisect
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from statistics import median
 
 from PIL import Image
 
-from aidcard.importers.geometry import Rect, around, touching
+from aidcard.importers.geometry import Rect, around, levels, touching
 from aidcard.importers.readers.pdf.lines import phrases
 from aidcard.importers.readers.pdf.page import Line, Mark, Page, Word
 from aidcard.importers.readers.pdf.panels import frames
@@ -72,6 +74,7 @@ def drawings(page: Page) -> Iterator[Drawing]:
         members = [marks[n] for n in group]
         art = [mark for mark in members if mark.kind in ("image", "shape")]
         if art and _is_only_setting(members, art, page):
+            art += (mark for mark in members if _is_tile(mark, art, page))
             for part in touching([mark.box for mark in art], 1.5):
                 pieces = [art[n] for n in part]
                 box = around(mark.box for mark in pieces)
@@ -113,9 +116,10 @@ def _trees(page: Page) -> Iterator[Drawing]:
     short = [line.box for line in lines if len(line.words) < 9 and line.size < 1.1 * em]
     short += (rule for rule in level if any(rule.meets(stub, 3) for stub in stubs))
     pieces = [*stubs, *short]
-    reach = [Rect(b.left, b.top - em, b.right, b.bottom + em) for b in pieces]
+    reach = [Rect(b.left, b.top - 1.3 * em, b.right, b.bottom + 1.3 * em) for b in pieces]
     groups = (group for group in touching(reach, 0) if group[0] < len(stubs))
     boxes = [around(pieces[n] for n in group) for group in groups]
+    boxes += [rule for rule in level if sum(box.meets(rule) for box in boxes) > 1]
     for group in touching(boxes, em / 2):
         box = around(boxes[n] for n in group).grown(2)
         marks = [mark for mark in page.marks if box.encloses(mark.box, 1)]
@@ -141,6 +145,8 @@ def _is_only_setting(members: list[Mark], art: list[Mark], page: Page) -> bool:
     words = _inside(box, page.words)
     if len(art) == len(members) or not words:
         return False
+    if _has_rows(members, art, words, box):
+        return True
     # An arrow's head is at the end of a line that is much shorter than the whole.
     rules = [m.box for m in members if m.kind == "rule"]
     ends = [
@@ -154,6 +160,26 @@ def _is_only_setting(members: list[Mark], art: list[Mark], page: Page) -> bool:
         return False
     sentences = sum(len(line.words) > 4 for line in phrases(words))
     return sentences > 2 or sum(word.box.area for word in words) > 0.08 * box.area
+
+
+def _is_tile(mark: Mark, art: list[Mark], page: Page) -> bool:
+    """Return whether a box is the square behind a drawing, as of a counter or a die."""
+    box = mark.box
+    if mark.kind != "fill" or box.width > 4 * page.em or abs(box.width - box.height) > 0.5:
+        return False
+    return any(box.encloses(other.box) for other in art) and not _inside(box, page.words)
+
+
+def _has_rows(members: list[Mark], art: list[Mark], words: list[Word], box: Rect) -> bool:
+    """Return whether lines across the whole width divide it into rows that each have a name."""
+    across = (rule for rule in level_rules(members, fills=True) if rule.width > 0.6 * box.width)
+    ys = levels((rule.y for rule in across), 3)
+    if any(mark.box.top + 3 < y < mark.box.bottom - 3 for mark in art for y in ys):
+        return False
+    names = (
+        word for word in words if len(word.text) > 2 and word.box.left < box.left + box.width / 5
+    )
+    return len({bisect(ys, word.box.y) for word in names}) > 3
 
 
 def _labels(box: Rect, marks: list[Mark], lines: list[Line], em: float) -> list[Line]:
@@ -218,6 +244,14 @@ def _on_paper(image: Image.Image) -> Image.Image:
     return paper
 
 
+def thumbnail(image: Image.Image) -> list[float]:
+    """Return how much lighter than most each part of a wide picture is, without its margin."""
+    grey = _on_paper(image).convert("L")
+    inked = grey.crop(grey.point(lambda level: 255 * (level < 128)).getbbox())
+    greys = inked.resize((20, 1), Image.Resampling.BOX).tobytes()[3:-3]
+    return [grey - median(greys) for grey in greys]
+
+
 def as_jpeg(image: Image.Image) -> bytes:
     _on_paper(image).save(data := io.BytesIO(), "JPEG", quality=90)
     return data.getvalue()
@@ -228,12 +262,15 @@ def encoded(image: Image.Image) -> tuple[bytes, str] | None:
     paper = _on_paper(image)
     if paper.convert("L").getextrema()[0] > 245:  # type: ignore[operator]
         return None
-    data, small = io.BytesIO(), image.width * image.height < 200_000
+    data = io.BytesIO()
+    if image.width * image.height < 200_000:
+        image.save(data, "PNG")
+        return data.getvalue(), "png"
     sample = paper.resize((128, 128), Image.Resampling.NEAREST)
     red, green, blue = (band.tobytes() for band in sample.split())
     is_grey = red == green == blue
     shades = sum(40 < level < 215 for level in green) / len(green)
-    if not small and (shades > 0.4 if is_grey else sample.getcolors(2500) is None):
+    if shades > 0.4 if is_grey else sample.getcolors(2500) is None:
         return as_jpeg(image), "jpg"
-    (image if small else paper.convert("L") if is_grey else paper).save(data, "PNG")
+    (paper.convert("L") if is_grey else paper).save(data, "PNG")
     return data.getvalue(), "png"

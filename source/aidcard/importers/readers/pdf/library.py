@@ -3,9 +3,10 @@
 import ctypes
 import math
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
-from itertools import pairwise
+from contextlib import contextmanager, suppress
+from itertools import accumulate, islice, pairwise
 from typing import Any
 
 import pypdfium2 as pdfium
@@ -15,19 +16,24 @@ from pypdfium2 import raw
 from aidcard.importers.geometry import Rect, around
 from aidcard.importers.limits import ImportBudget, ImportLimit
 from aidcard.importers.parts import CannotImport, ImportLocation
-from aidcard.importers.readers.pdf.page import Glyph, Mark, Page, Style
+from aidcard.importers.readers.appearance import shifted
+from aidcard.importers.readers.pdf import strokes
+from aidcard.importers.readers.pdf.page import Bookmark, Destination, Glyph, Link, Mark, Page, Style
 from aidcard.runtime.pdfium_lock import PDFIUM_LOCK
 
 Point = tuple[float, float]
 _BOLD = re.compile(r"bold|black|heavy|demi|[-,]bd|cmbx|sfbx|medi(?!um)", re.I)
 _ITALIC = re.compile(r"ital|obli|kursiv|slant|[-,a-z]It$|cmti|sfti", re.I)
 _ITALIC_FLAG, _BOLD_FLAG = 1 << 6, 1 << 18
+# Browsers give some fonts no name, and printer drivers give them a number.
+_NAMELESS = re.compile(r"(?:CIDFont\+)?(?:[FT]\d+(?:_\d+)?|TT\w*\d\w*|Type3\w*)?")
 # PDFium's own codes for a hyphen at the end of a line.
 _HYPHENS = {0x02: "-", 0xFFFE: "-"}
 _THICKEST_RULE = 3.2
 # A path with more pieces than this is a drawing.
 _MAX_SEGMENTS = 30_000
 _LARGEST_SIDE = 14_400
+_MOST_LINKS, _MOST_BOOKMARKS = 1_000, 10_000
 
 
 @contextmanager
@@ -67,13 +73,15 @@ class Document:
         page = self._document[number - 1]
         try:
             found, glyphs = self._read(page, number)
-            turns = [glyph.turn for glyph in glyphs]
-            # A wide table is often printed sideways.
+            inner = found.box.grown(-0.1 * min(found.box.width, found.box.height))
+            turns = [glyph.turn for glyph in glyphs if inner.holds(glyph.box)]
+            # A wide table is often printed sideways, between an upright head and page number.
             if turn := next((n for n in (1, 2, 3) if turns.count(n) > 0.7 * len(turns)), 0):
                 page.set_rotation((page.get_rotation() + 90 * turn) % 360)
                 page.close()
                 page = self._document[number - 1]
-                return self._read(page, number)
+                found, glyphs = self._read(page, number)
+                found.turned = True
             return found, glyphs
         finally:
             page.close()
@@ -93,7 +101,36 @@ class Document:
                 marks.append(_image(thing, kind, outer, n))
         marks = [mark._replace(box=mark.box.within(box)) for mark in marks if box.meets(mark.box)]
         glyphs = [glyph for glyph in _glyphs(page, view, sources) if box.holds(glyph.box)]
-        return Page(number, box, marks), glyphs
+        return Page(number, box, marks, links=list(self._links(page, view))), glyphs
+
+    def _links(self, page: Any, view: Any) -> Iterator[Link]:
+        start, link, area = ctypes.c_int(), raw.FPDF_LINK(), raw.FS_RECTF()
+        while raw.FPDFLink_Enumerate(page, start, link) and start.value <= _MOST_LINKS:
+            raw.FPDFLink_GetAnnotRect(link, area)
+            box = Rect(*view.on_rect(area.left, area.bottom, area.right, area.top))
+            action, address = raw.FPDFLink_GetAction(link), ctypes.create_string_buffer(2_000)
+            kind = raw.FPDFAction_GetType(action) if action else raw.PDFACTION_GOTO
+            if kind == raw.PDFACTION_URI:
+                raw.FPDFAction_GetURIPath(self._document, action, address, len(address))
+                if re.match(rb"(?i)https?://|mailto:", address.value):
+                    yield Link(box, address.value.decode(errors="replace"))
+            elif kind == raw.PDFACTION_GOTO and (to := raw.FPDFLink_GetDest(self._document, link)):
+                has_x, has_y, has_zoom = (ctypes.c_int() for _ in range(3))
+                x, y, zoom = (ctypes.c_float() for _ in range(3))
+                raw.FPDFDest_GetLocationInPage(to, has_x, has_y, has_zoom, x, y, zoom)
+                # To load the other page would be slow, and it is nearly always of the same size.
+                left, top = view.on_point(x.value, y.value)
+                number = raw.FPDFDest_GetDestPageIndex(self._document, to) + 1
+                across = left if has_x.value and x.value else None
+                yield Link(box, Destination(number, across, top if has_y.value else None))
+
+    def bookmarks(self) -> list[Bookmark]:
+        found = []
+        for mark in islice(self._document.get_toc(), _MOST_BOOKMARKS):
+            if (to := mark.get_dest()) and (index := to.get_index()) is not None:
+                with suppress(UnicodeError):
+                    found.append(Bookmark(mark.get_title(), mark.level, index + 1))
+        return found
 
     @contextmanager
     def canvas(self, number: int) -> Iterator["Canvas"]:
@@ -227,8 +264,12 @@ def _path(thing: Any, outer: Any, source: int) -> list[Mark]:
             is_dot = min(box.width, box.height) > 1.5 and max(box.width, box.height) < 5
             marks.append(Mark("dot" if is_dot else "rule", box, source))
             continue
-        if fill != "#ffffff":
-            marks.append(Mark("fill", _clipped(thing, box, outer), source, fill))
+        if fill != "#ffffff" and (seen := _clipped(thing, box, outer)).area:
+            # A border may be a whole box, of which only one edge is shown.
+            is_edge = min(seen.width, seen.height) <= _THICKEST_RULE
+            marks.append(
+                Mark("rule", seen, source) if is_edge else Mark("fill", seen, source, fill)
+            )
         if stroke != "#ffffff":
             a, b, c, d = box
             sides = Rect(a, b, c, b), Rect(a, d, c, d), Rect(a, b, a, d), Rect(c, b, c, d)
@@ -291,11 +332,58 @@ def _style(text: Any, n: int, thing: Any, view: Any) -> tuple[Style, int | None]
     return Style(font, max(round(size, 1), 1), bold, italic, colour), turn
 
 
+def _measured(page: Any, samples: list[tuple[Any, float]]) -> Iterator[Image.Image]:
+    """Draw some texts, each given with its size, at the size that `strokes` needs."""
+    for thing, size in samples:
+        fits = _bounds(thing, pdfium.PdfMatrix()).area < 100 * size**2
+        if fits and (
+            drawn := raw.FPDFTextObj_GetRenderedBitmap(page.pdf, page, thing, strokes.EM / size)
+        ):
+            yield pdfium.PdfBitmap.from_raw(drawn).to_pil().getchannel("A")
+
+
+def _styles(
+    page: Any, text: Any, things: list[Any], view: Any
+) -> dict[int, tuple[Style, int | None]]:
+    """Return the style of each text, by its address. `things` has the text of each character."""
+    found = {}
+    nameless: dict[int, list[tuple[Any, int]]] = defaultdict(list)
+    for n, thing in enumerate(things):
+        if thing and (address := ctypes.addressof(thing.contents)) not in found:
+            found[address] = _style(text, n, thing, view)
+            if _NAMELESS.fullmatch(found[address][0].font):
+                font = ctypes.cast(raw.FPDFTextObj_GetFont(thing), ctypes.c_void_p).value or 0
+                nameless[font].append((thing, address))
+    for texts in islice(nameless.values(), 30):
+        level = [(thing, found[a][0].size) for thing, a in texts if found[a][1] == 0]
+        level.sort(key=lambda sample: -_bounds(sample[0], view).width / sample[1])
+        widths = accumulate(_bounds(thing, view).width / size for thing, size in level[:40])
+        count = 1 + sum(width < 25 for width in widths)
+        bold, italic = strokes.bold_and_italic(_measured(page, level[:count]))
+        for _, address in texts:
+            style, turn = found[address]
+            found[address] = (
+                style._replace(bold=style.bold or bold, italic=style.italic or italic),
+                turn,
+            )
+    return found
+
+
+def _is_drawn_raised(text: Any, n: int, baseline: float, size: float, view: Any) -> bool:
+    """A font may have small raised digits, which the file places and names as ordinary ones."""
+    left, right, bottom, top = (ctypes.c_double() for _ in range(4))
+    raw.FPDFText_GetCharBox(text, n, left, right, bottom, top)
+    ink = Rect(*view.on_rect(left.value, bottom.value, right.value, top.value))
+    return baseline - ink.bottom > 0.2 * size and 0.2 * size < ink.height < 0.6 * size
+
+
 def _glyphs(page: Any, view: Any, sources: dict[int, int]) -> Iterator[Glyph]:
     text_page = page.get_textpage()
-    text, styles, space, high = text_page.raw, dict[int, tuple[Style, int | None]](), 0, 0
+    text, space, high = text_page.raw, 0, 0
+    things = [raw.FPDFText_GetTextObject(text, n) for n in range(text_page.count_chars())]
+    styles = _styles(page, text, things, view)
     loose, x, y = raw.FS_RECTF(), ctypes.c_double(), ctypes.c_double()
-    for n in range(text_page.count_chars()):
+    for n, thing in enumerate(things):
         code = raw.FPDFText_GetUnicode(text, n)
         if 0xD800 <= code < 0xDC00:
             high = code
@@ -303,12 +391,10 @@ def _glyphs(page: Any, view: Any, sources: dict[int, int]) -> Iterator[Glyph]:
         if 0xDC00 <= code < 0xE000 and high:
             code, high = 0x10000 + (high - 0xD800 << 10) + code - 0xDC00, 0
         char = _HYPHENS.get(code) or (chr(code) if 0 < code < 0x110000 else "\ufffd")
-        if char.isspace() or not (thing := raw.FPDFText_GetTextObject(text, n)):
+        if char.isspace() or not thing:
             space = max(space, 1 if raw.FPDFText_IsGenerated(text, n) else 2)
             continue
-        if (address := ctypes.addressof(thing.contents)) not in styles:
-            styles[address] = _style(text, n, thing, view)
-        style, turn = styles[address]
+        style, turn = styles[address := ctypes.addressof(thing.contents)]
         raw.FPDFText_GetLooseCharBox(text, n, loose)
         raw.FPDFText_GetCharOrigin(text, n, x, y)
         box = Rect(*view.on_rect(loose.left, loose.bottom, loose.right, loose.top))
@@ -317,6 +403,8 @@ def _glyphs(page: Any, view: Any, sources: dict[int, int]) -> Iterator[Glyph]:
             # Fonts state very different heights, so we use one that most letters stay within.
             top, bottom = baseline - 0.7 * style.size, baseline + 0.15 * style.size
             box = Rect(box.left, top, box.right, bottom)
+            if char.isdecimal() and _is_drawn_raised(text, n, baseline, style.size, view):
+                char = shifted(char, "superscript")
         elif turn in (1, 3):
             baseline = start
         yield Glyph(char, box, baseline, style, turn, space, sources.get(address, -1))

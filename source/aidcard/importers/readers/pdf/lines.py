@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby, pairwise
 
 from aidcard.importers.geometry import Rect, around
@@ -13,6 +14,8 @@ from aidcard.model.markup import Run
 
 # In ems: the widest space between two words of a phrase.
 WORD_SPACE = 0.7
+# A drop cap is more than this many times as large as its text.
+_CAP = 1.9
 _UNKNOWN = re.compile("[\0-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd\U000f0000-\U0010ffff]")
 _SYMBOL_FONT = re.compile(r"(?:open)?(symbol)|(wingdings)[ -]?([23]?)", re.I)
 _CITED = re.compile(r"((?:[A-Z]?\d+(?:\.\d+)+[a-z]?[,–-]? ?){1,6})?(\d?d\d+\S*(?: \(0.\d+\))?)?")
@@ -33,10 +36,13 @@ def words_in(glyphs: Sequence[Glyph], drawn: Callable[[Glyph], Run]) -> list[Wor
     """`drawn` makes a picture of a character that has no text."""
     groups: list[list[Glyph]] = []
     for glyph in glyphs:
-        if groups and _same_word(groups[-1], glyph):
-            groups[-1].append(glyph)
+        # The library may put a drop cap in the middle of a word beside it.
+        after_cap = groups[1:] and groups[-1][0].style.size > _CAP * glyph.style.size
+        if groups and _same_word(group := groups[-2 if after_cap else -1], glyph):
+            group.append(glyph)
         else:
             groups.append([glyph])
+    groups = list(_unspaced(groups))
     words: list[Word] = []
     seen: dict[str, list[Rect]] = {}
     for n, group in enumerate(groups):
@@ -47,16 +53,43 @@ def words_in(glyphs: Sequence[Glyph], drawn: Callable[[Glyph], Run]) -> list[Wor
         if any(box.within(word.box).area > 0.6 * word.box.area for box in earlier[-200:]):
             continue
         earlier.append(word.box)
-        if words and _is_drop_cap(words[-1], word):
-            word.runs[0] = Run(words.pop().text + word.runs[0].text, word.style.bold)
         words.append(word)
-    return words
+    for _, line in groupby(words, lambda word: (min(word.sources), round(word.baseline))):
+        _mark_justified(list(line))
+    joined = {word for word in words if _joins_as_drop_cap(word, words)}
+    return [word for word in words if word not in joined]
+
+
+def _unspaced(groups: list[list[Glyph]]) -> Iterator[list[Glyph]]:
+    """Join the letters of a text that is spaced out, as in "R U L E S". Digits stay apart."""
+    for _, run in groupby(groups, lambda group: (group[0].source, round(group[0].baseline))):
+        own = list(run)
+        is_spaced = len(own) > 2 and all(
+            len(a) == len(b) == 1
+            and b[0].turn == 0
+            and 0 <= b[0].box.left - a[0].box.right < 0.5 * b[0].style.size
+            and b[0].space == 1
+            and not (a[0].text + b[0].text).isdecimal()
+            for a, b in pairwise(own)
+        )
+        yield from [[glyph for (glyph,) in own]] if is_spaced else own
+
+
+def _mark_justified(line: list[Word]) -> None:
+    gaps = [b.box.left - a.box.right for a, b in pairwise(line)]
+    em, lower = line[0].style.size, sum(word.text[:1].islower() for word in line)
+    if gaps[1:] and max(gaps) < min(min(gaps) + em / 8, 4 * em) and lower * 3 >= len(line):
+        for word in line[1:]:
+            word.justified = True
 
 
 def _same_word(word: list[Glyph], glyph: Glyph) -> bool:
     last = word[-1]
     em = max(last.style.size, glyph.style.size)
-    if glyph.turn != last.turn:
+    if glyph.turn != last.turn or (
+        em > max(_CAP * min(last.style.size, glyph.style.size), 14)
+        and (last.text + glyph.text).isalpha()
+    ):
         return False
     # Text that is not level is kept in whole phrases.
     if glyph.turn != 0:
@@ -89,6 +122,7 @@ def _word(glyphs: list[Glyph], order: int, drawn: Callable[[Glyph], Run]) -> Wor
         text = "".join(" " * bool(g.space and g.turn != 0) + readable(g) for g in alike)
         # TeX draws an accent as a character of its own, before its letter.
         text = re.sub("([´`¨ˆ˜ˇ˚])([aeiouncszAEIOU])", lambda m: m[2] + _ACCENTS[m[1]], text)
+        text = re.sub("\u00ad(?=.)", "", text)
         text = unicodedata.normalize("NFC", text if runs else text.lstrip())
         runs.append(Run(shifted(text, position), bold, italic))
     box = around(glyph.box for glyph in glyphs)
@@ -96,17 +130,29 @@ def _word(glyphs: list[Glyph], order: int, drawn: Callable[[Glyph], Run]) -> Wor
     return Word(runs, box, baseline, main.style, order, {g.source for g in glyphs}, main.turn)
 
 
-def _is_drop_cap(letter: Word, word: Word) -> bool:
-    em = word.style.size
-    return (
-        len(letter.text) == 1
-        and letter.text.isupper()
-        and letter.style.size > 2 * em
-        and word.text[:1].isalpha()
-        and not word.runs[0].image
-        and -em < word.box.left - letter.box.right < em
-        and word.baseline < letter.baseline - em / 2
-    )
+def _joins_as_drop_cap(letter: Word, words: list[Word]) -> bool:
+    """Put a large first letter in the first of the lines beside it, and move those to its edge."""
+    box, size = letter.box, letter.style.size
+    if size < 14 or not re.fullmatch(r"[“„«‘]?\w[’']?", letter.text) or not letter.text.isupper():
+        return False
+    beside = [
+        word
+        for word in words
+        if size > _CAP * (em := word.style.size) and -em < word.box.left - box.right < 1.2 * em
+        if box.top < word.baseline < letter.baseline + em / 2 and not word.runs[0].image
+    ]
+    starts = [row[0].words[0] for row in rows_of(Line([word]) for word in beside)]
+    if not starts:
+        return False
+    first, em = starts[0], starts[0].style.size
+    if first.baseline > letter.baseline - em / 2 and first.box.left > box.right + 0.15 * em:
+        return False
+    # If the letter is a word, its space comes before the rest of the first line.
+    is_word = any(first.box.left - other.box.left > 0.15 * em for other in starts[1:2])
+    first.runs[0] = replace(first.runs[0], text=letter.text + " " * is_word + first.runs[0].text)
+    for word in starts:
+        word.box = word.box._replace(left=box.left)
+    return True
 
 
 def phrases(words: Iterable[Word], marks: Iterable[Mark] = (), *, cells: bool = True) -> list[Line]:
@@ -125,7 +171,7 @@ def phrases(words: Iterable[Word], marks: Iterable[Mark] = (), *, cells: bool = 
             and abs(word.baseline - last.baseline) < 0.45 * em
             and -0.5 * em
             < word.box.left - last.box.right
-            < (0.3 if word.detached and cells else WORD_SPACE) * em
+            < (4 if word.justified else 0.3 if word.detached and cells else WORD_SPACE) * em
             and not any(
                 last.box.right - 1 < wall.left < word.box.left + 1
                 and wall.top < word.box.top - em / 8
@@ -176,5 +222,7 @@ def _spaced(words: list[Word]) -> Iterator[Run]:
         before, after = words[n - 1].runs[-1], word.runs[0]
         # A full stop follows an icon closely.
         if n and not (before.image and re.match(r"[.,;:)]", word.text)):
-            yield Run(" ", before.bold and after.bold, before.italic and after.italic)
+            space = Run(" ", before.bold and after.bold, before.italic and after.italic)
+            is_in_link = (before.url, before.link) == (after.url, after.link)
+            yield replace(space, url=after.url, link=after.link) if is_in_link else space
         yield from word.runs

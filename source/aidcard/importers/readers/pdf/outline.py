@@ -1,19 +1,35 @@
 """Decides which paragraphs are headings and items, and makes the parts."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby, pairwise
 
 from aidcard.importers.markers import is_bullet, is_dotted
-from aidcard.importers.parts import Cell, Heading, ImportLocation, Item, Paragraph, Part, Sheet
-from aidcard.importers.readers.pdf.lines import phrases, rows_of, runs_in, split_tail, whole
-from aidcard.importers.readers.pdf.page import Figure, Grid, GridCell, Style, usual_style
-from aidcard.importers.readers.pdf.paragraphs import Column, Flowing, Text, is_bold, marker_of
-from aidcard.importers.readers.spread import Spread
-from aidcard.importers.text import BREAK, definition, literal, marked_up, unstressed, without_start
-from aidcard.importers.wrapping import Spelling, runs_on
+from aidcard.importers.parts import Heading, ImportLocation, Item, Paragraph, Part, Sheet
+from aidcard.importers.readers.pdf.lines import runs_in, split_tail
+from aidcard.importers.readers.pdf.links import add_links, bookmarked
+from aidcard.importers.readers.pdf.page import (
+    Bookmark,
+    Figure,
+    Grid,
+    Page,
+    Style,
+    usual_style,
+)
+from aidcard.importers.readers.pdf.paragraphs import Column, Flowing, Text, is_bold
+from aidcard.importers.readers.pdf.sheets import sheet_of
+from aidcard.importers.text import (
+    definition,
+    literal,
+    marked_up,
+    unlinked,
+    unstressed,
+    without_start,
+    words_of,
+)
+from aidcard.importers.wrapping import Spelling
 from aidcard.model.markup import Run
 
 _LONGEST_HEADING = 90
@@ -21,8 +37,11 @@ _LONGEST_HEADING = 90
 _Look = tuple[float, bool, bool]
 
 
-def parts_of(flow: list[Flowing], file: str, spelling: Spelling, pages: int) -> Iterator[Part]:
-    pairs = zip((column for column, _ in flow), _parts(flow, file, spelling, pages), strict=True)
+def parts_of(
+    flow: list[Flowing], file: str, spelling: Spelling, pages: list[Page], bookmarks: list[Bookmark]
+) -> Iterator[Part]:
+    made = _parts(flow, file, spelling, pages, bookmarks)
+    pairs = zip((column for column, _ in flow), made, strict=True)
     for panel, run in groupby(pairs, lambda pair: pair[0].panel):
         parts = [part for _, part in run if part]
         yield from _as_one_table(parts) if panel else parts
@@ -36,8 +55,9 @@ def _as_one_table(parts: list[Part]) -> list[Part]:
     sheet, lines = parts[sheets[0]], [_as_line(part) for part in parts]
     assert isinstance(sheet, Sheet)
     sheet.intro, sheet.notes = lines[: sheets[0]], lines[sheets[0] + 1 :]
-    if sheet.intro and not sheet.title and len(sheet.intro[0]) < _LONGEST_HEADING:
-        sheet.title = unstressed(sheet.intro.pop(0))
+    sheet.names += tuple(name for p in parts if isinstance(p, Heading) for name in p.names)
+    if sheet.intro and not sheet.title and len(words_of(sheet.intro[0])) < _LONGEST_HEADING:
+        sheet.title = unstressed(unlinked(sheet.intro.pop(0)))
     return [sheet]
 
 
@@ -62,12 +82,16 @@ def _titles(looks: dict[Text, _Look], texts: list[Text]) -> tuple[Text | None, T
     return (title, subtitle) if is_largest or subtitle else (None, None)
 
 
-def _parts(flow: list[Flowing], file: str, spelling: Spelling, pages: int) -> Iterator[Part | None]:
-    """Yield a part for each block, or None if the block is part of the next."""
+def _headings(
+    flow: list[Flowing], terms: set[Text], pages: int, bookmarks: list[Bookmark]
+) -> tuple[dict[Text, int], set[Text]]:
+    """Return the headings with their levels, and the captions of tables."""
     texts = [block for _, block in flow if isinstance(block, Text)]
     body = usual_style(word for text in texts for line in text.lines for word in line.words)
-    terms = _terms(flow)
     looks = {text: look for text in texts if text not in terms and (look := _look(text, body))}
+    depths = bookmarked([text for text in texts if text not in terms], bookmarks)
+    for text in (text for text in depths if len(text.words) <= _LONGEST_HEADING):
+        looks.setdefault(text, (round(text.style.size / body.size, 2), False, text.words.isupper()))
     captions = set[Text]()
     if pages > 2:
         # In a book, the headings of a cover and of side panels are not chapters.
@@ -77,7 +101,7 @@ def _parts(flow: list[Flowing], file: str, spelling: Spelling, pages: int) -> It
 
         def is_minor(text: Text) -> bool:
             on_cover = bool(cover and title) and text.column.page.number == 1
-            aside = _is_aside(text.column) and not is_dotted(text.marker)
+            aside = _is_aside(text.column) and not (is_dotted(text.marker) or text in depths)
             return text in captions or aside or on_cover or text is subtitle
 
         looks = {
@@ -86,23 +110,50 @@ def _parts(flow: list[Flowing], file: str, spelling: Spelling, pages: int) -> It
             if text is title or not is_minor(text)
         }
     levels = _levels(looks, pages)
+    return _by_bookmarks({text: levels[look] for text, look in looks.items()}, depths), captions
+
+
+def _by_bookmarks(levels: dict[Text, int], depths: dict[Text, int]) -> dict[Text, int]:
+    """Divide a level whose headings look alike, but have bookmarks at different depths."""
+    usual: dict[int, Counter[int]] = defaultdict(Counter)
+    for text in depths.keys() & levels.keys():
+        usual[levels[text]][depths[text]] += 1
+    ranks = {
+        text: (level, depths.get(text, max(usual[level], default=0)))
+        for text, level in levels.items()
+    }
+    ordered = sorted(set(ranks.values()))
+    return {text: ordered.index(rank) + 1 for text, rank in ranks.items()}
+
+
+def _parts(
+    flow: list[Flowing], file: str, spelling: Spelling, pages: list[Page], bookmarks: list[Bookmark]
+) -> Iterator[Part | None]:
+    """Yield a part for each block, or None if the block is part of the next."""
+    terms = _terms(flow)
+    levels, captions = _headings(flow, terms, len(pages), bookmarks)
+    texts = (block for _, block in flow if isinstance(block, Text))
+    targets = [
+        text for text in texts if text in levels or text in captions or is_dotted(text.marker)
+    ]
+    names = {text: (name,) for text, name in add_links(pages, targets, file).items()}
     item: Text | None = None
-    lead = ""
+    lead, named = "", tuple[str, ...]()
     for column, block in flow:
         at = ImportLocation(file, 0, column.page.number, block.box)
         if isinstance(block, Figure):
             yield Paragraph(at, marked_up([block.run]))
         elif isinstance(block, Grid):
-            yield _sheet(block, at, lead, spelling)
-            lead, item = "", None
+            yield replace(sheet_of(block, at, lead, spelling), names=named)
+            lead, item, named = "", None, ()
         elif block in captions:
-            lead = _title(block, spelling)
+            lead, named = _title(block, spelling), names.get(block, ())
             yield None
         elif block in terms:
             lead = marked_up(block.runs(spelling))
             yield None
-        elif block in looks:
-            yield Heading(at, _title(block, spelling), levels[looks[block]])
+        elif block in levels:
+            yield Heading(at, _title(block, spelling), levels[block], names.get(block, ()))
             item = None
         elif lead:
             yield Paragraph(at, definition(lead, marked_up(block.runs(spelling))))
@@ -115,7 +166,7 @@ def _parts(flow: list[Flowing], file: str, spelling: Spelling, pages: int) -> It
             yield Paragraph(at, f"**{_title(block, spelling)}**")
         elif marker := block.marker:
             runs = without_start(block.runs(spelling), len(marker))
-            yield Item(at, marked_up(runs), marker, _indent(block))
+            yield Item(at, marked_up(runs), marker, _indent(block), names.get(block, ()))
             item = None if is_dotted(marker) else block
         else:
             left = min(line.box.left for line in block.lines[: block.here]) - column.left
@@ -176,7 +227,13 @@ def _terms(flow: list[Flowing]) -> set[Text]:
             line, box = term.lines[0], meaning.box
             is_set_in = 1.5 < (box.left - line.box.left) / line.size < 5
             plain = abs(line.size - meaning.style.size) < 0.3 and not meaning.marker
-            if is_bold(line) and not term.marker and is_set_in and plain:
+            if (
+                is_bold(line)
+                and not term.marker
+                and is_set_in
+                and plain
+                and ". . ." not in line.text
+            ):
                 found.append((n, term))
     places = {n for n, _ in found}
     return {term for n, term in found if places & {n - 2, n + 2}}
@@ -197,49 +254,5 @@ def _title(text: Text, spelling: Spelling) -> str:
     lines = [split_tail(line) for line in text.lines]
     words = spelling.joined([line.text for line, _ in lines])
     icons = [run for line in text.lines for run in runs_in(line) if run.image]
-    title = words + "".join(tail for _, tail in lines)
-    return marked_up([Run(f"{title} "), *icons]) if icons else literal(title)
-
-
-def _sheet(grid: Grid, at: ImportLocation, title: str, spelling: Spelling) -> Sheet:
-    spread, row = Spread(at), -1
-    for place, cell in sorted(grid.cells.items()):
-        for _ in range(place[0] - row):
-            spread.next_row()
-        row, text = place[0], marked_up(_cell_runs(cell, spelling, not place[0]))
-        # OCR often puts a space after a sign.
-        text = re.sub(r"^([-+−]) (?=\d)", r"\1", text)
-        spread.add(Cell(text, at, colour=cell.colour), cell.across, cell.down)
-    for _ in range(max(r + cell.down for (r, _), cell in grid.cells.items()) - 1 - row):
-        spread.next_row()
-    turned = any(w.turn for (row, _), cell in grid.cells.items() if not row for w in cell.words)
-    rows = spread.rows()
-    for label, first, last in grid.labels:
-        for cells in filter(None, rows[first : last + 1]):
-            cells[0] = replace(cells[0], group=literal(label.text))
-    return Sheet(at, rows, title, turned=turned)
-
-
-def _cell_runs(cell: GridCell, spelling: Spelling, is_header: bool) -> list[Run]:
-    """Join a cell's wrapped lines. Items and lines that had room for more stay apart."""
-    if any(word.turn for word in cell.words):
-        ordered = sorted(cell.words, key=lambda word: word.order)
-        return spelling.joined_runs([word.runs for word in ordered])
-    lines = [whole(row) for row in rows_of(phrases(cell.words))]
-    widest = max((line.box.width for line in lines), default=0)
-    groups: list[list[list[Run]]] = []
-    for above, line in pairwise([None, *lines]):
-        assert line
-        runs, marker = runs_in(line), marker_of(line)
-        listed = bool(marker) and len(lines) > 1 and is_bullet(marker) and marker not in "+−"
-        if listed:
-            runs = [Run("- "), *without_start(runs, len(marker))]
-        had_room = above and above.box.width + line.words[0].box.width + line.size < widest
-        apart = above and not is_header and not runs_on(above.text, line.text) and had_room
-        if not above or listed or apart or (not is_header and re.match(r"[-+−]\d+ ", line.text)):
-            groups.append([])
-        groups[-1].append(runs)
-    joined = [run for group in groups for run in (BREAK, *spelling.joined_runs(group))]
-    # A sign that a font only draws more heavily is not stressed.
-    worded = any(char.isalnum() for run in joined for char in run.text)
-    return joined if worded else [replace(run, bold=False) for run in joined]
+    tails = "".join(tail for _, tail in lines)
+    return marked_up([Run(f"{words} "), *icons, Run(tails)]) if icons else literal(words + tails)

@@ -53,10 +53,18 @@ class Word:
     turn: int | None = 0
     # Whether it is a new text in the file, with no space before it, as the next cell of a row is.
     detached: bool = False
+    # Whether the space before it is one of the equal spaces of a justified line.
+    justified: bool = False
+    # Whether it is a picture that is too tall to be a word of a sentence.
+    tall: bool = False
 
     @property
     def text(self) -> str:
         return "".join(run.text for run in self.runs if not run.image)
+
+    def move_down(self, by: float) -> None:
+        self.baseline += by
+        self.box = self.box._replace(top=self.box.top + by, bottom=self.box.bottom + by)
 
 
 class Line:
@@ -108,6 +116,24 @@ class Grid:
         return max(column + cell.across for (_, column), cell in self.cells.items())
 
 
+class Destination(NamedTuple):
+    page: int
+    x: float | None
+    y: float | None
+
+
+class Link(NamedTuple):
+    box: Rect
+    # A web address, or a place in the same file.
+    to: str | Destination
+
+
+class Bookmark(NamedTuple):
+    title: str
+    depth: int
+    page: int
+
+
 @dataclass
 class Page:
     number: int
@@ -116,6 +142,9 @@ class Page:
     words: list[Word] = field(default_factory=list)
     # The size of its ordinary text.
     em: float = 10
+    links: list[Link] = field(default_factory=list)
+    # Whether it was turned, because its text is printed sideways.
+    turned: bool = False
 
 
 def usual_style(words: Iterable[Word]) -> Style:

@@ -59,6 +59,10 @@ class Text:
     def marker(self) -> str:
         return marker_of(self.lines[0])
 
+    @property
+    def is_listed(self) -> bool:
+        return bool(self.marker) and not is_dotted(self.marker) and not is_bold(self.lines[0])
+
     def runs(self, spelling: Spelling) -> list[Run]:
         runs: list[Run] = []
         for start, end in pairwise([0, *sorted(self.broken), len(self.lines)]):
@@ -82,9 +86,8 @@ def marker_of(line: Line) -> str:
 
 
 def is_bold(line: Line) -> bool:
-    return all(run.bold for word in line.words for run in word.runs if run.text[:1].isalpha()) and (
-        line.style.bold
-    )
+    runs = (run for word in line.words for run in word.runs)
+    return line.style.bold and all(run.bold for run in runs if run.text.lstrip("—")[:1].isalpha())
 
 
 def pitches(lines: Iterable[list[Line]]) -> dict[int, float]:
@@ -114,7 +117,10 @@ def paragraphs(columns: list[Column]) -> list[Flowing]:
                 last.lines.append(block)
             elif not above and (earlier := _interrupted(found, block, column)):
                 last = earlier
-                last.here = last.here or len(last.lines)
+                is_below = (
+                    last.box.meets(block.box, block.size / 2) and last.column.page is column.page
+                )
+                last.here = last.here or (None if is_below else len(last.lines))
                 last.lines.append(block)
             else:
                 found.append((column, last := Text(column, [block])))
@@ -169,7 +175,9 @@ def _joint(text: Text, line: Line, column: Column, pitch: dict[int, float]) -> s
     shift = (line.box.left - above.box.left) / em
     if _starts_item(text, line, is_full):
         return ""
-    if text.marker and line.box.left < first.box.left - em / 2 and not flows:
+    # A rule may have its first line indented, but a list's item hangs.
+    is_set_in = is_dotted(text.marker) and (len(text.lines) > 1 or (is_full and shift > -3))
+    if text.marker and line.box.left < first.box.left - em / 2 and not (flows or is_set_in):
         return ""
     leads = line.words[0].style.bold and not above.words[-1].style.bold
     if leads and (shift < -1 if is_bold(line) else first.words[0].style.bold and not flows):
@@ -221,14 +229,25 @@ def _interrupted(found: list[Flowing], line: Line, column: Column) -> Text | Non
     texts = [text for text in texts if column.panel or not text.column.panel]
     for n, text in enumerate(reversed(texts[-3:])):
         above = text.lines[-1]
-        if abs(above.size - line.size) > 0.1 * line.size or len(text.words) < 25:
+        if abs(above.size - line.size) > 0.1 * line.size or len(text.words) < 20:
             continue
         if line.size > 1.1 * column.page.em:
             continue
         if runs_on(above.text, line.text) and not marker_of(line):
             return text
         room = text.column.right - above.box.right - line.words[0].box.width
-        is_cut = not is_finished(above.text) and room < line.size and len(above.words) > 3
+        is_cut = room < line.size and len(above.text) > 15
+        if is_finished(above.text):
+            # A sentence may end where a column does. Then only the margins show that more follows.
+            hang = above.box.left - text.column.left if text.lines[1:] and not text.here else 0
+            is_in_line = abs(line.box.left - column.left - hang) < line.size / 3
+            is_indented = text.lines[0].box.left > text.lines[:2][-1].box.left + line.size / 2
+            is_cut &= is_indented or above.box.right > text.column.right - line.size
+            is_cut &= room < 0 and is_in_line and not line.words[0].style.bold
+            is_cut &= (
+                found[-1][1] is text and above.text[-1] != ":" and not _OWN_LINE.match(line.text)
+            )
+            is_cut &= not re.match(r"[^a-z]{4,}:", line.text)
         if (
             not n
             and not column.panel

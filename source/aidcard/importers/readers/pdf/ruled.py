@@ -2,6 +2,7 @@
 
 from bisect import bisect
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import groupby, pairwise
 
 from aidcard.importers.aligned import dividers
@@ -84,6 +85,9 @@ def _grid(
     floors = levels((r.y for r in rules if r.width and inner.top < r.y < inner.bottom), _SLACK)
     ImportLimit.TABLE_CELLS.check((len(walls) + 1) * (len(floors) + 1), at)
     rows = rows_of(line for line in lines if line.text and not line.words[0].turn)
+    if rows and walls and not floors and box.height < 5 * page.em and len(rules) > 4:
+        # The end of a page may leave one row on its own.
+        return replace(grid_of(lines, box, walls, [], page.marks), ruled=True)
     if len(rows) < 2 or not walls or not floors:
         return None
     # The lines of a chart also meet at right angles, but they run through no more than a few cells.

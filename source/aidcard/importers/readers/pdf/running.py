@@ -2,18 +2,25 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import pairwise
+from operator import sub
 
+from aidcard.importers.geometry import Rect, around, touching
 from aidcard.importers.readers.pdf.lines import phrases, rows_of, whole
 from aidcard.importers.readers.pdf.page import Line, Mark, Page
 
 # The share of a page's height, at its top and at its foot, in which they may be.
 _MARGIN = 0.13
+# Two scans of one picture differ by fewer levels of grey than this in each part.
+_ALIKE = 18
 _NUMBER = re.compile(
     r"[-–—\[( ]*(?:(?:page|seite|página|pagina|p\.) ?)?(?:\d{1,3}|[ivx]{1,5})"
     r"(?: ?(?:/|of|von|de|sur|di) ?\d{1,3})?[-–—\]) ]*",
     re.I,
+)
+_PAGED = re.compile(
+    r"(?:^|[-–—|·•] )(?:page|seite|página|pagina) \d{1,3}(?: ?(?:/|of) ?\d+)?$", re.I
 )
 
 
@@ -30,6 +37,8 @@ def running_heads(pages: list[Page]) -> list[tuple[Page, Line]]:
         usual = Counter(word for _, line in lines for word in set(_pattern(line).split()))
         # The chapter's name changes, but then the book's name or a number stays.
         steady = len(lines) >= max(3, len(pages) / 3)
+        # A very short book has them on every page but the first.
+        steady |= len(pages) == 3 and [page.number for page, _ in lines] == [2, 3]
         seen = set()
         for page, line in lines:
             pattern, is_small = _pattern(line), line.size <= 1.25 * page.em
@@ -41,9 +50,14 @@ def running_heads(pages: list[Page]) -> list[tuple[Page, Line]]:
             is_title_again = repeated and not at_foot and line.text in seen
             is_footer = at_foot and line.size < 0.8 * page.em and len(pages) < 3
             is_footer = is_footer and line.baseline > 0.95 * page.box.bottom
+            is_footer = is_footer or bool(line.size <= page.em and _PAGED.search(line.text))
             if is_number or is_head or is_title_again or is_footer:
                 found.append((page, line))
             seen.add(line.text)
+    for page in (page for page in pages if page.turned):
+        inner = page.box.grown(-_MARGIN * page.box.height)._replace(top=0, bottom=page.box.bottom)
+        upright = (word for word in page.words if word.turn in (1, 3))
+        found += ((page, Line([word])) for word in upright if not inner.holds(word.box))
     return found
 
 
@@ -77,9 +91,6 @@ def ornaments(pages: list[Page]) -> set[tuple[int, int]]:
     """Return the page and the source of each picture that is in one place on many pages."""
 
     def place(mark: Mark) -> tuple[object, ...]:
-        # A scan puts the same banner in a slightly different place on each page.
-        if mark.kind == "image" and mark.box.width > 6 * mark.box.height > 100:
-            return (round(mark.box.width / 40), round(mark.box.top / 60))
         return (mark.kind, *(round(end / 6) for end in mark.box))
 
     def is_outer(mark: Mark, page: Page) -> bool:
@@ -89,4 +100,44 @@ def ornaments(pages: list[Page]) -> set[tuple[int, int]]:
     outer = [(page, mark) for page in pages for mark in page.marks if is_outer(mark, page)]
     counts = Counter(key for key, _ in {(place(mark), page.number) for page, mark in outer})
     least = max(3, len(pages) / 5)
-    return {(page.number, mark.source) for page, mark in outer if counts[place(mark)] >= least}
+    found = {(page.number, mark.source) for page, mark in outer if counts[place(mark)] >= least}
+    for page in pages:
+        corners = [mark for mark in page.marks if _is_in_corner(mark, page)]
+        if len({(m.box.x > page.box.x, m.box.y > page.box.y) for m in corners}) == 4:
+            found |= {(page.number, mark.source) for mark in corners}
+    return found
+
+
+def _is_in_corner(mark: Mark, page: Page) -> bool:
+    box, reach = mark.box, 0.07 * min(page.box.width, page.box.height)
+    across = min(box.right, page.box.right - box.left)
+    return (
+        mark.kind in ("image", "shape")
+        and max(across, min(box.bottom, page.box.bottom - box.top)) < reach
+    )
+
+
+def borders(
+    pages: list[Page], thumbnail: Callable[[Page, Rect, set[int]], list[float]]
+) -> set[tuple[int, int]]:
+    """Return the page and the source of each long, narrow image along the edge of a page.
+
+    One across the page may have a title in it, so it must look like two others.
+    """
+    found, banners = set[tuple[int, int]](), list[tuple[list[float], set[tuple[int, int]]]]()
+    for page in pages:
+        images = [mark for mark in page.marks if mark.kind == "image"]
+        inner = page.box.grown(-_MARGIN * page.box.width)
+        # A scan may have one picture in several strips.
+        for group in touching([mark.box for mark in images], 0.5):
+            box, sources = around(images[n].box for n in group), {images[n].source for n in group}
+            if inner.holds(box) or any(box.holds(word.box) for word in page.words):
+                continue
+            if box.height > max(8 * box.width, 0.6 * page.box.height):
+                found |= {(page.number, source) for source in sources}
+            elif box.width > max(6 * box.height, 0.6 * page.box.width):
+                banners.append((thumbnail(page, box, sources), {(page.number, n) for n in sources}))
+    for look, places in banners:
+        if sum(max(map(abs, map(sub, look, other))) < _ALIKE for other, _ in banners) > 2:
+            found |= places
+    return found

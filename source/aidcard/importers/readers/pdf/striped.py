@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 
 from aidcard.importers.aligned import Extent, dividers
 from aidcard.importers.geometry import Rect, around, levels
-from aidcard.importers.readers.pdf.cells import grid_of, row_dividers
+from aidcard.importers.readers.pdf.cells import grid_of, row_dividers, with_header_split
 from aidcard.importers.readers.pdf.lines import rows_of, whole
 from aidcard.importers.readers.pdf.page import Grid, Line, Page
 from aidcard.importers.readers.pdf.unruled import GAP, cells_in
@@ -72,7 +72,7 @@ def _grid(bands: list[Band], near: list[Line], page: Page) -> Grid | None:
     box = around([box, *(line.box for line in lines)])
     grid = grid_of(lines, box, xs, row_dividers(rows_of(lines), xs, floors), page.marks)
     grid.ruled = True
-    return grid
+    return with_header_split(grid)
 
 
 def _apart(bands: list[Band]) -> Iterator[list[Line]]:

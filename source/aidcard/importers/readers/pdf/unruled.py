@@ -8,7 +8,13 @@ from itertools import pairwise
 from aidcard.importers.aligned import Extent, dividers
 from aidcard.importers.geometry import Rect, around, levels
 from aidcard.importers.markers import split_marker
-from aidcard.importers.readers.pdf.cells import Row, grid_of, row_dividers, with_markers_joined
+from aidcard.importers.readers.pdf.cells import (
+    Row,
+    grid_of,
+    row_dividers,
+    with_header_split,
+    with_markers_joined,
+)
 from aidcard.importers.readers.pdf.lines import WORD_SPACE, split_tail, whole
 from aidcard.importers.readers.pdf.page import Grid, Line, Page, Word
 from aidcard.importers.wrapping import runs_on
@@ -22,8 +28,14 @@ GAP, _LEAP = 0.28, 2.2
 def with_tables(rows: list[Row], page: Page, edges: list[Rect]) -> Iterator[Line | Grid]:
     """Yield the whole lines and the tables of a column, from top to bottom."""
     cut = [cells_in(row) for row in rows]
-    for n, neighbour in (*pairwise(range(len(cut))), *pairwise(reversed(range(len(cut))))):
-        cut[neighbour] = _cut_like(cut[neighbour], cut[n])
+    for order in (range(len(cut)), range(len(cut))[::-1]):
+        model: Row = []
+        for before, n in pairwise(order):
+            # The wrapped lines of a cell may be between two rows.
+            is_wrapped = model[1:] and cut[before][0].box.left > model[0].box.right
+            model = model if is_wrapped else cut[before]
+            if abs(cut[n][0].baseline - cut[before][0].baseline) <= 2.4 * cut[n][0].size:
+                cut[n] = _cut_like(cut[n], model)
     done = start = 0
     while start < len(rows):
         end = _end(cut, start, edges) if len(cut[start]) > 1 else start
@@ -37,7 +49,7 @@ def with_tables(rows: list[Row], page: Page, edges: list[Rect]) -> Iterator[Line
         box = around(line.box for line in lines)
         ys = row_dividers(cut[start:end], xs, _floors(box, edges))
         yield from map(whole, rows[done:start])
-        yield grid_of(lines, box.grown(2), xs, ys, page.marks)
+        yield with_header_split(grid_of(lines, box.grown(2), xs, ys, page.marks))
         done = start = end
     yield from map(whole, rows[done:])
 
@@ -67,7 +79,7 @@ def cells_in(row: Row) -> Row:
 
 def _cut_like(row: Row, model: Row) -> Row:
     """Cut a line where a cell of the next one starts, if a wide space is there too."""
-    if len(row) >= len(model) or abs(row[0].baseline - model[0].baseline) > 2 * row[0].size:
+    if len(row) >= len(model):
         return row
     cells: list[list[Word]] = []
     for line in row:
@@ -82,6 +94,10 @@ def _cut_like(row: Row, model: Row) -> Row:
 
 def _is_listed(row: Row) -> bool:
     return bool(split_marker(row[0].text)[0] or _SIGNED.fullmatch(row[0].words[0].text))
+
+
+def _is_bold(row: Row) -> bool:
+    return all(line.style.bold for line in row)
 
 
 def _extents(row: Row) -> list[Extent]:
@@ -103,6 +119,9 @@ def _end(rows: list[Row], start: int, edges: list[Rect]) -> int:
         if line.box.top - above.box.bottom > leap * size or not 0.87 < line.size / size < 1.2:
             break
         if line.style.bold and n - start > 1 and line.size > 1.08 * size:
+            break
+        # A caption and another header start the next table.
+        if start + 1 < end < n and row[1:] and _is_bold(row) and not _is_bold(rows[end - 1]):
             break
         trial = dividers([_extents(r) for r in rows[start : n + 1][-30:]], GAP * size)
         crossed = sum(any(c.box.left < x < c.box.right for c in row) for x in xs)
@@ -130,7 +149,8 @@ def _dividers(rows: list[Row], edges: list[Rect]) -> list[float]:
     xs = dividers([_extents(row) for row in rows], GAP * size, size)
     gaps = [b.box.left - a.box.right for row in wide for a, b in pairwise(row)]
     is_clear = len(xs) > 1 and min(gaps) > 1.5 * size
-    if len(wide) < 3 and not (is_clear or _floors(box, edges)):
+    is_headed = _is_bold(wide[0]) and not wide[1][-1].style.bold
+    if len(wide) < 3 and not (is_clear or is_headed or _floors(box, edges)):
         return []
     first = [row[0] for row in rows if xs and row[0].box.right < xs[0]]
     if (
@@ -150,7 +170,8 @@ def _dividers(rows: list[Row], edges: list[Rect]) -> list[float]:
 def _is_heading(row: Row, below: Row, xs: list[float]) -> bool:
     """Return whether a line above a table is part of its header."""
     line, under = whole(row), whole(below)
-    if under.box.top - line.box.bottom > 0.8 * under.size or abs(line.size - under.size) > 0.6:
+    reach = (1.3 if line.style.bold and line.box.left > xs[0] else 0.8) * under.size
+    if under.box.top - line.box.bottom > reach or abs(line.size - under.size) > 0.6:
         return False
     first, last = bisect(xs, line.box.left), bisect(xs, line.box.right)
     is_set_in = first > 0 and len(line.words) < 7 and line.text[-1:] not in ".:"

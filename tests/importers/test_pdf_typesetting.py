@@ -1,0 +1,185 @@
+"""Importing what typesetting programs put in a PDF: notes, links, drop caps and awkward tables."""
+
+import io
+
+import pytest
+from PIL import Image, ImageDraw, ImageFont
+from pypdf import PdfWriter
+from pypdf.annotations import Link
+from pypdf.generic import DecodedStreamObject, Fit, NameObject
+from reportlab.pdfbase.pdfmetrics import registerFont
+from reportlab.pdfbase.ttfonts import TTFont
+
+from aidcard.importers.readers.pdf import strokes
+from aidcard.importers.wrapping import Spelling
+from import_pdfs import HEIGHT, Pdf, with_stream
+
+PROSE = """A barge takes on coal at any wharf, up to the sum
+that is printed on its counter, and then it waits
+for the next turn, unless the master pays a coin"""
+
+
+def imported(run_import, pdf):
+    done = run_import({"t.pdf": pdf if isinstance(pdf, bytes) else pdf.data()}, "--as", "book")
+    assert "does not have" not in done.said
+    return done, " ".join(done.yaml.split())
+
+
+def test_a_footnote_follows_its_paragraph_and_its_sign_joins_no_number(run_import):
+    pdf = Pdf().lines(60, 600, f"Each tug carries 6¹ tons of coal, and no more.\n{PROSE}")
+    pdf.text(60, 660, "1Or five in winter.", size=8).page()
+    pdf.text(60, 200, "to the keeper.").text(60, 230, "The end.")
+    # As with a font's own raised digits, the file says that the sign is an ordinary 1.
+    writer, names = PdfWriter(io.BytesIO(pdf.data())), DecodedStreamObject()
+    names.set_data(b"1 beginbfchar <b9> <0031> endbfchar")
+    for font in writer.pages[0]["/Resources"]["/Font"].values():
+        font.get_object()[NameObject("/ToUnicode")] = writer._add_object(names)
+    writer.write(data := io.BytesIO())
+    _, text = imported(run_import, data.getvalue())
+    assert "carries 6¹ tons" in text and "coin to the keeper. ¹ Or five in winter. The end." in text
+
+
+@pytest.mark.parametrize(("rest", "space", "start"), [("ach", 0, "Each"), ("long", 3, "E long")])
+def test_a_drop_cap_that_is_drawn_after_its_first_line(run_import, rest, space, start):
+    pdf = Pdf().text(80 + space, 200, f"{rest} barge takes on coal at any wharf, and")
+    pdf.text(60, 212, "E", size=30).text(80, 212, "then it waits for the next turn to begin.")
+    _, text = imported(run_import, pdf.text(60, 224, "Then it sails."))
+    assert f"{start} barge takes on coal at any wharf, and then it waits" in text
+
+
+def test_a_word_with_two_hyphens_keeps_both():
+    spelling = Spelling(["an out-of-supply unit", "the num-", "ber", "a number"])
+    assert spelling.joined(["is out-", "of-supply or out-of-", "supply"]) == (
+        "is out-of-supply or out-of-supply"
+    )
+
+
+def test_an_indented_rule_wraps_before_a_capital(run_import):
+    pdf = Pdf().text(72, 200, ("b", "1.1 "), "Der Kahn zahlt an jeder Schleuse zwei")
+    pdf.lines(60, 212, "Münzen und wartet danach auf die nächste\nRunde.")
+    assert (
+        imported(run_import, pdf)[0]
+        .outline()[-1]
+        .endswith("zwei Münzen und wartet danach auf die nächste Runde.")
+    )
+    assert "zwei\n\n" not in run_import({"t.pdf": pdf.data()}).yaml
+
+
+def test_links_and_bookmarks(run_import):
+    pdf = Pdf().text(60, 100, "Sailing", style="b").text(60, 120, "See").text(80, 120, "the tolls.")
+    pdf.text(60, 140, "Errata").text(60, 160, "Wind", style="b").lines(60, 180, f"{PROSE}.")
+    pdf.page().text(60, 100, "Tolls", style="b").text(60, 120, "Pay a coin.")
+    pdf.text(60, 150, "Locks").text(60, 170, "Pay two coins.")
+    writer = PdfWriter(io.BytesIO(pdf.data()))
+    to = Fit.xyz(60, HEIGHT - 88)
+    writer.add_annotation(0, Link(rect=(79, 668, 120, 682), target_page_index=1, fit=to))
+    writer.add_annotation(0, Link(rect=(59, 648, 90, 662), url="https://example.org/errata"))
+    writer.add_outline_item("Wind", 0, writer.add_outline_item("Sailing", 0))
+    writer.add_outline_item("Locks", 1, writer.add_outline_item("Tolls", 1))
+    writer.write(data := io.BytesIO())
+    done, text = imported(run_import, data.getvalue())
+    assert "See [[tolls|the tolls]]." in text and "[Errata](https://example.org/errata)" in text
+    titles = [line.partition(":")[0] for line in done.outline()]
+    assert titles == ["1 Sailing", " 1.1 Wind", "2 Tolls", " 2.1 Locks"]
+
+
+@pytest.mark.parametrize(("thicker", "slant"), [(0, 0), (3, 0), (0, 0.22)])
+def test_bold_and_italic_show_in_the_strokes(thicker, slant):
+    picture, font = Image.new("L", (700, 100)), ImageFont.load_default(strokes.EM)
+    ImageDraw.Draw(picture).text((30, 0), "the hull limit", 255, font, stroke_width=thicker)
+    picture = picture.transform(picture.size, Image.Transform.AFFINE, (1, slant, 0, 0, 1, 0))
+    assert strokes.bold_and_italic([picture]) == (bool(thicker), bool(slant))
+
+
+def test_a_bold_font_with_no_name(run_import):
+    pdf = Pdf()
+    line = pdf.canvas.beginText(60, 600)
+    for n, (file, words) in enumerate(
+        {"": "Pay ", "Bd": "the whole toll", "It": " in full"}.items()
+    ):
+        font = TTFont(f"nameless{n}", f"Vera{file}.ttf")
+        font.face.name, font.face.flags, font.face.italicAngle = f"F{n}".encode(), 4, 0
+        registerFont(font)
+        line.setFont(font.fontName, 10)
+        line.textOut(words)
+    pdf.canvas.drawText(line)
+    assert "Pay **the whole toll** *in full*" in imported(run_import, pdf)[1]
+
+
+def test_keys_in_the_middle_of_unruled_rows(run_import):
+    pdf = Pdf().text(60, 200, "d6", style="b").text(100, 200, "Event", style="b")
+    for n in (1, 3, 5):
+        pdf.text(60, 206 + 20 * n, f"{n}-{n + 1}")
+        pdf.lines(100, 194 + 20 * n, f"The lock at mile {n}\nis shut for the\nwhole day.")
+    assert run_import({"t.pdf": pdf.data()}).grid()[1:] == [
+        f"{n}-{n + 1}|The lock at mile {n} is shut for the whole day." for n in (1, 3, 5)
+    ]
+
+
+def test_a_heading_above_two_unruled_columns(run_import):
+    rows = "Boat|Cost/ Day|/ Night|Crew\nPunt|1|2|1\nTug|3|4|2\nKeel|5|6|5"
+    done = run_import({"t.pdf": Pdf().rows([60, 120, 180, 240, 300], 200, rows).data()})
+    assert done.grid()[:2] == ["Boat|Day|Night|Crew", "Punt|1|2|1"]
+    assert "{title: Cost, column: {from: Day, to: Night}}" in done.yaml
+
+
+@pytest.mark.parametrize(
+    ("rest", "end"),
+    [("Wool|Free", ["Salt|Two coins", "Wool|Free"]), ("|a ton", ["Salt|Two coins a ton"])],
+)
+def test_one_row_or_half_of_one_on_the_next_page(run_import, rest, end):
+    pdf = Pdf().rows([60, 140, 220], 600, "Cargo|Toll\nCoal|One coin\nSalt|Two coins", ruled=True)
+    pdf.page().rows([60, 140, 220], 200, rest, ruled=True, header=False)
+    assert run_import({"t.pdf": pdf.data()}).grid()[2:] == end
+
+
+def test_a_sideways_table_below_an_upright_head(run_import):
+    pdf = Pdf().text(60, 40, "The Grand Junction Canal, second edition")
+    pdf.canvas.translate(HEIGHT, 0)
+    pdf.canvas.rotate(90)
+    pdf.rows([300, 360, 420], 400, "d6|Toll\n1-3|2\n4-6|5", ruled=True)
+    done = run_import({"t.pdf": pdf.data()})
+    assert done.grid() == ["d6|Toll", "1-3|2", "4-6|5"] and "Junction" not in done.yaml
+
+
+def test_borders_that_are_clipped_boxes_divide_cells(run_import):
+    pdf = Pdf().rows([60, 120, 180], 200, "Boat|Crew\nPunt|1", ruled=True)
+    pdf.text(64, 243, "Tug").text(124, 243, "2").box(60, 232, 120, 16)
+    edge = pdf.canvas.beginPath()
+    edge.rect(119.5, HEIGHT - 248, 1, 16)
+    pdf.canvas.clipPath(edge, stroke=0)
+    done = run_import({"t.pdf": pdf.box(60, 232, 60.5, 16, "black").data()})
+    assert done.grid() == ["Boat|Crew", "Punt|1", "Tug|2"]
+
+
+def test_a_picture_beside_the_lines_of_a_cell(run_import):
+    rows = "Boat|Notes\nPunt|It may pass any/ lock that is not/ frozen.\nTug|None"
+    pdf = Pdf().rows([60, 120, 260], 200, rows, ruled=True).image(230, 226, 20, 20)
+    done = run_import({"t.pdf": pdf.data()})
+    assert "It may pass any lock that is not frozen. ![](art/" in done.yaml
+
+
+def test_a_picture_under_the_last_lines_of_two_columns(run_import):
+    pdf = Pdf().lines(60, 200, f"{PROSE}\nto the keeper of the lock, who then opens it for")
+    pdf.lines(320, 200, f"{PROSE.replace('A barge', 'him. A tug')}\nto the crew.")
+    _, text = imported(run_import, pdf.image(60, 234, 470, 200))
+    assert "opens it for him. A tug" in text and "a coin to the crew." in text
+
+
+def test_borders_and_the_heads_of_a_short_book_are_left_out(run_import):
+    pdf = Pdf()
+    for n, title in enumerate(("Canal", "Locks", "Tolls")):
+        pdf.image(60 + 9 * n, 740 - 4 * n, 480, 30).image(10, 60 + 20 * n, 30, 600)
+        pdf.text(60, 40, f"Rules · {title}" * bool(n), size=8)
+        pdf.text(60, 150, title, size=15).lines(60, 200, f"{PROSE}.").page()
+    _, text = imported(run_import, pdf)
+    assert "art/" not in text and "·" not in text
+
+
+def test_a_damaged_stream_is_reported(run_import):
+    done = run_import({"t.pdf": with_stream(b"x\x9c\xff\xff\xff")})
+    assert "Pay a coin." in done.yaml and "a part of this file is damaged" in done.said
+
+
+def test_blank_pages_are_refused(run_import):
+    assert "are blank" in run_import({"t.pdf": Pdf().page().data()}).said
