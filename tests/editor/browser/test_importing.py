@@ -16,3 +16,11 @@ def test_a_corrected_die_is_added_to_the_game(edit):
     editor.button("Add it to my game").click()
     editor.word("Ships").wait_for()
     assert "roll: d12" in file.read_text("utf-8")
+
+
+def test_an_imported_rulebook_is_shown_before_its_card(edit):
+    editor = edit("title: T\nnotes: {sail: Ships move slowly.}\n")
+    rules = "# Rules\n\n## Locks\n\nBarges wait.\n\n|Boat|Toll|\n|-|-|\n|Tug|1|\n\n## Weirs\n\nNo."
+    editor.drop(editor.page.locator("#top"), "rules.md", rules.encode())
+    editor.page.locator("#import-report").wait_for()
+    editor.until(lambda: editor.client.workspace.state.viewed == "rules")

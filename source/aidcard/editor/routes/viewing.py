@@ -61,14 +61,21 @@ def _format() -> Response:
 @blueprint.get("/state")
 def _state() -> Response:
     """Answer as soon as the state's stamp differs from `after`."""
-    state, viewed = workspace().state, request.args.get("viewed", "")
+    state, viewed = workspace().state, _viewed()
     with state.condition:
         state.viewed = viewed
         state.condition.notify_all()
         state.condition.wait_for(lambda: state.stamp != request.args.get("after"), _MAX_WAIT)
     # The stamp is read first, so that a game which opens just now is not missed.
     stamp, game = workspace().state.stamp, workspace().game
-    return as_json(state_json(game, viewed) if game else {"stamp": stamp, "mode": "start"})
+    return as_json(state_json(game, _viewed()) if game else {"stamp": stamp, "mode": "start"})
+
+
+def _viewed() -> str:
+    """Return the wanted document. An imported rulebook comes before the card with its tables."""
+    game = workspace().game
+    books = game.pending.result.made.get("books", []) if game and game.pending else []
+    return request.args.get("viewed") or next(iter(books), "")
 
 
 @blueprint.get("/source")
