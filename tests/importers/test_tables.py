@@ -415,3 +415,12 @@ def test_lists_of_modifiers_and_codes_below_a_table(run_import, options):
     assert "modifiers:\n      - +1 if mounted\n      - -2 Night\n" in done.yaml
     assert "legend:\n      AE: Attacker lost\n      DR: Defender retreats\n" in done.yaml
     assert not done.table.notes and "Missing" not in done.said
+
+
+@pytest.mark.parametrize(
+    ("above", "roll"),
+    [("Then roll a d10, and add your rank.", "d10"), ("It costs d10 gold.", "2d6")],
+)
+def test_the_text_above_names_the_die_for_open_ends(run_import, above, roll):
+    source = f"{above}\n\n|Roll|E|\n|-|-|\n|1 or less|a|\n|2-12|b|\n|13+|c|"
+    assert run_import({"t.md": source}).roll == roll

@@ -84,6 +84,7 @@ LONG = "A barge moves up to four spaces, and must stop at each lock on its way."
         ("1. Moving\n", "2. Locks\n", ["1", "2"]),
         ("[1.0] MOVING", "[2.0] LOCKS", ["1.0", "2.0"]),
         ("MOVING\n", "LOCKS\n", ["1", "2"]),
+        ("Moving\n", "Locks\n", ["1", "2"]),
     ],
 )
 def test_the_chapters_of_a_text_file(run_import, first, second, numbers):
@@ -121,3 +122,14 @@ def test_the_menus_and_buttons_of_a_site(run_import):
     )
     done = run_import({"t.html": source})
     assert done.outline() == [f"1 Moving: {LONG}", f"2 Locks: {LONG}"] and "Home" not in done.yaml
+
+
+def test_steps_with_a_paragraph_and_a_list_between_them(run_import):
+    done = run_import({"t.md": "**1. Count**\n\nAdd these:\n- tugs\n- barges\n\n**2. Roll**\n"})
+    (sequence,) = done.game.sequences
+    assert [step.title.source for step in sequence.steps] == ["Count", "Roll"]
+
+
+def test_a_decimal_in_a_first_column_is_no_rule_number(run_import):
+    source = "Boats\n\nLength       Toll\n1.5 M          2\n2.5 M          3\n\nPay at once.\n"
+    assert run_import({"t.txt": source}).grid() == ["Length|Toll", "1.5 M|2", "2.5 M|3"]

@@ -31,7 +31,8 @@ from aidcard.importers.readers.spread import without_emptied
 from aidcard.importers.records import ImportNotes, Kind
 from aidcard.importers.roles import corrected
 from aidcard.importers.tables import Tables, is_table
-from aidcard.importers.text import literal, unlinked, without_pictures
+from aidcard.importers.tables.keys import die_rolled
+from aidcard.importers.text import literal, unlinked, without_pictures, words_of
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,10 @@ def _tidied(parts: list[Part], form: str, remarks: ImportNotes) -> list[Part]:
     if form in ("html", "word", "markdown"):
         parts = rejoined(parts, remarks)
     parts = list(corrected(without_contents(parts, remarks), remarks))
+    for n, part in enumerate(parts):
+        if isinstance(part, Sheet):
+            above = (p.text for p in parts[max(n - 5, 0) : n] if not isinstance(p, Sheet | Graph))
+            part.die = die_rolled(" ".join(map(words_of, above)))
     # The PDF reader lists its words before it works out the layout.
     if form != "pdf":
         remarks.passages += (passage for part in parts for passage in passages(part))

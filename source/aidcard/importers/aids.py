@@ -47,7 +47,7 @@ def caption(prose: Prose, sheet: Sheet, draft: GameDraft) -> None:
     if not sheet.title and isinstance(last, Paragraph) and len(last.text) < 100:
         text = unstressed(last.text)
         if (text != last.text and text[-1] not in ".!?") or re.match(r"Table ?[\d.]*[:–-]", text):
-            sheet.title, sheet.names = text, sheet.names + last.names
+            sheet.title, sheet.names = text.removesuffix(":"), sheet.names + last.names
             prose.pop()
     if (lead := _CAPTION.match(sheet.title)) and cited.isdisjoint(_TABLE_NUMBER.findall(lead[0])):
         remarks.used_up.append(lead[0])
@@ -190,7 +190,7 @@ class Aid:
     def _runs(self, parts: list[Part]) -> list[Part | Outline]:
         """Return the parts, with the items of each sequence joined into one `Outline`."""
         runs: list[Part | Outline] = []
-        items = [n for n, part in enumerate(parts) if isinstance(part, Item)]
+        items = [n for n, p in enumerate(parts) if isinstance(p, Item) and not is_bullet(p.marker)]
         for n, part in enumerate(parts):
             outline = runs[-1] if runs and isinstance(runs[-1], Outline) else None
             if isinstance(part, Item) and self.kind in (None, "sequence"):

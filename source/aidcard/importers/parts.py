@@ -86,6 +86,8 @@ class Sheet:
     unheaded: bool = False
     # Whether its headings read upward.
     turned: bool = False
+    # The die that the text just above says to roll.
+    die: str = ""
 
 
 @dataclass

@@ -20,6 +20,8 @@ from aidcard.importers.wrapping import Spelling, is_finished, runs_on
 Lines = list[tuple[int, str]]
 _LONGEST_HEADING = 60
 _SHORT = 45
+# The level of a heading that has no number, below all that have one.
+_UNNUMBERED = 9
 _SAMPLE = 50_000
 _UNDERLINE = re.compile(r"\s*(?:[-=_*] ?){3,}\s*")
 _LOOSE_HYPHEN = re.compile(r"(?<=[a-z]) -(?=\n[a-z])")
@@ -28,7 +30,7 @@ _KEYED = re.compile(r"([<>≤≥]?\d+(?: ?[-–—] ?\d+|\+| or \w+)?):? +(.+)")
 
 def _marked(line: str) -> bool:
     marker, rest = split_marker(line.strip())
-    return bool(marker) and "\t" not in rest.strip()
+    return bool(marker) and not re.search(r"\t|[^.!?:] {4}", rest.strip())
 
 
 def is_delimited(text: str) -> bool:
@@ -240,28 +242,31 @@ def _is_loud(line: str) -> bool:
 
 
 def _sections(parts: list[Part]) -> dict[int, Heading]:
-    """Return the lines that are numbered or in capitals, if several have prose below them."""
+    """Return the short lines that head sections, if several of them have prose below them."""
     found, with_prose = dict[int, Heading](), 0
     for n, (part, after) in enumerate(pairwise(parts)):
-        if not isinstance(part, Paragraph | Item) or len(part.text) > _LONGEST_HEADING:
+        if not isinstance(part, Paragraph | Item) or not 0 < len(part.text) <= _LONGEST_HEADING:
             continue
         words, marker = unstressed(part.text), part.marker if isinstance(part, Item) else ""
+        is_numbered = label_of(marker)[:1].isdigit()
+        if not _is_title(words) or words[-1] == ":" or not (is_numbered if marker else n):
+            continue
+        # The last line of a list may be above a paragraph too.
+        above = parts[n - 1] if n and n - 1 not in found else None
+        if marker:
+            is_listed = isinstance(above, Item) and not (
+                is_bullet(above.marker) or is_dotted(marker)
+            )
+        else:
+            is_listed = n > 1 and isinstance(above, Paragraph) and not is_finished(above.text)
         is_followed = (
             isinstance(after, Paragraph) and len(after.text) > _SHORT and is_finished(after.text)
         )
-        # The last item of a list may be above a paragraph too.
-        above = parts[n - 1] if n and n - 1 not in found else None
-        is_listed = isinstance(above, Item) and not is_bullet(above.marker)
-        is_numbered = label_of(marker)[:1].isdigit() and _is_title(words) and words[-1] != ":"
-        if (_is_loud(words) and (is_numbered or not marker) and n) or (
-            is_numbered and is_followed and (is_dotted(marker) or not is_listed)
-        ):
+        if _is_loud(words) or (is_followed and not is_listed and words[0].isupper()):
             level = 2 + label_of(marker).removesuffix(".0").count(".")
+            level = level if marker else _UNNUMBERED - _is_loud(words)
             found[n] = Heading(part.at, f"{literal(marker)} {words}".strip(), level)
             with_prose += is_followed or (isinstance(after, Item) and is_dotted(after.marker))
-    numbered = {n for n in found if isinstance(parts[n], Item)}
-    for n in found.keys() - numbered if len(numbered) > 1 else ():
-        found[n].level = 5
     return found if with_prose > 1 else {}
 
 
@@ -279,9 +284,11 @@ def with_headings(parts: list[Part]) -> list[Part]:
             parts[n] = Heading(part.at, bare.rstrip(":"), 2 if n else 1)
             continue
         if sections and n:
-            # Beside such clear headings, a short line is only a table's title.
+            # Among such headings, a short line may also be a table's title, or lead into a list.
             if isinstance(after, Sheet) and _is_title(part.text):
-                part.text = f"**{part.text.rstrip(':')}**"
+                part.text = f"**{part.text}**"
+            elif isinstance(after, Item) and _is_title(part.text) and part.text[-1] != ":":
+                parts[n] = Heading(part.at, part.text, _UNNUMBERED)
             continue
         if not _is_title(part.text) and (n or part.text[-1] in ".!?;,"):
             continue

@@ -232,7 +232,8 @@ class _Reader:
 
     def pictures(self, drawing: Any) -> Iterator[Run]:
         found = list(drawing.iter("{*}blip", "{*}imagedata"))
-        if not found:
+        is_rule = any(shape.get("{urn:schemas-microsoft-com:office:office}hr") for shape in drawing)
+        if not (found or is_rule):
             self.remarks.gather(
                 self.at, "drawn shapes were not used, in lines", str(self.at.line), Kind.LOST
             )

@@ -136,6 +136,14 @@ class Tables:
             differs = told and found.named not in ("", told)
             said = f"the table names {found.named}, but `--roll` says {told}" if differs else ""
             return rolls.as_read(name, found), said
+        # Keys with open ends fit many dice.
+        is_vague = (
+            found.sure and not found.axes[1:] and rolls.is_open(axis) and not rolls.exact(axis)
+        )
+        if piece.die and is_vague and rolls.covers(axis, Die(piece.die)):
+            return Die(
+                piece.die
+            ), f"guessed {piece.die} from the text above; use `--roll` for another die"
         tiles = Counter(filter(None, map(rolls.tiled, found.axes)))
         die = rolls.fitting(axis, others) if found.sure and not found.axes[1:] else None
         die = die or next((common for common, _ in tiles.most_common()), None) or rolls.exact(axis)

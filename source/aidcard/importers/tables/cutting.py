@@ -140,7 +140,9 @@ def _piece(rows: list[Row], sheet: Sheet, remarks: ImportNotes) -> Piece:
         end -= 1
     grid = _without_empty_columns(rows[top:end])
     check_size(grid, grid[0][0].at)
-    piece = Piece(grid[0][0].at, grid, spreadsheet=sheet.spreadsheet, turned=sheet.turned)
+    piece = Piece(
+        grid[0][0].at, grid, spreadsheet=sheet.spreadsheet, turned=sheet.turned, die=sheet.die
+    )
     piece.notes = [filled(row)[0].text for row in rows[end:]]
     lines = [filled(row)[0] for row in rows[:top]]
     set_in = lines and lines[-1].column > grid[0][0].column

@@ -81,6 +81,13 @@ def die_in(words: str) -> str:
         return ""
 
 
+def die_rolled(words: str) -> str:
+    """Return the last die that some prose says to roll, as in "then roll a d20"."""
+    split = words[-600:].split()
+    near = [" ".join(split[max(n - 1, 0) : n + 3]) for n, w in enumerate(split) if _ROLL.match(w)]
+    return next(filter(None, map(die_in, reversed(near))), "")
+
+
 def from_zero(words: str) -> bool:
     """Return whether a heading says that its die counts from 0, as `d10 (0-9)` does."""
     said = _FROM_ZERO.search(plain_dashes(words))

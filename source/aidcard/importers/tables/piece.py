@@ -29,6 +29,8 @@ class Piece:
     titles: dict[int, str] = field(default_factory=dict)
     # Whether it is on the same sheet as the previous piece.
     stacked: bool = False
+    # The die that the text just above says to roll.
+    die: str = ""
 
     def column(self, place: int) -> Row:
         return [row[place] for row in self.rows if place < len(row)]

@@ -119,10 +119,10 @@ def _holds_once(axis: Row, die: Die) -> bool:
         return False
     keys = sorted(keys_in(axis), key=lambda key: key.low)
     apart = all(a.high < b.low or a & b == Numbers(()) for a, b in pairwise(keys))
-    return apart and (_covers(axis, die) or any(is_otherwise(cell.words) for cell in axis))
+    return apart and (covers(axis, die) or any(is_otherwise(cell.words) for cell in axis))
 
 
-def _covers(axis: Row, die: Die) -> bool:
+def covers(axis: Row, die: Die) -> bool:
     return not _rolls(die) & ~_covered(axis)
 
 
@@ -144,7 +144,7 @@ def fitting(axis: Row, others: list[Die]) -> Die | None:
     covered = _covered(axis)
     if not is_open(axis):
         return exact(axis)
-    if die := next((die for die in others if _covers(axis, die)), None):
+    if die := next((die for die in others if covers(axis, die)), None):
         return die
     inner = [cell for cell in axis if not is_open([cell])]
     if die := next((d for d in (exact(axis), exact(inner)) if d in _USUAL[:6]), None):
