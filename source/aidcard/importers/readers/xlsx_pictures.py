@@ -35,8 +35,8 @@ def read(
                 words = "charts, shapes and text boxes were not used"
                 remarks.say(at, words, Kind.LOST)
             for picture in found:
-                name = files.get(picture.get(_EMBEDDED))
-                data = archive.read(name) if name else b""
+                name = files.get(picture.get(_EMBEDDED), "")
+                data = archive.read(name) if name in archive.NameToInfo else b""
                 text = marked_up([images.drawn(picture, data, at.on(row), remarks)])
                 yield Placed(row, column, text) if row and column else Placed(0, 0, text)
 
