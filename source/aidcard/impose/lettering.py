@@ -3,7 +3,7 @@
 import re
 from functools import cache
 from io import BytesIO
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import Any
 
 from reportlab.lib.utils import ImageReader
@@ -14,8 +14,8 @@ from reportlab.pdfgen.canvas import Canvas
 from aidcard.impose.geometry import SheetSize
 from aidcard.text.font_file import Font
 from aidcard.text.fonts import Fonts
-from aidcard.text.lines import PlacedRun, Type
-from aidcard.text.shaping import Style
+from aidcard.text.lines import Type
+from aidcard.text.shaping import Run, Style
 
 
 @cache
@@ -44,12 +44,12 @@ class Lettering:
 
     def width(self, text: str, bold: bool = False) -> float:
         """Return the width of some text at a size of 1 pt."""
-        return self._styles[bold].measure(self._printable(text, bold)).width
+        return self._styles[bold].width(self._printable(text, bold))
 
     def write(self, x: float, y: float, text: str, size: float, bold: bool = False) -> None:
         style = self._styles[bold]
-        for placed in Type(style, size).place(self._printable(text, bold))[0]:
-            font, glyphs = placed.run.font, placed.run.glyphs
+        for run, start in Type(style, size).place(self._printable(text, bold))[0]:
+            font, glyphs = run.font, run.glyphs
             # ReportLab finds glyphs by their characters, and cannot embed every kind of font.
             if font is style.font and all(
                 len(glyph.text) == 1
@@ -57,9 +57,9 @@ class Lettering:
                 and not (glyph.x_offset or glyph.y_offset)
                 for glyph in glyphs
             ):
-                self._as_text(x, y, placed, size)
+                self._as_text(x + start, y, run, size)
             else:
-                self._as_shapes(x, y, placed, size)
+                self._as_shapes(x + start, y, run, size)
 
     def centre(self, x: float, y: float, text: str, size: float, bold: bool = False) -> None:
         self.write(x - size * self.width(text, bold) / 2, y, text, size, bold)
@@ -69,11 +69,11 @@ class Lettering:
         lacking = self._fonts.lacks(text, bold)
         return "".join("?" if c in lacking else c for c in re.sub(r"\s", " ", text))
 
-    def _as_text(self, x: float, y: float, placed: PlacedRun, size: float) -> None:
-        font, glyphs = placed.run.font, placed.run.glyphs
+    def _as_text(self, x: float, y: float, run: Run, size: float) -> None:
+        font, glyphs = run.font, run.glyphs
         if not glyphs:
             return
-        text = self.canvas.beginText(x + placed.xs[0], y)
+        text = self.canvas.beginText(x, y)
         text.setFont(_register_font(font), size)
         for kerning, same in groupby(
             glyphs, lambda g: round(g.advance - font.advance(g.number), 4)
@@ -83,9 +83,10 @@ class Lettering:
         text.setCharSpace(0)
         self.canvas.drawText(text)
 
-    def _as_shapes(self, x: float, y: float, placed: PlacedRun, size: float) -> None:
-        canvas, font = self.canvas, placed.run.font
-        for glyph, pen_x in zip(placed.run.glyphs, placed.xs, strict=True):
+    def _as_shapes(self, x: float, y: float, run: Run, size: float) -> None:
+        canvas, font = self.canvas, run.font
+        advances = (glyph.advance * size for glyph in run.glyphs)
+        for glyph, pen_x in zip(run.glyphs, accumulate(advances, initial=0.0), strict=False):
             canvas.saveState()
             canvas.translate(x + pen_x + glyph.x_offset * size, y + glyph.y_offset * size)
             if picture := font.picture(glyph.number):

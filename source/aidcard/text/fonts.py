@@ -93,12 +93,12 @@ class Fonts:
         self, text: str, bold: bool = False, italic: bool = False, *, drawn: bool = False
     ) -> float:
         """Return the width of `text` in em. `drawn` is for text in a drawing."""
-        return self.style(bold, italic, drawn).measure(text).width
+        return self.style(bold, italic, drawn).width(text)
 
     def title_width(self, text: str) -> float:
         """Return the width of `text` in em, in the title band's font and letter spacing."""
         style = self._style(self.title_families, bold=True, italic=False, drawn=False)
-        return style.measure(text).width + 0.04 * len(text)
+        return style.width(text) + 0.04 * len(text)
 
     def syllables(self, word: str) -> list[str]:
         """Split a word at the points where it may be hyphenated.

@@ -19,12 +19,8 @@ _SIGNED_NUMBER = re.compile(r"(?<![^\s(\[/])[‐‒–]\d")
 _COMPOUND = re.compile(r"(?<=\S[-/])[^\W\d]{3}")
 # Allows for rounding, when a box is made exactly as wide as its text.
 _SLACK = 1e-9
-
-
-class PlacedRun(NamedTuple):
-    run: Run
-    # Where the pen is before each glyph, from the start of the line.
-    xs: list[float]
+# A run, and where it starts in its line.
+PlacedRun = tuple[Run, float]
 
 
 @dataclass(frozen=True)
@@ -41,7 +37,7 @@ class Type:
     def width(self, text: str) -> float:
         if self.letter_spacing or "\t" in text:
             return self.place(text)[1]
-        width = self.style.measure(text).width * self.size
+        width = self.style.width(text) * self.size
         if self.word_spacing:
             width += self.word_spacing * (text.count(" ") + text.count("\xa0"))
         return width
@@ -49,22 +45,24 @@ class Type:
     def place(self, text: str) -> tuple[list[PlacedRun], float]:
         """Shape one line. Return its positioned runs from left to right, and its width."""
         style = self.style.without_ligatures if self.letter_spacing else self.style
-        placed, x = [], 0.0
+        placed, x, is_spaced = [], 0.0, self.letter_spacing or self.word_spacing
         parts = text.split("\t")
         for index, part in enumerate(parts[::-1] if style.direction.endswith("rtl") else parts):
             if index and (tab := 8 * self.width(" ") if self.tab is None else self.tab) > 0:
                 x = ((x + _SLACK) // tab + 1) * tab
             for run in style.shape(part):
-                xs = []
-                for glyph in run.glyphs:
-                    xs.append(x)
-                    x += glyph.advance * self.size
-                    if glyph.spaced:
-                        x += self.letter_spacing
-                    if glyph.text in (" ", "\xa0"):
-                        x += self.word_spacing
-                placed.append(PlacedRun(run, xs))
+                placed.append((run, x))
+                x += self.pens(run)[-1] if is_spaced else run.width * self.size
         return placed, x
+
+    def pens(self, run: Run) -> list[float]:
+        """Return where the pen is before each glyph and after the last, from the run's start."""
+        xs = [0.0]
+        for glyph in run.glyphs:
+            spacing = self.letter_spacing if glyph.spaced else 0
+            spacing += self.word_spacing if glyph.text in (" ", "\xa0") else 0
+            xs.append(xs[-1] + glyph.advance * self.size + spacing)
+        return xs
 
 
 @dataclass(frozen=True)
@@ -123,9 +121,10 @@ class Line(NamedTuple):
 
 def breaks(text: str) -> Iterator[int]:
     """Yield each offset at which a line may end, after any spaces. The last is `len(text)`."""
-    for end in unicode.line_breaks(text):
-        if not _SIGNED_NUMBER.match(text, end - 1):
-            yield end
+    ends = unicode.line_breaks(text)
+    if text.isascii():
+        return ends
+    return (end for end in ends if not _SIGNED_NUMBER.match(text, end - 1))
 
 
 def label_breaks(text: str) -> Iterator[int]:
@@ -172,12 +171,14 @@ def first_line(text: str, type_: Type, room: float | None, wrapping: Wrapping) -
     # Most texts are short, and a long one is never shaped whole.
     if len(text) * type_.size < 3 * room and spare(whole) >= 0:
         return whole
-    # Words are measured alone, which is cached, to find the few lines that are worth shaping.
-    ends, estimate = [0], 0.0
-    for end in _opportunities(text, wrapping):
-        estimate += type_.width(text[ends[-1] : end])
+    # Only lines of about the right length are measured.
+    sample = text[: max(int(3 * room / (type_.size or 1)), 0)]
+    sample = sample.rpartition(" ")[0] or sample
+    ends, length = [0], len(sample) * room / (type_.width(sample) or 1)
+    is_usual = wrapping.soft_hyphens and not wrapping.break_all
+    for end in breaks(text) if is_usual else _opportunities(text, wrapping):
         ends.append(end)
-        if estimate > room and spare(line_to(end)) < 0:
+        if end > length and spare(line_to(end)) < 0:
             break
     else:
         if spare(whole) >= 0:

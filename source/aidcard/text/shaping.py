@@ -1,10 +1,10 @@
 """Splits a line of text into runs of one font, script and direction, and shapes them to glyphs."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
-from functools import cached_property
-from itertools import groupby, pairwise
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from itertools import chain, groupby, pairwise
 from typing import Literal, NamedTuple
 
 import uharfbuzz as hb
@@ -20,7 +20,6 @@ Direction = Literal["ltr", "rtl", "all-ltr", "all-rtl"]
 SLANT, THICKENING = 0.2, 0.03
 # Latin letters, digits and punctuation: text that needs no splitting if one font has it all.
 _PLAIN = re.compile("[ -~\xa0-\xac\xae-\u024f\u2010-\u2027\u2212]*")
-_LATIN_LETTER = re.compile("[A-Za-z\xaa\xba\xc0-\xd6\xd8-\xf6\xf8-\u024f]")
 # They steer line breaking or direction, and have done so before the text is shaped.
 _CONTROLS = frozenset(
     "\0\n\r\f\x85\xad\u061c\u200b\u200e\u200f\u2028\u2029\u202a\u202b\u202c\u202d\u202e"
@@ -34,17 +33,9 @@ _LIGATURES_OFF = (("liga", 0), ("clig", 0), ("dlig", 0), ("hlig", 0))
 _LOWER_TO_SMALL, _UPPER_TO_SMALL = ("smcp", "pcap"), ("c2sc", "c2pc", "unic")
 # How many characters on either side of a run HarfBuzz looks at.
 _CONTEXT = 5
-_MAX_REMEMBERED = 100_000
-# Texts up to this length, such as a table's results, are often repeated.
-_SHORT = 6
-
-
-class Extent(NamedTuple):
-    """The size of a text, in em. The ascent and descent are the largest among its fonts."""
-
-    width: float
-    ascent: float
-    descent: float
+_MAX_WORDS = 10_000
+# One of `_CONTROLS`, which ends a word that a space follows.
+_BEFORE_SPACE = "\r"
 
 
 class Glyph(NamedTuple):
@@ -60,7 +51,7 @@ class Glyph(NamedTuple):
     spaced: bool
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Run:
     """Glyphs of one font, from left to right. Glyph 0 is a character that no font has."""
 
@@ -73,6 +64,10 @@ class Run:
     embolden: bool
     slant: bool
 
+    @cached_property
+    def width(self) -> float:
+        return sum([glyph.advance for glyph in self.glyphs])
+
 
 class _Item(NamedTuple):
     face: Face
@@ -83,7 +78,7 @@ class _Item(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Style:
-    """The fonts and settings that decide a text's glyphs at any size. It caches measurements."""
+    """The fonts and settings that decide a text's glyphs at any size. It caches shaped words."""
 
     faces: tuple[Face, ...]
     features: Features = ()
@@ -91,8 +86,6 @@ class Style:
     direction: Direction = "ltr"
     # Small capitals that are asked for by name, and so are made up in a font without them.
     capitals: tuple[str, ...] = ()
-    _extents: dict[str, Extent] = field(default_factory=dict, init=False, repr=False)
-    _short_runs: dict[str, list[Run]] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
     def without_ligatures(self) -> "Style":
@@ -108,30 +101,43 @@ class Style:
         """The main font, which sets the height of an empty line and the place of underlines."""
         return (self.face_for(" ") or self.faces[0]).font
 
-    def measure(self, text: str) -> Extent:
-        if (extent := self._extents.get(text)) is None:
-            width, fonts = 0.0, []
-            for item, _, buffer in self._shaped(text):
-                font = item.face.font
-                units = sum([position.x_advance for position in buffer.glyph_positions or ()])
-                width += units / font.units * _scale(item)
-                fonts.append(font.metrics)
-            fonts = fonts or [self.font.metrics]
-            if len(self._extents) > _MAX_REMEMBERED:
-                self._extents.clear()
-            ascent, descent = max([f.ascent for f in fonts]), max([f.descent for f in fonts])
-            extent = self._extents[text] = Extent(width, ascent, descent)
-        return extent
+    def width(self, text: str) -> float:
+        """Return the width of one line of text, in em."""
+        return sum(map(self._word_width, self._words(text)))
+
+    def height(self, text: str) -> tuple[float, float]:
+        """Return the largest ascent and descent among the fonts of a text, in em."""
+        fonts = [run.font.metrics for run in self.shape(text)] or [self.font.metrics]
+        return max(font.ascent for font in fonts), max(font.descent for font in fonts)
 
     def shape(self, text: str) -> list[Run]:
         """Shape one line of text, and return its runs from left to right."""
-        if (runs := self._short_runs.get(text)) is None:
-            shaped = list(self._shaped(text))
-            order = unicode.visual_order([item.level for item, _, _ in shaped])
-            runs = [self._run(*shaped[index]) for index in order]
-            if len(text) <= _SHORT and len(self._short_runs) < _MAX_REMEMBERED:
-                self._short_runs[text] = runs
-        return runs
+        return list(chain.from_iterable(map(self._word_runs, self._words(text))))
+
+    def _words(self, text: str) -> list[str]:
+        """Split text before each space. Words recur, so each is shaped only once."""
+        if self.direction.endswith("rtl") or unicode.has_rtl(text):
+            return [text]
+        return text.replace(" ", f"{_BEFORE_SPACE}\0 ").split("\0")
+
+    @cached_property
+    def _word_width(self) -> Callable[[str], float]:
+        return lru_cache(_MAX_WORDS)(lambda word: sum(run.width for run in self._word_runs(word)))
+
+    @cached_property
+    def _word_runs(self) -> Callable[[str], list[Run]]:
+        return lru_cache(_MAX_WORDS)(self._shape_word)
+
+    def _shape_word(self, word: str) -> list[Run]:
+        text = word.removesuffix(_BEFORE_SPACE)
+        if text != word:
+            # A font may kern a letter with the space after it, which belongs to the next word.
+            *runs, last = self._shape_word(f"{text} ")
+            if last.glyphs and last.glyphs[-1].text == " ":
+                return [*runs, replace(last, glyphs=last.glyphs[:-1])] if last.glyphs[1:] else runs
+        shaped = list(self._shaped(text))
+        order = unicode.visual_order([item.level for item, _, _ in shaped])
+        return [self._run(*shaped[index]) for index in order]
 
     def _shaped(self, text: str) -> Iterator[tuple[_Item, list[str], "hb.Buffer"]]:
         """Yield each run of `text`, the text to copy for each character, and the shaped glyphs."""
@@ -158,8 +164,7 @@ class Style:
         first, rtl = self.faces[0], self.direction.endswith("rtl")
         is_plain = not rtl and not self.capitals and _PLAIN.fullmatch(text)
         if text and is_plain and first.characters.issuperset(text):
-            script = "Latn" if _LATIN_LETTER.search(text) else unicode.COMMON
-            yield _Item(first, script, 0, False), text
+            yield _Item(first, "Latn", 0, False), text
             return
         for item, group in groupby(self._characters(text, rtl), lambda pair: pair[0]):
             yield item, "".join(characters for _, characters in group)

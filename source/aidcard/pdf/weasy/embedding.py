@@ -8,6 +8,7 @@ from typing import Any
 import pydyf
 
 from aidcard.text.font_file import Font
+from aidcard.text.shaping import Run
 
 _SYMBOLIC, _ITALIC = 4, 64
 _MAX_MAPPINGS_IN_A_BLOCK = 100
@@ -25,6 +26,11 @@ endcmap
 CMapName currentdict /CMap defineresource pop
 end
 end"""
+# The codes of a run's glyphs, in pieces that each have a PDF font, a rise, and text or none. Then
+# how far they move the pen, and the PDF font of each font, glyph and text.
+EncodedRun = tuple[
+    list[tuple[tuple[str, float, bool], str]], float, dict[tuple[Font, int, str], str]
+]
 
 
 def number(value: float) -> str:
@@ -43,6 +49,8 @@ class EmbeddedFont:
         self.font, self._index = font, index
         self.texts: dict[str, dict[int, str]] = {}
         self._uses: dict[tuple[int, str], tuple[str, float]] = {}
+        # By font size, letter spacing and word spacing.
+        self.encoded: dict[tuple[float, float, float], dict[Run, EncodedRun]] = {}
 
     def use(self, glyph: int, text: str) -> tuple[str, float]:
         """Record that `glyph` is used for `text`.

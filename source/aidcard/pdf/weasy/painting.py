@@ -5,18 +5,21 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from hashlib import sha256
+from itertools import groupby
+from operator import attrgetter, itemgetter
 from typing import Any
 from xml.etree import ElementTree
 
-from aidcard.pdf.weasy.embedding import embedded, number
+from aidcard.pdf.weasy.embedding import EmbeddedFont, EncodedRun, embedded, number
 from aidcard.pdf.weasy.package import LOGGER, module
 from aidcard.pdf.weasy.styles import type_of
 from aidcard.text import unicode
 from aidcard.text.font_file import Font
 from aidcard.text.lines import PlacedRun, Type
-from aidcard.text.shaping import SLANT, THICKENING
+from aidcard.text.shaping import SLANT, THICKENING, Run
 
 _FILL_AND_STROKE, _INVISIBLE = 2, 3
+_LOOK = attrgetter("font", "scale", "embolden", "slant")
 
 
 def draw_first_line(
@@ -55,15 +58,14 @@ def paint(stream: Any, type_: Type, runs: list[PlacedRun], matrix: Any, colour: 
     font without it. None turns that off.
     """
     make_matrix = module("matrix").Matrix
-    for placed in runs:
-        run, xs = placed
-        if not xs:
-            continue
-        start = matrix
-        if xs[0] or run.slant:
-            start = make_matrix(c=SLANT if run.slant else 0, e=xs[0]) @ matrix
+    for _, group in groupby(runs, lambda placed: _LOOK(placed[0])):
+        alike = list(group)
+        (run, x), start = alike[0], matrix
+        if x or run.slant:
+            start = make_matrix(c=SLANT if run.slant else 0, e=x) @ matrix
         if run.font.has_colour:
-            _paint_colour_run(stream, type_, placed, matrix)
+            for placed in alike:
+                _paint_colour_run(stream, type_, placed, matrix)
         elif run.embolden and colour is not None:
             with _outside_text(stream):
                 stream.set_color(colour, stroke=True)
@@ -72,10 +74,10 @@ def paint(stream: Any, type_: Type, runs: list[PlacedRun], matrix: Any, colour: 
                 stream.set_dash((), 0)
                 stream.begin_text()
                 stream.set_text_rendering(_FILL_AND_STROKE)
-                _show(stream, placed, type_.size, start)
+                _show(stream, alike, type_, start)
                 stream.end_text()
         else:
-            _show(stream, placed, type_.size, start)
+            _show(stream, alike, type_, start)
 
 
 @contextmanager
@@ -90,48 +92,62 @@ def _outside_text(stream: Any) -> Iterator[None]:
     stream.begin_text()
 
 
-def _show(stream: Any, placed: PlacedRun, size: float, matrix: Any) -> None:
-    """Write one run's glyphs to the stream. `matrix` gives the position of the first."""
-    run, xs = placed
-    font, glyph_size = embedded(stream, run.font), size * run.scale
-    pen, state, parts = xs[0], ("", 0.0), list[str]()
+def _show(stream: Any, runs: list[PlacedRun], type_: Type, matrix: Any) -> None:
+    """Write runs of one font to the stream. `matrix` gives the position of the first."""
+    (first, pen), state, parts = runs[0], ("", 0.0, True), list[str]()
+    font, glyph_size = embedded(stream, first.font), type_.size * first.scale
+    known = font.encoded.setdefault((type_.size, type_.letter_spacing, type_.word_spacing), {})
     recorded = getattr(stream, "aidcard_glyphs", None)
 
     def flush() -> None:
-        if parts:
-            stream.show_text("".join(parts).replace("><", ""))
-            parts.clear()
+        if not parts:
+            return
+        shown = f"[{''.join(parts).replace('><', '')}] TJ".encode()
+        # Without this, some readers copy a glyph that has no text as its number.
+        stream.stream += [shown] if state[2] else [b"/Span <</ActualText ()>> BDC", shown, b"EMC"]
+        parts.clear()
 
     stream.set_text_matrix(*matrix.values)
-    for glyph, x in zip(run.glyphs, xs, strict=True):
+    for run, x in runs:
+        if not (encoded := known.get(run)):
+            encoded = known[run] = _encode(font, run, type_)
+        pieces, advance, names = encoded
+        if recorded is not None:
+            recorded.update(names)
+        shift = (pen - x) * 1000 / glyph_size
+        for wanted, codes in pieces:
+            if wanted != state:
+                flush()
+                stream.set_font_size(wanted[0], glyph_size)
+                if wanted[1] != state[1]:
+                    stream.set_text_rise(wanted[1])
+                state = wanted
+            if not -0.001 < shift < 0.001:
+                parts.append(f"{number(shift)} ")
+            parts.append(codes)
+            shift = 0
+        pen = x + advance
+    flush()
+    if state[1]:
+        stream.set_text_rise(0)
+
+
+def _encode(font: EmbeddedFont, run: Run, type_: Type) -> EncodedRun:
+    glyph_size, pen, pieces, names = type_.size * run.scale, 0.0, [], {}
+    for glyph, x in zip(run.glyphs, type_.pens(run), strict=False):
         if not glyph.number:
             _report_missing(glyph.text)
         # Readers reverse a right-to-left line character by character, even inside a ligature.
         text = glyph.text[::-1] if run.rtl else glyph.text
         name, advance = font.use(glyph.number, text)
-        if recorded is not None:
-            recorded[run.font, glyph.number, text] = name
-        if (name, rise := glyph.y_offset * size) != state:
-            flush()
-            stream.set_font_size(name, glyph_size)
-            if rise != state[1]:
-                stream.set_text_rise(rise)
-            state = name, rise
-        x += glyph.x_offset * size
-        if abs(shift := (pen - x) * 1000 / glyph_size) > 0.001:
-            parts.append(number(shift))
-        if not glyph.text:
-            # Without this, some readers copy a glyph that has no text as its number.
-            flush()
-            stream.stream.append(b"/Span <</ActualText ()>> BDC")
-            stream.show_text(f"<{glyph.number:04x}>")
-            stream.stream.append(b"EMC")
-        else:
-            parts.append(f"<{glyph.number:04x}>")
+        names[run.font, glyph.number, text] = name
+        x += glyph.x_offset * type_.size
+        shift = (pen - x) * 1000 / glyph_size
+        code = f"{number(shift) if abs(shift) > 0.001 else ''}<{glyph.number:04x}>"
+        pieces.append(((name, glyph.y_offset * type_.size, bool(text)), code))
         pen = x + advance * glyph_size
-    flush()
-    if state[1]:
-        stream.set_text_rise(0)
+    groups = groupby(pieces, itemgetter(0))
+    return [(state, "".join(code for _, code in group)) for state, group in groups], pen, names
 
 
 def _report_missing(text: str) -> None:
@@ -145,26 +161,26 @@ def _paint_colour_run(stream: Any, type_: Type, placed: PlacedRun, matrix: Any) 
     Each colour glyph is drawn as a picture, with an invisible letter over it so that its text can
     be copied.
     """
-    run, size = placed.run, type_.size
+    (run, start), size = placed, type_.size
     plain = next(
         face.font
         for face in type_.style.faces
         if "M" in face.characters and not face.font.has_colour
     )
-    for glyph, x in zip(run.glyphs, placed.xs, strict=True):
-        origin = module("matrix").Matrix(e=x) @ matrix
+    for glyph, x in zip(run.glyphs, type_.pens(run), strict=False):
+        origin = module("matrix").Matrix(e=start + x) @ matrix
         with _outside_text(stream):
             stream.transform(*origin.values)
             stream.transform(a=size, d=size, e=glyph.x_offset * size, f=glyph.y_offset * size)
             is_picture = _draw_picture(stream, run.font, glyph.number)
         if run.font.has_outlines and not is_picture:
-            _show(stream, PlacedRun(replace(run, glyphs=(glyph,)), [x]), size, origin)
+            _show(stream, [(replace(run, glyphs=(glyph,)), 0)], type_, origin)
             continue
         letter = replace(run, font=plain, glyphs=(glyph._replace(number=plain.glyph("M")),))
         with _outside_text(stream):
             stream.begin_text()
             stream.set_text_rendering(_INVISIBLE)
-            _show(stream, PlacedRun(letter, [x]), size, origin)
+            _show(stream, [(letter, 0)], type_, origin)
             stream.end_text()
 
 

@@ -169,7 +169,7 @@ def type_of(css: Css) -> Type:
         spacing = 0 if spacing == "normal" else spacing
         words, tab = css["word_spacing"], css["tab_size"]
         if isinstance(tab, int):
-            tab *= style.measure(" ").width * size + spacing + words
+            tab *= style.width(" ") * size + spacing + words
         else:
             tab = tab.value
         found = css.aidcard_type = Type(style, size, spacing, words, tab)

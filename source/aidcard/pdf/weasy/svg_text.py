@@ -54,7 +54,7 @@ def draw(svg: Any, node: Any, font_size: float) -> None:
         y = _at(ys, start, y) + _at(dys, start, 0)
         if part := text[start:end]:
             runs, width = type_.place(part)
-            _, ascent, descent = type_.style.measure(part)
+            ascent, descent = type_.style.height(part)
             angle = _at(angles, start, angles[-1])
             turn = make_matrix(cos(angle), -sin(angle), sin(angle), cos(angle))
             lines.append((runs, turn @ make_matrix(a=stretch, d=-1, e=x, f=y + drop)))

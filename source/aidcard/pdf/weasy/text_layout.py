@@ -96,7 +96,7 @@ def _height_and_baseline(text: str, css: Css, type_: Type) -> tuple[float, float
     As in a browser, a fallback font makes a line taller only if no line height is set.
     """
     if css["line_height"] == "normal":
-        _, ascent, descent = type_.style.measure(text.replace("\t", " "))
+        ascent, descent = type_.style.height(text.replace("\t", " "))
         return (ascent + descent) * type_.size, ascent * type_.size
     metrics, (line_height, baseline) = type_.style.font.metrics, strut(css)
     # A font for Arabic may claim twice its size, which would read as lines printed over each other.
@@ -157,4 +157,4 @@ def character_ratio(css: Css, unit: str) -> float:
         return 1 if unit == "ic" else 0.5
     if unit in ("ex", "cap"):
         return face.font.top(character) or 0.5
-    return style.measure(character).width or 0.5
+    return style.width(character) or 0.5
