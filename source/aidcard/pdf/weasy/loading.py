@@ -6,6 +6,8 @@ from importlib.util import find_spec, module_from_spec, spec_from_file_location
 from types import ModuleType
 from typing import Any
 
+import cssselect2
+
 from aidcard.pdf.weasy import (
     bidi,
     cascade,
@@ -14,6 +16,8 @@ from aidcard.pdf.weasy import (
     painting,
     parsing,
     replay,
+    selectors,
+    shortcuts,
     styles,
     svg_text,
     tags,
@@ -74,7 +78,13 @@ def load() -> Any:
         replacement = sys.modules[f"{NAME}.{name}"] = ModuleType(f"{NAME}.{name}")
         vars(replacement).update(contents)
     package = sys.modules[NAME] = module_from_spec(spec)
-    spec.loader.exec_module(package)
+    # Importing WeasyPrint parses its own style sheets.
+    usual = cssselect2.compile_selector_list
+    cssselect2.compile_selector_list = selectors.compile_selector_list
+    try:
+        spec.loader.exec_module(package)
+    finally:
+        cssselect2.compile_selector_list = usual
     for name in _REPLACED:
         parent, _, child = name.partition(".")
         vars(module(parent)).setdefault(child, module(name))
@@ -85,8 +95,7 @@ def load() -> Any:
     block = module("layout.block")
     block.block_box_layout = floats.narrowed_by_floats(block.block_box_layout)
     css = module("css")
-    css.find_style_attributes = cascade.sharing_equal_styles(css.find_style_attributes)
-    css.StyleFor.set_computed_styles = cascade.only_for_notes(css.StyleFor.set_computed_styles)
+    css.StyleFor.__init__ = cascade.find_styles
     for style in (css.ComputedStyle, css.AnonymousStyle):
         style.__init__ = cascade.with_defaults(style.__init__)
     draw = module("draw")
@@ -97,6 +106,7 @@ def load() -> Any:
         module(f"layout.{name}").resolve_percentages = resolve_once
     handlers, svg = module("html").HTML_HANDLERS, f"{parsing.SVG}svg"
     handlers[svg] = parsing.with_drawing(handlers[svg])
+    shortcuts.install()
     svg_image = module("images").SVGImage
     svg_image.draw = vector_pictures.drawn_once(svg_image.draw)
     return package
