@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 import pytest
+import uharfbuzz as hb
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -93,6 +94,17 @@ def test_what_is_measured_is_what_is_placed_and_copies_whole(text):
     runs, width = type_.place(text)
     assert width == pytest.approx(type_.width(text))
     assert sorted("".join(g.text for run, _ in runs for g in run.glyphs)) == sorted(text)
+
+
+@seeded(100)
+@given(st.text("AVTWYfrj.,'1 ", max_size=20))
+def test_words_that_are_shaped_apart_keep_their_kerning_with_spaces(text):
+    style = fonts().style()
+    (buffer := hb.Buffer()).add_str(text)
+    buffer.direction, buffer.script = "ltr", "Latn"
+    hb.shape(style.font.shaper, buffer, dict(style.faces[0].features + style.features))
+    whole = [place.x_advance / style.font.units for place in buffer.glyph_positions or ()]
+    assert [g.advance for run in style.shape(text) for g in run.glyphs] == pytest.approx(whole)
 
 
 @pytest.mark.parametrize(

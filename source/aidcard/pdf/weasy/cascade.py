@@ -127,7 +127,7 @@ def find_styles(
         if anchor and has_anchors:
             style = computed[element, None] = computed[element, None].copy()
             style["anchor"], style.anonymous_style = anchor, found.styles[None].anonymous_style
-        if anchor := computed[element, None]["anchor"]:
+        if targets and (anchor := computed[element, None]["anchor"]):
             targets.collect_anchor(anchor)
         if len(element):
             for child in wrapper.iter_children():
