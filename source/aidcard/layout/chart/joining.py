@@ -59,7 +59,7 @@ def with_lines(chart: Strip, area: Rect, wanted: Collection[int]) -> Strip:
 
     # An early line may block a later one, so try the short lines first, and then the long ones.
     nearest = sorted(entries, key=reach)
-    results = joined(nearest), joined(nearest[::-1])
+    results = map(joined, [nearest, nearest[::-1]][: len(nearest)])
     return min(results, key=lambda strip: (len(strip.connectors), strip.crossing_count))
 
 

@@ -4,11 +4,13 @@ The line runs along a grid whose coordinates are just clear of each box, label a
 search finds the way with the least length, bends and crossings.
 """
 
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 from heapq import heappop, heappush
-from itertools import pairwise
+from itertools import accumulate, pairwise
+from math import inf
+from typing import NamedTuple
 
 from aidcard.layout.chart.sizes import RADIUS
 from aidcard.layout.chart.strip import Strip
@@ -26,8 +28,7 @@ Direction = tuple[int, int]
 _DIRECTIONS = [(axis, sign) for axis in (0, 1) for sign in (-1, 1)]
 
 
-@dataclass(frozen=True)
-class _Segment:
+class _Segment(NamedTuple):
     axis: int
     # Its place on the other axis, and its ends on its own.
     level: float
@@ -35,6 +36,15 @@ class _Segment:
     high: float
     # The side of a group's frame can be crossed freely.
     is_line: bool = True
+
+
+class _Obstacles(NamedTuple):
+    """What lies along one line of the grid, in order."""
+
+    # Where each blocked stretch starts, and how far those before it reach.
+    starts: list[float]
+    stops: list[float]
+    crossings: list[float]
 
 
 def _segments(points: list[Point], is_line: bool = True) -> Iterator[_Segment]:
@@ -66,8 +76,12 @@ class Maze:
         for r in (frame.rect for frame in chart.frames):
             corners = [(r.x, r.y), (r.right, r.y), (r.right, r.bottom), (r.x, r.bottom)]
             self._lines += _segments([*corners, corners[0]], is_line=False)
-        self._spans = [((r.x, r.right), (r.y, r.bottom)) for r in self._blocks]
-        self._along: dict[tuple[int, float], tuple[list[tuple[float, float]], list[float]]] = {}
+        # For each axis and block: the levels at which it is in the way, and its stretch.
+        self._spans = (
+            [(r.y + _TINY, r.bottom - _TINY, (r.x, r.right)) for r in self._blocks],
+            [(r.x + _TINY, r.right - _TINY, (r.y, r.bottom)) for r in self._blocks],
+        )
+        self._along: dict[tuple[int, float], _Obstacles] = {}
 
     def route(
         self, start: list[Point], ways_in: list[list[Point]], max_crossings: int
@@ -142,11 +156,18 @@ class Maze:
     ) -> dict[Point, list[list[Point]]]:
         """Map each point at which a line may join a way in to the rest of that way."""
         goals = defaultdict(list)
+        # For each point that ways run into, the longest stretch so far. Many ways share their end.
+        longest: dict[tuple[Point, Direction], float] = {}
         for way in ways_in:
             for n, segment in enumerate(_segments(way)):
                 axis, end = segment.axis, way[n + 1]
+                key, length = (end, _direction(way[n], end)), segment.high - segment.low
+                if n and length <= longest.get(key, -1):
+                    continue
+                longest[key], values = max(length, longest.get(key, 0)), grid[axis]
+                first, stop = bisect_left(values, segment.low), bisect_right(values, segment.high)
                 # A line joins clear of the next bend, and of the arrowhead.
-                for value in (v for v in grid[axis] if segment.low <= v <= segment.high):
+                for value in values[first:stop]:
                     point = (segment.level, value) if axis else (value, segment.level)
                     if abs(value - end[axis]) > _APPROACH - _TINY or point == way[0] != end:
                         goals[point].append(way[n + 1 :])
@@ -156,24 +177,19 @@ class Maze:
         """Return how many lines a step of the grid crosses, or None if something is in its way."""
         if (key := (axis, a[1 - axis])) not in self._along:
             self._along[key] = self._obstacles(*key)
-        blocked, crossing = self._along[key]
+        starts, stops, crossing = self._along[key]
         low, high = sorted((a[axis], b[axis]))
-        if any(start < high - _TINY and low + _TINY < stop for start, stop in blocked):
+        if low + _TINY < stops[bisect_left(starts, high - _TINY)]:
             return None
+        met = crossing[bisect_right(crossing, low - _TINY) : bisect_left(crossing, high + _TINY)]
         # A line counts once it is reached, unless the step joins it.
         return sum(
-            low - _TINY < at < high + _TINY
-            and abs(at - a[axis]) > _TINY
-            and not (is_goal and abs(at - b[axis]) < _TINY)
-            for at in crossing
+            abs(at - a[axis]) > _TINY and not (is_goal and abs(at - b[axis]) < _TINY) for at in met
         )
 
-    def _obstacles(self, axis: int, level: float) -> tuple[list[tuple[float, float]], list[float]]:
-        """Return the blocked stretches of one line of the grid, and where other lines cross it."""
-        other, crossing = 1 - axis, set()
-        blocked = [
-            s[axis] for s in self._spans if s[other][0] + _TINY < level < s[other][1] - _TINY
-        ]
+    def _obstacles(self, axis: int, level: float) -> _Obstacles:
+        crossing = set()
+        blocked = [along for low, high, along in self._spans[axis] if low < level < high]
         for line in self._lines:
             if line.axis == axis:
                 if abs(line.level - level) < _LINE_GAP - _TINY:
@@ -183,7 +199,9 @@ class Maze:
                 if min(level - line.low, line.high - level) < _LINE_GAP - _TINY:
                     blocked.append((line.level - _LINE_GAP, line.level + _LINE_GAP))
                 crossing.add(line.level)
-        return blocked, list(crossing)
+        blocked.sort()
+        stops = accumulate((stop for _, stop in blocked), max, initial=-inf)
+        return _Obstacles([start for start, _ in blocked], list(stops), sorted(crossing))
 
 
 def _path(
