@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from aidcard.document.inline import Inlines
 from aidcard.model.ranges import DASHES, Style, parse_key
@@ -12,7 +12,9 @@ _NEGATIVE = re.compile(r"(?:^|(?<=\d/))-(?=\d+(?:[\s/.,%]|$))")
 _MINUS = r"(?:(?<![^\s(\[“‘\"])(?<!\d )|(?<=[\d+]/))-(?=[\d½¼¾?]|[dD]\d)"
 # The space before a rule number that ends a paragraph, which must not be alone on its line.
 _BEFORE_LAST_NUMBER = r"(?<=\S) (?=\(?[A-Z]{0,3}\d+(?:\.\w+)+(?:[–-][\d.]+)?[).;:]{0,2}$)"
-_TYPED = re.compile(rf"""{_MINUS}|{_BEFORE_LAST_NUMBER}|["']""")
+_TYPED = re.compile(rf"""(?=[-"']| [(A-Z\d])(?:{_MINUS}|{_BEFORE_LAST_NUMBER}|["'])""")
+# A text has one of these wherever `_TYPED` matches, and they are much quicker to look for.
+_SIGNS = re.compile(r"""[-"']|\.(?=\w)""")
 _PRINTED = {"-": "−", " ": "\xa0"}
 _OPENS_AFTER = re.compile(r"[\s(\[{/—–“‘„«\"']|")
 
@@ -30,17 +32,18 @@ def typeset(words: Inlines, quotes: tuple[str, str]) -> Inlines:
     """Return a paragraph as it should print. `quotes` are the language's quotation marks."""
     texts = ["\ufffc" if inline.image else inline.text for inline in words]
     text = "".join(texts)
-    if not _TYPED.search(text):
+    if not (_SIGNS.search(text) and _TYPED.search(text)):
         return words
     characters, opened = list(text), set[str]()
     for match in _TYPED.finditer(text):
         n = match.start()
         before, after = text[n - 1 : n], text[n + 1 : n + 2]
         characters[n] = _PRINTED.get(match[0]) or _quote(match[0], before, after, opened, quotes)
-    ends = list(accumulate(map(len, texts), initial=0))
+    ends = accumulate(map(len, texts), initial=0)
+    parts = ("".join(characters[start:stop]) for start, stop in pairwise(ends))
     return tuple(
-        inline if inline.image else replace(inline, text="".join(characters[start:stop]))
-        for inline, start, stop in zip(words, ends, ends[1:], strict=False)
+        inline if inline.image or new == inline.text else replace(inline, text=new)
+        for inline, new in zip(words, parts, strict=True)
     )
 
 

@@ -1,7 +1,6 @@
 """Describes a game's source as JSON: its tree, its texts, its grids, and what can be linked to."""
 
 from collections.abc import Iterator
-from textwrap import shorten
 
 from aidcard.analysis.index import GameIndex, Named
 from aidcard.editing import EditableGame
@@ -14,6 +13,8 @@ from aidcard.model.base import Item, heading
 from aidcard.model.table import Grid
 from aidcard.model.walk import walk
 from aidcard.web.rich import JsonObject
+
+_TITLE_LENGTH = 60
 
 
 def source_json(game: EditableGame) -> JsonObject:
@@ -55,13 +56,22 @@ def _node(node: TreeNode, grids: set[str], loaded: LoadedGame) -> JsonObject:
     return described | ({"range": node.value} if is_range else {})
 
 
+def _start_of(text: str) -> str:
+    """`textwrap.shorten` would read the whole text, which is slow for all the rules of a book."""
+    start = " ".join(text[: 4 * _TITLE_LENGTH].split())
+    if len(start) <= _TITLE_LENGTH:
+        return start
+    start = start[:_TITLE_LENGTH]
+    return f"{start.rpartition(' ')[0] or start}…"
+
+
 def _targets(index: GameIndex) -> Iterator[JsonObject]:
     game = index.game
 
     def target(item: Item, home: Item | None = None) -> JsonObject:
         named = (getattr(item, key, None) for key in ("title", "ask", "text", "caption"))
         line = next(filter(None, named), None) if home else heading(item)
-        title = shorten(index.plain(line), 60, placeholder="…") if line else ""
+        title = _start_of(index.plain(line)) if line else ""
         number = index.printed_number(Named(item, home)) if index.numbers.get(item.at) else ""
         found = index.link(item.id, "") if item.id else None
         is_clear = not home or (isinstance(found, Named) and found.thing is item)

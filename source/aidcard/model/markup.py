@@ -96,6 +96,8 @@ def broken_links(source: str) -> Iterator[tuple[str, str, bool]]:
     """
     # Mask valid links and escapes without changing any positions.
     text = _ESCAPE_OR_LINK.sub(lambda match: "\0" * len(match[0]), source)
+    if "[" not in text and "]" not in text:
+        return
     opened: list[int] = []
     unpaired = set()
     for bracket in re.finditer(r"[\[\]]", text):

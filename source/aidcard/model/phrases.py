@@ -79,7 +79,9 @@ class Phrases:
             given = (str(values.get(name)) for name in reversed(BLANK.findall(text)))
             return next((int(v) for v in given if re.fullmatch("[0-9]{1,9}", v)), None)
 
-        text = with_plurals(self.all[phrase], self.language, number_before)
+        if "{" not in (text := self.all[phrase]):
+            return text
+        text = with_plurals(text, self.language, number_before)
         # `str.format` would let a game's phrases read the attributes of the values.
         return BLANK.sub(lambda match: str(values.get(match[1], match[0])), text)
 

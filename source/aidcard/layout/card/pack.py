@@ -36,8 +36,8 @@ class Packer:
         return self.grid.gap
 
     def column_height(self, column: Column, area: ColumnSpan | None = None) -> float:
-        heights = (slot.height_in(area or slot.area) + self.gap for slot in column)
-        return sum(heights) - self.gap if column else 0
+        gap = self.grid.gap
+        return sum([s.height_in(area or s.area) + gap for s in column]) - gap if column else 0
 
     def band_height(self, band: Band) -> float:
         return max(map(self.column_height, band))
