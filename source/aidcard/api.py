@@ -26,6 +26,7 @@ from aidcard.project.games import (
 from aidcard.project.languages import ALL, chosen_languages, in_language, misnamed
 from aidcard.project.overrides import new_record, record_quietly
 from aidcard.runtime.cache import cache_allowed
+from aidcard.runtime.memory import collecting_rarely
 
 if TYPE_CHECKING:
     from aidcard.builder.contents import BuildContents, PendingBuild
@@ -205,6 +206,7 @@ def build_games(
         yield name, partial(finish, wait)
 
 
+@collecting_rarely()
 def _run_pipeline(
     game: Game | StrPath,
     options: BuildOptions,

@@ -15,9 +15,6 @@ from aidcard.pdf.weasy import WeasyBackend
 from aidcard.runtime.progress import Progress
 from aidcard.runtime.workers import WorkerPool, WorkerStopped, cores
 
-# Resolving a book with this many rules takes about as long as starting a worker.
-_MANY_RULES = 1000
-
 
 class PdfBuilder:
     """Makes PDFs in memory. Each lists its layout problems, and may have no data because of them.
@@ -49,8 +46,6 @@ class PdfBuilder:
             finish_cards = start_cards(cards, self.backend, pool, write, parallel=self._cores > 1)
             books = {}
             for book_id in (book.id for book in documents.books if is_wanted(book.id)):
-                if len(documents.whole_context.index.numbers) > _MANY_RULES:
-                    pool.spawn()
                 book = documents.book(book_id)
                 books[book_id] = print_book(
                     book, self.backend, pool, write, progress, self._on_pages

@@ -13,6 +13,7 @@ from aidcard.cli import commands
 from aidcard.cli.completion import add_completion
 from aidcard.cli.examples import format_examples
 from aidcard.cli.stopping import exit_cleanly_on_signals, reporting_stops
+from aidcard.runtime.memory import collect_rarely
 
 _HELP = ["-h", "--help"]
 
@@ -26,6 +27,13 @@ class _LazyGroup(click.Group):
             command = [sys.executable, "-X", "utf8", *sys.orig_argv[1:]]
             os.execve(sys.executable, command, os.environ | {"PYTHONUTF8": "1"})
         exit_cleanly_on_signals()
+        if args is None:
+            collect_rarely()
+        if args is None and sys.argv[1:2] == ["build"]:
+            from aidcard.runtime.workers import start_early
+
+            # A worker needs as long for its imports as this process needs to reach the first page.
+            start_early("aidcard.pdf.card:import_all")
         return super().main(args, *rest, **options)
 
     def list_commands(self, ctx: click.Context) -> list[str]:

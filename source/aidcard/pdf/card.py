@@ -9,8 +9,9 @@ from aidcard.document.card import CardDocument
 from aidcard.layout.card.record import CardRecord
 from aidcard.pdf.face import PrintedFace, print_face
 from aidcard.pdf.merge import MergedPdf, merge, sources_of
-from aidcard.pdf.weasy import WeasyBackend
+from aidcard.pdf.weasy import WeasyBackend, weasy
 from aidcard.runtime.workers import WorkerPool
+from aidcard.theme.environments import compile_usual_templates
 
 # Work is estimated in characters. Less work than this is done before a worker could start.
 _MIN_PARALLEL_WORK = 2_500
@@ -35,6 +36,12 @@ class _FaceJob:
         outline = [(face.options.name, [panel.id for panel in face.panels]) for face in card.faces]
         inputs = card.id, card.at, card.frame, faces, terms, outline, self.face_numbers
         return backend.cache.key("face", backend.key, *inputs, write)
+
+
+def import_all() -> None:
+    """Load what a face needs, whatever its game."""
+    weasy()
+    compile_usual_templates()
 
 
 def get_ready(backend: WeasyBackend) -> None:

@@ -1,8 +1,29 @@
 """Controls the garbage collector."""
 
+import atexit
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+_THRESHOLD = 100_000
+
+
+@contextmanager
+def collecting_rarely() -> Iterator[None]:
+    """Look for garbage less often. Python's every 700 objects take a quarter of a chart's time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(usual[0] and _THRESHOLD)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
+
+def collect_rarely() -> None:
+    """Do as `collecting_rarely` for the rest of one of our own processes."""
+    gc.set_threshold(_THRESHOLD)
+    # Collecting at exit would take a tenth of a short build.
+    atexit.register(gc.freeze)
 
 
 @contextmanager

@@ -57,6 +57,13 @@ def bundled(link_base: str) -> Environment:
     return _set_up(Environment, {}, link_base)
 
 
+def compile_usual_templates() -> None:
+    for name in ("print", "measure", "frame", "band", "footer"):
+        bundled("").get_template(f"pages/{name}.html")
+    for name in ("panel", "text", "table"):
+        bundled("").get_template(f"blocks/{name}.html")
+
+
 @lru_cache(maxsize=8)
 def sandboxed(link_base: str, *templates: tuple[str, str]) -> Environment:
     """Return the environment for a game's own templates, given as pairs of name and text."""

@@ -1,7 +1,5 @@
 """`aidcard build`"""
 
-import atexit
-import gc
 import os
 import sys
 from pathlib import Path
@@ -94,8 +92,6 @@ def command(
         raise click.UsageError("Name a game, or add --examples.")
     if single_file and only == "pdf":
         raise click.UsageError("--single-file writes HTML, so it cannot be used with --only pdf.")
-    # Collecting garbage at exit would take a tenth of a short build.
-    atexit.register(gc.freeze)
     failed = pages_changed = False
     options = BuildOptions(
         paper=paper,

@@ -1,6 +1,8 @@
 """Shares work between this process and worker processes, which start only when needed."""
 
+import atexit
 import os
+import pkgutil
 import sys
 import threading
 from collections.abc import Callable
@@ -17,6 +19,7 @@ from aidcard.runtime.workers.process import Worker, WorkerStopped
 T = TypeVar("T")
 # A worker needs about 150 MB, and more workers than this would only wait for each other.
 _MAX_CORES = 8
+_started_early: list[Worker] = []
 
 
 def cores() -> int:
@@ -25,6 +28,24 @@ def cores() -> int:
         return 1
     affinity = getattr(os, "sched_getaffinity", None)
     return min(len(affinity(0)) if affinity else os.cpu_count() or 1, _MAX_CORES)
+
+
+def start_early(prepare: str) -> None:
+    """Start the first worker of a later pool. It calls the function `prepare`, as `module:name`."""
+
+    def call(worker: Worker) -> None:
+        with suppress(Exception):
+            worker.call(_call_by_name, prepare)
+
+    if cores() > 1:
+        with suppress(OSError):
+            _started_early.append(worker := Worker())
+            atexit.register(worker.kill)
+            threading.Thread(target=call, args=[worker], daemon=True).start()
+
+
+def _call_by_name(name: str) -> None:
+    pkgutil.resolve_name(name)()
 
 
 class WorkerPool:
@@ -112,7 +133,8 @@ class WorkerPool:
                 self._workers.remove(replacing)
             if len(self._workers) < self._max_workers:
                 try:
-                    self._workers.append(worker := Worker())
+                    worker = _started_early.pop() if _started_early else Worker()
+                    self._workers.append(worker)
                 except OSError:
                     # This process does the work of a worker that cannot start.
                     self._max_workers -= 1

@@ -19,6 +19,7 @@ from typing import IO, Any, TypeVar, cast
 
 from aidcard.diagnostics import NOWHERE, Problem
 from aidcard.runtime.cancel import Cancelled
+from aidcard.runtime.memory import collect_rarely
 
 T = TypeVar("T")
 
@@ -85,7 +86,7 @@ class Worker:
     """A running worker process. Creating one raises `OSError` if the process cannot start."""
 
     def __init__(self) -> None:
-        self.killed, self._kill_lock = False, threading.Lock()
+        self.killed, self._kill_lock, self._call_lock = False, threading.Lock(), threading.Lock()
         # In a new process group, a worker does not receive Ctrl-C: the parent kills it. A worker's
         # own workers stay in its group, so that they are killed with it.
         self._process = subprocess.Popen(
@@ -107,12 +108,13 @@ class Worker:
         callbacks = {n: arg for n, arg in enumerate(arguments) if isinstance(arg, RunInParent)}
         values = [None if n in callbacks else arg for n, arg in enumerate(arguments)]
         try:
-            self._channel.send((function, values, list(callbacks)))
-            # A reply is a callback's position with its arguments, or None with the result.
-            position, reply = self._channel.receive()
-            while position is not None:
-                self._channel.send(callbacks[position](*reply))
+            with self._call_lock:
+                self._channel.send((function, values, list(callbacks)))
+                # A reply is a callback's position with its arguments, or None with the result.
                 position, reply = self._channel.receive()
+                while position is not None:
+                    self._channel.send(callbacks[position](*reply))
+                    position, reply = self._channel.receive()
         except BaseException:
             self.kill()
             raise
@@ -140,6 +142,7 @@ def serve(incoming: IO[bytes], outgoing: IO[bytes]) -> None:
     """Run a worker's main loop: answer the parent's calls until the parent ends."""
     global _in_worker
     _in_worker = True
+    collect_rarely()
     channel = _Channel(incoming, outgoing)
     with suppress(WorkerStopped):
         while True:
