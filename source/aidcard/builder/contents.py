@@ -10,6 +10,7 @@ from aidcard.output import Origin
 from aidcard.output.origin import state_of
 from aidcard.project.games import CheckedGame, StrPath
 from aidcard.project.revisions import RECORD_FILE
+from aidcard.runtime.cache.store import LARGEST_ENTRY
 
 if TYPE_CHECKING:
     from aidcard.builder.documents import Documents
@@ -70,7 +71,9 @@ class BuildCache:
         return self._cache.get(self._key, BuildContents)
 
     def put(self, contents: BuildContents) -> None:
-        if self._cache.lasts(contents.problems):
+        size = sum(map(len, contents.files.values()))
+        # Encoding would copy all the files, only to find that they are too large.
+        if self._cache.lasts(contents.problems) and size < LARGEST_ENTRY:
             self._cache.put(self._key, contents)
             self._cache.trim()
 

@@ -8,11 +8,13 @@ import hashlib
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import BinaryIO
 
 import msgspec
 
-from aidcard.syntax.files import disk_name, plain_file, readable
+from aidcard.syntax.files import disk_name, plain_file, read_plain, readable
 
+_PIECE = 1_000_000
 MANIFEST = ".aidcard-files.json"
 # The game id of an entry in the older manifest format, which has none.
 UNKNOWN_GAME = "unknown"
@@ -67,8 +69,7 @@ class Manifest:
 
     def current_entry(self, name: str) -> ManifestEntry | None:
         """Return the entry that matches a file's bytes, or None if it is unlisted or changed."""
-        data = plain_file(self.folder / name)
-        digests = () if data is None else (file_digest(data), hashlib.sha256(data).hexdigest())
+        digests = read_plain(self.folder / name, file_digests) or ()
         return next((e for e in reversed(self.entries.get(name, ())) if e.digest in digests), None)
 
     def match_case(self, names: list[str]) -> None:
@@ -84,6 +85,11 @@ class Manifest:
                 self.entries.setdefault(new, []).extend(self.entries.pop(old))
 
 
-def file_digest(data: bytes) -> str:
-    """Hash a file, ignoring the style of its line ends. Git changes those on checkout."""
-    return hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()
+def file_digests(file: BinaryIO) -> tuple[str, str]:
+    """Hash a file without the style of its line ends, which Git changes, and then exactly."""
+    loose, exact = hashlib.sha256(), hashlib.sha256()
+    # A file with photographs is too large to copy. A piece ends with a whole line.
+    while piece := file.read(_PIECE) + file.readline():
+        loose.update(piece.replace(b"\r\n", b"\n"))
+        exact.update(piece)
+    return loose.hexdigest(), exact.hexdigest()

@@ -5,14 +5,15 @@ import os
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from io import BytesIO
 from pathlib import Path
 
 from aidcard.diagnostics import NOWHERE, Problem
-from aidcard.output.manifest import MANIFEST, UNKNOWN_GAME, Manifest, ManifestEntry, file_digest
+from aidcard.output.manifest import MANIFEST, UNKNOWN_GAME, Manifest, ManifestEntry, file_digests
 from aidcard.output.origin import Origin
 from aidcard.project.revisions import RECORD_FILE
 from aidcard.runtime.replacing import remove_temporary_files, replace_all
-from aidcard.syntax.files import plain_file
+from aidcard.syntax.files import plain_file, read_plain
 
 _KEEP = "move or rename what you want to keep, use another `-o`, or add `--force` to overwrite"
 # Each pair is a reason why a file may not be replaced, and a hint.
@@ -66,8 +67,11 @@ class FolderUpdate:
         self._manifest = Manifest.read(target)
         self._manifest.match_case(list(files))
         self._existing = {name: self._manifest.current_entry(name) for name in files}
+        self._digests = {name: file_digests(BytesIO(data)) for name, data in files.items()}
         self._differing = [
-            name for name, data in files.items() if plain_file(target / name, len(data)) != data
+            name
+            for name, data in files.items()
+            if read_plain(target / name, file_digests, len(data)) != self._digests[name]
         ]
         self._game_id = origin.game_id(folder)
         # A file with any of these game ids belongs to this game.
@@ -107,12 +111,12 @@ class FolderUpdate:
     def write(self, policy: CleanupPolicy, private: Collection[str]) -> Cleanup:
         """Write all the files or none, then remove old ones. Raise `OSError` if writing fails."""
         manifest, written = self._manifest, {}
-        for name, data in self._files.items():
+        for name in self._files:
             entry = self._existing[name]
             # Writing the same bytes does not take a file away from another game.
             if not entry or entry.game in self._our_ids:
                 entry = ManifestEntry(
-                    file_digest(data), self._game_id, self._origin.state, policy.command
+                    self._digests[name][0], self._game_id, self._origin.state, policy.command
                 )
             written[name] = [
                 replace(entry, private=name in private, language=self._origin.language)

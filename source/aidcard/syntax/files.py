@@ -4,15 +4,18 @@ import codecs
 import os
 import re
 import stat
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import BinaryIO, TypeVar
 
 from aidcard.diagnostics import Finding, Source, Span, suggest
 from aidcard.model.base import ParseError
 
 LARGEST_YAML = 10_000_000
 LARGEST_ASSET = 50_000_000
+_LARGEST_PLAIN = 20 * LARGEST_ASSET
+T = TypeVar("T")
 SERIES_MARKER = "aidcard-series.txt"
 _DEEPEST_IN_SERIES = 3
 # The encodings that editors and spreadsheets save in. Each further one makes a wrong guess more
@@ -148,12 +151,21 @@ def read_bytes(path: Path, largest: int) -> bytes:
         raise ParseError(message, "check that you may read it", "missing-file") from error
 
 
-def plain_file(path: Path, largest: int = 20 * LARGEST_ASSET) -> bytes | None:
+def plain_file(path: Path, largest: int = _LARGEST_PLAIN) -> bytes | None:
     """Return a file's bytes, or None if it is a link, a device, too large or unreadable."""
+    return read_plain(path, lambda file: file.read(), largest)
+
+
+def read_plain(
+    path: Path, read: Callable[[BinaryIO], T], largest: int = _LARGEST_PLAIN
+) -> T | None:
+    """Like `plain_file`, but return what `read` makes of the open file."""
     try:
         status = path.lstat()
-        fit = stat.S_ISREG(status.st_mode) and status.st_size <= largest
-        return path.read_bytes() if fit else None
+        if not stat.S_ISREG(status.st_mode) or status.st_size > largest:
+            return None
+        with path.open("rb") as file:
+            return read(file)
     except (OSError, ValueError):
         return None
 

@@ -23,6 +23,7 @@ from aidcard.runtime.cache.versions import fingerprint
 T = TypeVar("T")
 
 _MAX_BYTES = 250_000_000
+LARGEST_ENTRY = _MAX_BYTES // 4
 # Every file counts as at least this many bytes, which also limits the number of files.
 _MIN_ENTRY_BYTES = 40_000
 # The user may keep other files in the same folder.
@@ -84,7 +85,7 @@ class Cache:
         temporary = file.with_stem(f"{file.stem}-{os.urandom(6).hex()}")
         try:
             data = msgspec.msgpack.encode(value)
-            if len(data) < _MAX_BYTES / 4:
+            if len(data) < LARGEST_ENTRY:
                 self.folder.mkdir(0o700, parents=True, exist_ok=True)
                 with temporary.open("wb") as stream:
                     stream.writelines((_checksum(file, data), data))
