@@ -26,7 +26,6 @@ def running(tmp_path_factory):
     folder = tmp_path_factory.mktemp("a game #é")
     with previewed(write(folder, "notes: [")) as client:
         client.folder, client.at_start = folder, client.until(lambda state: state["checked"])
-        client.at_start_page = client.get("/web/index.html")
         write(folder, note("See [[nothing]]"))
         client.as_draft = client.until(lambda state: state["viewed"]["digest"])
         write(folder, note("Fixed"))
@@ -43,7 +42,7 @@ def preview(running, request):
 
 
 def test_it_starts_on_a_broken_game_and_shows_a_draft_as_soon_as_it_can(running):
-    assert errors(running.at_start) == {"syntax"} and running.at_start_page.status == 404
+    assert errors(running.at_start) == {"syntax"}
     assert errors(running.as_draft) == {"unknown-link"} and running.as_draft["draft"]
 
 

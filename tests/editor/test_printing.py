@@ -28,7 +28,7 @@ SVG = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9">%s</svg>'
 
 
 def print_document(file, name):
-    results = list(reading.read(file, None, BuildOptions(), web_first=False))
+    results = list(reading.read(file, None, BuildOptions()))
     (version,) = (result for result in results if isinstance(result, Version))
     (printed,) = printing.preview_pdf(version, name)
     assert not [finding for finding in printed.findings if finding.severity != "note"]

@@ -3,7 +3,7 @@ import pytest
 import aidcard
 from aidcard.builder.options import BuildOptions
 from aidcard.editor.preview import reading
-from aidcard.editor.preview.results import UNPLACED, PreviewFile, Version
+from aidcard.editor.preview.results import INDEX, UNPLACED, Version
 from aidcard.resources import LAYOUTS
 from aidcard.web import reference
 from helpers import write
@@ -33,8 +33,8 @@ flows:
 
 
 def page_of(file):
-    results = reading.read(file, None, BuildOptions(), web_first=True)
-    return next(result for result in results if isinstance(result, PreviewFile)).data
+    _, version, _ = reading.read(file, None, BuildOptions())
+    return next(reading.write(version, INDEX, None)).data
 
 
 def test_cached_blocks_never_change_the_page(tmp_path):
@@ -77,7 +77,8 @@ def test_a_games_own_template_is_used_and_checked_as_in_a_build(tmp_path):
 @pytest.mark.parametrize("face", ["front", "back"])
 def test_a_card_with_a_face_and_blocks_has_an_error_and_a_draft(tmp_path, face):
     file = write(tmp_path, f"notes: {{a: A, b: B}}\ncards: {{c: {{{face}: [a], blocks: [b]}}}}")
-    read, page, *_ = reading.read(file, None, BuildOptions(draft=True), web_first=True)
+    read, version, _ = reading.read(file, None, BuildOptions(draft=True))
+    (page,) = reading.write(version, INDEX, None)
     assert read.findings[0].severity == "error" and page.data
 
 
@@ -87,7 +88,7 @@ def test_a_card_with_a_face_and_blocks_has_an_error_and_a_draft(tmp_path, face):
 def test_the_editor_shows_what_a_build_makes(tmp_path, top, ids):
     book = "books: {rules: {rules: [{title: R, show: [a]}]}}"
     file = write(tmp_path, f"{top}\nnotes: {{a: A, b: B}}\n{book}")
-    results = reading.read(file, None, BuildOptions(), False)
+    results = reading.read(file, None, BuildOptions())
     (version,) = (result for result in results if isinstance(result, Version))
     assert [document.id for document in version.documents] == ids
     assert aidcard.load(file).cards == tuple(name for name in ids if name == "card")

@@ -31,7 +31,7 @@ NUMBERED = (
 
 
 def printed(file, name):
-    results = reading.read(file, None, BuildOptions(draft=True), web_first=False)
+    results = reading.read(file, None, BuildOptions(draft=True))
     (version,) = (result for result in results if isinstance(result, Version))
     (result,) = printing.preview_pdf(version, name)
     assert result.data
@@ -84,3 +84,43 @@ def test_the_changed_pages_of_a_long_book_come_before_the_rest(tmp_path, monkeyp
     assert state.files["b"].save == 1 == pages[0].save
     state.set_file("b", whole, 2)
     assert [each.pdf for each in state.files["b"].pages] == [whole] * len(pages)
+
+
+RULES = """
+books:
+  b:
+    size: a6
+    rules:
+      - title: Moving
+        rules:
+%s
+          - {id: last, title: Ending, text: Stop., example: Once.}
+"""
+RULES %= "\n".join(
+    f"          - {{id: r{n}, text: Rule {n} {'says so. ' * 20}}}" for n in range(16)
+)
+
+
+@pytest.mark.parametrize(
+    ("at", "old", "new"),
+    [
+        ("r0/text", f"Rule 0 {'says so. ' * 20}", "Short."),
+        ("r7/text", f"Rule 7 {'says so. ' * 20}", f"See **[[last]]** {'and more. ' * 30}"),
+        ("last/title", "Ending", "The very end"),
+        ("last/example/1/text", "Once.", "Twice."),
+    ],
+)
+def test_a_retyped_page_is_the_page_of_the_next_whole_book(tmp_path, at, old, new):
+    printed(write(tmp_path, RULES), "b")
+    (ahead,) = printing.retype("b", at := f"books/b/rules/{at}", new.strip())
+    whole = printed(write(tmp_path, RULES.replace(old, new)), "b")
+    same = whole.pages[ahead.first_page - 1 :][: len(ahead.pages)]
+    assert [page.sources for page in ahead.pages] == [page.sources for page in same]
+    assert any(at.encode() in page.sources for page in ahead.pages)
+    assert len(ahead.pages) < len(whole.pages)
+
+
+@pytest.mark.parametrize(("book", "at"), [("b", "r1/title"), ("b", "none/text"), ("c", "r1/text")])
+def test_only_a_text_that_the_book_has_is_retyped(tmp_path, book, at):
+    printed(write(tmp_path, RULES), "b")
+    assert not list(printing.retype(book, f"books/b/rules/{at}", "New"))

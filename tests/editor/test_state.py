@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from aidcard.builder.options import BuildOptions
 from aidcard.diagnostics import Source, Span
 from aidcard.editor.preview.results import Document, PreviewFile, Version
@@ -39,10 +41,12 @@ def test_removing_a_card_removes_its_findings():
     assert state.findings == ()
 
 
-def test_only_a_viewed_web_page_goes_before_the_first_document():
+def test_a_web_page_is_made_only_when_it_is_viewed_and_then_first():
     state = PreviewState()
-    state.set_version(version("aid"), 1)
-    state.reading = True
+    state.set_version(replace(version("aid"), pages=("index.html",)), 1)
     assert state.next_to_print("front") == "aid"
     state.viewed = "index.html"
-    assert state.next_to_print("front") is None
+    assert (state.next_to_print("front"), state.next_to_print("back")) == ("index.html", None)
+    state.viewed = "aid"
+    state.set_file("aid", PreviewFile(b"1"), 1)
+    assert (state.next_to_print("front"), state.next_to_print("back")) == (None, None)

@@ -8,8 +8,9 @@ from functools import cache, cached_property
 from aidcard.analysis.index import GameIndex
 from aidcard.builder.options import BuildOptions
 from aidcard.diagnostics import GameError
-from aidcard.document.book import BookDocument, resolve_book
+from aidcard.document.book import BookDocument, resolve_book, resolve_retyped
 from aidcard.document.book.covers import PrinterRules
+from aidcard.document.book.passages import Passage
 from aidcard.document.card import CardDocument, resolve_card
 from aidcard.document.change_marks import ChangeMarker
 from aidcard.document.resolver import DocumentContext
@@ -17,6 +18,7 @@ from aidcard.errata.differences import booklet_of, marker_of
 from aidcard.layout.card.record import BuildRecord
 from aidcard.layout.sources import source_mark
 from aidcard.model.base import ID
+from aidcard.model.book import Book
 from aidcard.model.game import Game
 from aidcard.pdf.merge import MergedPdf
 from aidcard.project.games import CheckedGame
@@ -96,13 +98,20 @@ class Documents:
         card = next(card for card in context.index.game.printed_cards if card.id == card_id)
         return resolve_card(context, card, self.options.paper, self.options.draft)
 
-    def book(self, book_id: str) -> BookDocument:
+    def _find_book(self, book_id: str) -> tuple[DocumentContext, Book]:
         context = self.whole_context if book_id in self.private_ids else self.public_context
-        book = next(book for book in context.index.game.books if book.id == book_id)
-        with lasting_objects():
-            return resolve_book(
-                context, book, self.options.paper, self.options.draft, self._printer
-            )
+        return context, next(book for book in context.index.game.books if book.id == book_id)
+
+    @lasting_objects()
+    def book(self, book_id: str) -> BookDocument:
+        options = self.options
+        return resolve_book(*self._find_book(book_id), options.paper, options.draft, self._printer)
+
+    def retyped_rule(self, book_id: str, at: str, text: str) -> list[Passage]:
+        """Return the passages of a rule with one text changed, or none if no rule has that text."""
+        context, book = self._find_book(book_id)
+        # The marks of what an expansion changes are made for the old text.
+        return [] if context.marker else resolve_retyped(context, book, at, text)
 
     @property
     def _printer(self) -> PrinterRules:

@@ -35,6 +35,10 @@ class Span:
     end_line: Final[int] = 0
     end_column: Final[int] = 0
 
+    def __reduce__(self) -> tuple[object, ...]:
+        # Three times quicker than the default, and a long book has thousands.
+        return Span, (self.source, self.line, self.column, self.end_line, self.end_column)
+
     def to(self, last: "Span") -> "Span":
         return Span(self.source, self.line, self.column, last.end_line, last.end_column)
 

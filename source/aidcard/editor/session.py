@@ -56,6 +56,7 @@ class Session:
         self.file, self.root = file, root
         self.lock = RLock()
         self._snapshot: Snapshot | None = None
+        self._acted_on: Snapshot | None = None
         self._watched: dict[Path, bytes | None] = {}
         self._versions: OrderedDict[str, dict[str, int]] = OrderedDict()
         self.undoable: list[Changes] = []
@@ -67,6 +68,10 @@ class Session:
             if not self._snapshot or any(_read(p) != data for p, data in self._watched.items()):
                 return self._load()
             return self._snapshot
+
+    def latest(self) -> Snapshot:
+        """Like `current`, but do not wait for an action. Its answer brings the new game."""
+        return self._acted_on or self.current()
 
     def _load(self) -> Snapshot:
         name = find_game(str(self.file))[0]
@@ -96,7 +101,11 @@ class Session:
             if seen is None or seen.get(block) != now.block_digests.get(block):
                 message = "someone else has just changed this part of the game"
                 raise EditError(message, "look at it, and try again", code="conflict")
-            done = action.apply(game)
+            self._acted_on = now
+            try:
+                done = action.apply(game)
+            finally:
+                self._acted_on = None
             return done, done.game.changes_since(game)
 
     def apply(self, action: Action, version: str) -> str:

@@ -21,7 +21,7 @@ def state_json(game: OpenGame, viewed: str) -> JsonObject:
     folder = f"{session.file.parent}{os.sep}"
     with state.condition:
         described, findings = _preview(state, viewed), state.findings
-    snapshot = session.current()
+    snapshot = session.latest()
     fixer = Fixer(snapshot.game, findings)
     return described | {
         "mode": game.mode,
@@ -100,4 +100,5 @@ def _page(page: Page, save: int) -> JsonObject:
         "fontSize": page.font_size,
         "fullness": page.fullness,
         "items": page.items,
+        "retyped": page.retyped,
     }

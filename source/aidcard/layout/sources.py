@@ -54,6 +54,9 @@ class PageSources:
     texts: tuple[SourceText, ...] = ()
     # An area comes before those inside it.
     areas: tuple[SourceArea, ...] = ()
+    # Pages with the same fingerprint and fonts look the same.
+    fingerprint: str = ""
+    size: tuple[float, float] = (0, 0)
 
 
 def source_mark(source: str | Inlines | Drawing) -> str:

@@ -128,3 +128,19 @@ def test_tab_indents_a_rule_only_from_its_title(edit):
     editor.click(editor.at("books/règles/rules/2/title"))
     editor.press("Tab")
     editor.until(lambda: len(text_at(editor, "books/règles/rules")) == 1)
+
+
+def test_a_books_page_shows_a_text_before_it_is_saved_and_drops_it_with_escape(edit):
+    editor = edit("default-card: false\nbooks: {b: {rules: [{title: A, rules: [Ships sail.]}]}}")
+    # With no answer from the slow way, only the page itself can follow.
+    editor.page.route("**/try", lambda route: route.fulfill(json={}))
+    editor.retype(editor.word("Ships sail"), "Boats row.")
+    editor.word("Boats row").wait_for()
+    editor.press("Escape")
+    editor.word("Ships sail").wait_for()
+    assert "Boats" not in editor.file.read_text("utf-8")
+    editor.retype(editor.word("Ships sail"), "Rafts drift.")
+    editor.press("Enter")
+    editor.saved("Rafts drift.")
+    editor.settle()
+    assert editor.word("Rafts drift").is_visible()

@@ -1,5 +1,6 @@
 """Resolve a book: its cover, contents, passages, glossary and index."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from aidcard.document.book.covers import Covers, PrinterRules, resolve_covers
@@ -12,7 +13,8 @@ from aidcard.document.resolver import DocumentContext
 from aidcard.model.base import Element, heading
 from aidcard.model.book import Book, Rule
 from aidcard.model.scalars import Paper
-from aidcard.model.walk import walk
+from aidcard.model.text import Line
+from aidcard.model.walk import rebuilt, walk
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,30 @@ class BookDocument:
     type_limits: tuple[float, ...] = (0, 0)
 
 
+def _inside(context: DocumentContext, book: Book) -> DocumentContext:
+    shown = (ref.name for rule in walk(book, Rule) for ref in rule.show)
+    return replace(context, present=frozenset({book.id, *shown}))
+
+
+def resolve_retyped(context: DocumentContext, book: Book, at: str, text: str) -> list[Passage]:
+    """Return the passages of the rule that has the address `at`, with `text` typed there."""
+
+    def retyped(part: object) -> object:
+        return type(part)(text, at) if isinstance(part, Line) and part.at == at else part
+
+    def find(rules: tuple[Rule, ...], depth: int) -> Iterator[tuple[Rule, int]]:
+        for rule in rules:
+            if at.startswith(f"{rule.at}/"):
+                own = replace(rule, rules=())
+                if (new := rebuilt(own, retyped)) is not own:
+                    yield new, depth
+            yield from find(rule.rules, depth + 1)
+
+    for rule, depth in find(book.rules, 0):
+        return list(passages_of(_inside(context, book), replace(book, rules=(rule,)), set(), depth))
+    return []
+
+
 def resolve_book(
     context: DocumentContext,
     book: Book,
@@ -46,8 +72,7 @@ def resolve_book(
     printer: PrinterRules | None = None,
 ) -> BookDocument:
     game = context.index.game
-    shown = (ref.name for rule in walk(book, Rule) for ref in rule.show)
-    context = replace(context, present=frozenset({book.id, *shown}))
+    context = _inside(context, book)
     builder = PanelBuilder(context, Element())
     frame = resolve_frame(context, None, draft, builder)
     # The footer already prints the footnotes that were collected so far.

@@ -58,9 +58,20 @@ class Passage:
     under: str = ""
     chapter: str = ""
 
+    @property
+    def pictures(self) -> list[Image]:
+        """Its figure, and the pictures in its text."""
+        inline = [words.image.file for words in inlines_of(self.body) if words.image]
+        return [self.image, *inline] if self.image else inline
 
-def passages_of(context: DocumentContext, book: Book, seen: set[str]) -> Iterator[Passage]:
-    """Yield a book's passages. Shown blocks are added to `seen`, and get an anchor only once."""
+
+def passages_of(
+    context: DocumentContext, book: Book, seen: set[str], top: int = 0
+) -> Iterator[Passage]:
+    """Yield a book's passages. Shown blocks are added to `seen`, and get an anchor only once.
+
+    `top` is the depth of the book's outermost rules.
+    """
     count = 0
 
     def level(rules: tuple[Rule, ...], depth: int, chapter: str) -> Iterator[Passage]:
@@ -87,7 +98,7 @@ def passages_of(context: DocumentContext, book: Book, seen: set[str]) -> Iterato
             yield from (replace(passage, under=number, chapter=chapter) for passage in parts)
             yield from level(rule.rules, depth + 1, chapter)
 
-    passages = list(level(book.rules, 0, ""))
+    passages = list(level(book.rules, top, ""))
     for n in reversed(range(1, len(passages))):
         # A break goes before the headings that stay with its rule.
         if passages[n].opens and passages[n - 1].keeps:

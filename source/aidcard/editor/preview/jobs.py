@@ -11,6 +11,7 @@ from contextlib import suppress
 from contextvars import ContextVar
 from pathlib import Path
 from threading import Event, Lock, Thread, Timer
+from time import monotonic
 from typing import Any, TypeVar
 
 from aidcard.diagnostics import NOWHERE, Problem
@@ -21,7 +22,7 @@ T = TypeVar("T")
 Job = Callable[[], Iterable[T]]
 # In seconds: how long a cancelled job may run before its worker is killed.
 _CANCEL_TIMEOUT = 2.0
-_POLL_INTERVAL = 0.05
+_POLL_INTERVAL, _LONG_JOB, _IDLE = 0.05, 0.2, 0.3
 # In a job: passes on a result, as `yield` does, from any function or thread.
 send_result: ContextVar[Callable[[Any], None]] = ContextVar("send_result", default=lambda _: None)
 
@@ -112,6 +113,7 @@ def _run_in_worker(
 ) -> Problem | None:
     cancel_check.set(is_cancelled)
     send_result.set(deliver)
+    start = monotonic()
     try:
         check_cancelled()
         for result in job():
@@ -123,6 +125,7 @@ def _run_in_worker(
         message = f"aidcard failed with {summary} ({Path(frame.filename).name}:{frame.lineno})"
         hint = "this is a bug in aidcard; please report it, and say what you changed last"
         return Problem("stopped", NOWHERE, message, hint)
-    # Collect garbage just after the reply, while the worker has nothing else to do.
-    Timer(_POLL_INTERVAL, gc.collect).start()
+    # Collect garbage once the browser has the result, while the worker has nothing else to do.
+    if monotonic() - start > _LONG_JOB:
+        Timer(_IDLE, gc.collect).start()
     return None

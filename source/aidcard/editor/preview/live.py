@@ -5,12 +5,12 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from threading import Event, Thread
+from threading import Event, RLock, Thread
 
 from aidcard.builder.options import BuildOptions
 from aidcard.editor.preview import printing, reading
 from aidcard.editor.preview.jobs import Job, JobRunner
-from aidcard.editor.preview.results import INDEX, Named, PreviewFile, Read, Version
+from aidcard.editor.preview.results import Named, PreviewFile, Read, Version
 from aidcard.editor.preview.state import PreviewState
 from aidcard.editor.preview.watcher import Watcher
 from aidcard.project.games import finding_without_line
@@ -18,6 +18,8 @@ from aidcard.syntax.files import plain_file
 
 # The printers get a lower CPU priority than the reader, so that findings appear first.
 _NICENESS = {"front": 2, "back": 10}
+# In characters. A longer text waits for the loader, which applies the limits.
+_MAX_RETYPED = 5000
 
 
 class PreviewUpdater:
@@ -33,9 +35,13 @@ class PreviewUpdater:
         self.state = PreviewState(shows_errors)
         # The code of the translation on view, or "" for the game's own language.
         self.language = next(iter(options.languages), "")
+        # Hold this from saving a file until `refresh`, or the game is read twice.
+        self.saving = RLock()
         self._saves = 0
         self._trial: dict[Path, tuple[bytes, bytes]] = {}
         self._reader, self._watcher, self._stop = JobRunner(), Watcher([file]), Event()
+        # The worker that has made each file last, and so still has its passages.
+        self._printed_by: dict[str, JobRunner] = {}
 
     @contextmanager
     def running(self) -> Iterator[None]:
@@ -59,14 +65,30 @@ class PreviewUpdater:
             self._trial, self._watcher.touched = trial or {}, True
             return self._saves + 1
 
+    def retype(self, book: str, at: str, text: str) -> bool:
+        """Show a changed text of a book on its page at once. Return whether that was possible."""
+        state, pages = self.state, list[PreviewFile]()
+        with state.condition:
+            if book not in self._printed_by or len(text) > _MAX_RETYPED:
+                return False
+            state.retyping += 1
+        try:
+            job = partial(printing.retype, book, at, text)
+            self._printed_by[book].run(job, pages.append, lambda: False)
+        finally:
+            with state.changing():
+                state.retyping -= 1
+                for file in pages if book in state.files else ():
+                    state.set_file(book, file, state.files[book].save)
+        return bool(pages)
+
     def web_page(self, name: str) -> PreviewFile | None:
-        """Return a web page. The reference is made after each save, and other pages on request."""
+        """Return a web page. It is made when it is viewed or asked for."""
         state = self.state
         with state.condition:
-            # The reference may be ready before the reader has finished.
-            state.condition.wait_for(lambda: name == INDEX or not state.reading)
+            state.condition.wait_for(lambda: not state.reading)
             version, save = state.version, state.last_good_save
-            outdated = name != INDEX and not state.is_current(name)
+            outdated = not state.is_current(name)
         if version and name in version.pages and outdated:
             job = partial(reading.write, version, name, self._root)
             self._make_file(self._reader, job, name, save, lambda: state.last_good_save != save)
@@ -80,7 +102,7 @@ class PreviewUpdater:
 
     def _read_loop(self) -> None:
         while self._watcher.wait_for_change(self._stop):
-            with self.state.condition:
+            with self.saving, self.state.condition:
                 self._watcher.reset()
                 self._saves, trial = self._saves + 1, self._trial
             # A trial must not hide what another program has saved since.
@@ -94,8 +116,7 @@ class PreviewUpdater:
             # Until the game has loaded without errors, a draft is better than nothing.
             draft = state.shows_errors or not state.version or state.version.options.draft
             options = replace(self._options, draft=draft, languages=(self.language,))
-            web_first = state.viewed.endswith(".html")
-        job = partial(reading.read, self.file, self._root, options, web_first, unsaved)
+        job = partial(reading.read, self.file, self._root, options, unsaved)
         problem = self._reader.run(job, partial(self._store, save), self._watcher.has_changed)
         with state.changing():
             if problem:
@@ -103,7 +124,7 @@ class PreviewUpdater:
                 self._store(save, Read((*earlier, finding_without_line(problem, str(self.file)))))
             state.reading = False
 
-    def _store(self, save: int, result: Read | Version | PreviewFile | Named) -> None:
+    def _store(self, save: int, result: Read | Version | Named) -> None:
         if isinstance(result, Named):
             self._watcher.watch(result.paths)
             return
@@ -111,10 +132,8 @@ class PreviewUpdater:
         with state.changing():
             if isinstance(result, Read):
                 state.last_checked_save, state.found = save, result.findings
-            elif isinstance(result, Version):
-                state.set_version(result, save)
             else:
-                state.set_file(INDEX, result, save)
+                state.set_version(result, save)
 
     def _print_loop(self, runner: JobRunner, printer: str) -> None:
         state = self.state
@@ -125,21 +144,23 @@ class PreviewUpdater:
                 if state.closed or not (name := state.next_to_print(printer)) or not state.version:
                     return
                 save = state.last_good_save
-                job = partial(
-                    printing.preview_pdf, state.version, name, stay_ready=printer == "front"
+                job: Job[PreviewFile] = (
+                    partial(reading.write, state.version, name, self._root)
+                    if name in state.version.pages
+                    else partial(printing.preview_pdf, state.version, name, printer == "front")
                 )
                 state.printing[printer] = name, save
             self._make_file(runner, job, name, save, partial(self._is_superseded, printer, save))
 
     def _is_superseded(self, printer: str, save: int) -> bool:
-        """Return whether a PDF job for `save` should stop because there is a newer save.
+        """Return whether a PDF job for `save` should stop for a newer save or a retyped text.
 
         A job of the `front` printer also stops if the document on view now needs printing.
         """
         state = self.state
         with state.condition:
             urgent = printer == "front" and bool(state.next_to_print(printer))
-            return urgent or save != state.last_good_save
+            return urgent or bool(state.retyping) or save != state.last_good_save
 
     def _make_file(
         self,
@@ -153,6 +174,8 @@ class PreviewUpdater:
             with self.state.changing():
                 if self.state.last_good_save == save:
                     self.state.set_file(name, file, save)
+                    if not file.first_page:
+                        self._printed_by[name] = runner
 
         if problem := runner.run(job, store, is_stale):
             store(PreviewFile(findings=(finding_without_line(problem, str(self.file)),)))

@@ -13,13 +13,16 @@ from aidcard.builder.pdfs import PdfBuilder
 from aidcard.diagnostics import GameError
 from aidcard.editor.preview.jobs import send_result
 from aidcard.editor.preview.results import Page, PreviewFile, Version
+from aidcard.errata.differences import BOOKLET
+from aidcard.pdf.book.retyping import PagedText
 from aidcard.pdf.card import get_ready
-from aidcard.pdf.fingerprints import fingerprints_of
-from aidcard.pdf.merge import MergedPdf
+from aidcard.pdf.merge import MergedPdf, some_pages
 from aidcard.runtime.cache import digest
 from aidcard.runtime.memory import gc_paused
 
 _RULE_TEXT = re.compile(r"books/[^/]+/rules/.+/text")
+# The book that this process has printed last, by its id.
+_last_book: dict[str, tuple[PdfBuilder, PagedText]] = {}
 
 
 def preview_pdf(version: Version, name: str, stay_ready: bool = False) -> Iterator[PreviewFile]:
@@ -45,10 +48,28 @@ def _print(version: Version, name: str, stay_ready: bool) -> Iterator[PreviewFil
         yield PreviewFile(findings=error.findings)
         return
     pages = tuple(_pages(pdf, documents)) if pdf.data else ()
+    if pdf.rules and name != BOOKLET:
+        _last_book.clear()
+        _last_book[name] = builder, pdf.rules
     yield PreviewFile(pdf.data, checked.with_problems(pdf.problems), pages)
     # If everything came from the cache, the first edit would have to wait for WeasyPrint to load.
     if stay_ready:
         get_ready(builder.backend)
+
+
+def retype(name: str, at: str, text: str) -> Iterator[PreviewFile]:
+    """Yield the pages of the last book that show the address `at`, with `text` typed there.
+
+    Nothing is loaded or checked. Pages that the change moves follow with the next whole PDF.
+    """
+    if name not in _last_book:
+        return
+    builder, paged = _last_book[name]
+    rule = builder.documents.retyped_rule(name, at, text)
+    if fragment := rule and paged.retype(rule, builder.backend):
+        pdf = some_pages(fragment, paged.format.frame, paged.format.size)
+        pages = (replace(page, retyped=(at, text)) for page in _pages(pdf, builder.documents))
+        yield PreviewFile(pdf.data, (), tuple(pages), fragment.first_page)
 
 
 def _is_item(at: str) -> bool:
@@ -67,14 +88,14 @@ def _items_by_page(pdf: MergedPdf) -> list[tuple[str, ...]]:
 
 
 def _pages(pdf: MergedPdf, documents: Documents) -> Iterator[Page]:
-    items = _items_by_page(pdf)
-    for n, page in enumerate(fingerprints_of(pdf.data, digest(documents.fonts).encode())):
-        sources = msgspec.json.encode(pdf.sources[n])
+    items, fonts = _items_by_page(pdf), digest(documents.fonts)
+    for n, page in enumerate(pdf.sources):
+        sources = msgspec.json.encode({"texts": page.texts, "areas": page.areas})
         yield Page(
-            fingerprint=page.print,
+            fingerprint=digest(fonts, page.fingerprint)[:20],
             name=pdf.record.pages[n].name if pdf.record.pages else "",
-            width=page.width,
-            height=page.height,
+            width=page.size[0],
+            height=page.size[1],
             font_size=pdf.sizes[n],
             fullness=pdf.fullness[n] if pdf.fullness else None,
             sources=sources,

@@ -4,7 +4,7 @@ import gc
 import pickle
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import lru_cache
 from pathlib import Path
 
 from aidcard.builder.documents import Documents
@@ -37,12 +37,11 @@ def read(
     file: Path,
     root: Path | None,
     options: BuildOptions,
-    web_first: bool,
     unsaved: Mapping[Path, bytes] | None = None,
-) -> Iterator[Read | Version | PreviewFile | Named]:
-    """Load a game. Yield its findings, its summary and web reference, and the files to watch.
+) -> Iterator[Read | Version | Named]:
+    """Load a game. Yield its findings, its summary, and the files to watch.
 
-    A game with errors gets no summary and no reference, unless `options.draft` allows a draft.
+    A game with errors gets no summary, unless `options.draft` allows a draft.
     """
 
     def files_to_watch() -> Named:
@@ -63,9 +62,7 @@ def read(
         broken = has_errors(result.findings)
         if isinstance(result, CheckedGame) and (options.draft or not broken):
             documents = Documents(result, replace(options, draft=broken), for_editor=True)
-            summary = partial(_summary, documents)
-            yield _web_page(documents, INDEX, root) if web_first else summary()
-            yield summary() if web_first else _web_page(documents, INDEX, root)
+            yield _summary(documents)
         yield files_to_watch()
     except Exception:
         # The preview must also notice the edit that fixes this.
@@ -76,7 +73,7 @@ def read(
 
 
 def write(version: Version, name: str, root: Path | None) -> Iterator[PreviewFile]:
-    """Yield a web page that the reference links to."""
+    """Yield the web reference, or a page that it links to."""
     yield _web_page(Documents(version.checked(), version.options, for_editor=True), name, root)
 
 

@@ -81,6 +81,8 @@ class Page:
     sources_digest: str
     # The addresses of the blocks and rules on it.
     items: tuple[str, ...]
+    # The address and the text that it shows ahead of any save.
+    retyped: tuple[str, str] | None = None
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from threading import Condition
 from typing import NamedTuple
 
 from aidcard.diagnostics import Finding
-from aidcard.editor.preview.results import INDEX, Page, PreviewFile, Version
+from aidcard.editor.preview.results import Page, PreviewFile, Version
 from aidcard.project.games import has_errors, sorted_findings
 
 
@@ -65,6 +65,8 @@ class PreviewState:
         self.viewed = ""
         # The document and the save that each printer is working on.
         self.printing: dict[str, tuple[str, int]] = {}
+        # How many retyped texts are waiting for a printer. They go before all other work.
+        self.retyping = 0
         self._run_id, self._change_count = secrets.token_hex(4), 0
 
     @contextmanager
@@ -104,8 +106,8 @@ class PreviewState:
         self.version, self.last_good_save = version, save
         names = {*self.document_ids, *version.pages}
         self.files = {name: file for name, file in self.files.items() if name in names}
-        # Other web pages are not made again after a save, so their findings would never go away.
-        for name in (self.files.keys() & version.pages) - {INDEX}:
+        # A web page is made again only if it is viewed, so its findings might never go away.
+        for name in self.files.keys() & version.pages:
             self.files[name].findings = ()
 
     def set_file(self, name: str, result: PreviewFile, save: int) -> None:
@@ -126,16 +128,17 @@ class PreviewState:
             file.digest = hashlib.sha256(result.data).hexdigest()[:20]
 
     def next_to_print(self, printer: str) -> str | None:
-        """Return the id of the document that the `front` or `back` printer should make now.
+        """Return the document or web page that the `front` or `back` printer should make now.
 
-        The front printer makes only the viewed document, so that it is free for the next save.
+        The front printer makes only the viewed one, so that it is free for the next save.
         """
         ids = self.document_ids
         started = {name for name, save in self.printing.values() if save == self.last_good_save}
-        waiting = [name for name in ids if not self.is_current(name) and name not in started]
-        first = self.viewed if self.viewed in ids else next(iter(ids), None)
-        if printer == "front":
-            # On a computer with few cores, printing would delay a web page that is being viewed.
-            waits = self.reading and self.viewed.endswith(".html")
-            return first if first in waiting and not waits else None
-        return next(iter(waiting), None) if first and self.is_current(first) else None
+        names = [*ids, *(self.version.pages if self.version else ())]
+        first = self.viewed if self.viewed in names else next(iter(names), "")
+        if self.retyping or not first:
+            return None
+        if printer == "back" and not self.is_current(first):
+            return None
+        wanted = [first] if printer == "front" else ids
+        return next((n for n in wanted if not self.is_current(n) and n not in started), None)

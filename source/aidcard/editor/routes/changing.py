@@ -1,4 +1,4 @@
-"""Routes that change the open game. Each answers with the game's new source."""
+"""Routes that change the open game. Most answer with the game's new source."""
 
 import shutil
 from contextlib import suppress
@@ -35,18 +35,32 @@ class _Edit(msgspec.Struct):
     action: AnyAction | None
 
 
+class _Retyped(msgspec.Struct):
+    book: str
+    at: str
+    text: str
+
+
 class _FileText(msgspec.Struct):
     path: str
     text: str
     was: str
 
 
-def _changed(game: OpenGame, select: str | None = None, warning: str = "") -> Response:
+def _changed(game: OpenGame) -> Response:
+    return _answer(game, _saved(game))
+
+
+def _saved(game: OpenGame) -> int:
+    """Tell the preview that the files have changed, and return the number of this save."""
     game.trial = None
     if current := game.session.current().game:
         with suppress(ParseError):
             record_quietly(new_record(current.loaded))
-    save = game.updater.refresh()
+    return game.updater.refresh()
+
+
+def _answer(game: OpenGame, save: int, select: str | None = None, warning: str = "") -> Response:
     source = described_source(game)
     return as_json({"save": save, "select": select, "warning": warning, "source": source})
 
@@ -55,10 +69,11 @@ def _changed(game: OpenGame, select: str | None = None, warning: str = "") -> Re
 def _edit() -> Response:
     game, edit = editable_game(), body(_Edit)
     action = edit.action or abort(400)
-    with game.session.lock:
+    with game.updater.saving, game.session.lock:
         before = game.session.current().game
         select = game.session.apply(action, edit.version)
-    return _changed(game, select, action.warning(before) if before else "")
+        save = _saved(game)
+    return _answer(game, save, select, action.warning(before) if before else "")
 
 
 @blueprint.post("/try")
@@ -68,6 +83,13 @@ def _try() -> Response:
     done, changes = game.session.tried(edit.action, edit.version) if edit.action else (None, {})
     game.trial = done.game if done else None
     return as_json({"save": game.updater.refresh(changes)})
+
+
+@blueprint.post("/retype")
+def _retype() -> Response:
+    """Show a text of a book on its page. That is much quicker than trying or saving it."""
+    game, typed = editable_game(), body(_Retyped)
+    return as_json({"shown": game.updater.retype(typed.book, typed.at, typed.text)})
 
 
 @blueprint.post("/undo")

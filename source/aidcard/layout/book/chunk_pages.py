@@ -56,11 +56,16 @@ class PageStart(NamedTuple):
 class Pagination:
     """The result of breaking one chunk into pages."""
 
-    next_start: PageStart
+    # Where each page starts, and then the page after them.
+    starts: list[PageStart]
     anchor_pages: dict[str, int]
     # The heights that the last page leaves empty, and that it uses.
     spare: float
     used: float
+
+    @property
+    def next_start(self) -> PageStart:
+        return self.starts[-1]
 
 
 @dataclass(frozen=True)
@@ -137,19 +142,22 @@ class ChunkPages:
         position = BookPosition(first, start.line, tuple(index[key] for key in start.waiting))
         paginator = Paginator([item.measured for item in items], book.columns, area.height)
         self.pages: list[PlannedPage] = []
+        positions = [position]
         while not paginator.done(position) and (last or position.item < len(items)):
             page = paginator.page(position)
             if page.unfinished and not last:
                 break
             self.pages.append(page)
-            position = page.after
+            positions.append(position := page.after)
         end = (items[-1].key[0] + 1, 0) if items else start.key
-        key = items[position.item].key if position.item < len(items) else end
-        waiting = tuple(items[n].key for n in position.waiting)
-        next_start = PageStart(start.page + len(self.pages), key, position.start, waiting)
+        keys = [*(item.key for item in items), end]
+        starts = [
+            PageStart(number, keys[item], line, tuple(keys[n] for n in waiting))
+            for number, (item, line, waiting) in enumerate(positions, start.page)
+        ]
         anchor_pages = {name: page for name, (page, _, _) in self.anchors().items()}
         used = self.pages[-1].used if self.pages else 0
-        self.pagination = Pagination(next_start, anchor_pages, area.height - used, used)
+        self.pagination = Pagination(starts, anchor_pages, area.height - used, used)
 
     def slices(self, page: PlannedPage) -> Iterator[tuple[ChunkItem, range, Rect]]:
         """Yield each item on `page`, the range of its lines on that page, and their rectangle."""

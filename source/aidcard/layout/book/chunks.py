@@ -9,6 +9,8 @@ from aidcard.document.inline import inlines_of, plain
 # make an edit slower, but each chunk lays out half a page of the previous chunk again.
 CHUNK_SIZE = 30_000
 _PASSAGE_WEIGHT, _UNIT_WEIGHT = 120, 400
+# Large pictures count too, since painting holds several copies of all those in a chunk.
+_SMALL_PICTURE, _BYTES_PER_CHARACTER = 200_000, 200
 # At these multiples of `CHUNK_SIZE`, a chunk ends before such a heading, or before any passage.
 _ENDS_BEFORE, _ENDS_ANYWHERE = {"chapter": 0.7, "section": 1.5}, 2
 
@@ -16,7 +18,9 @@ _ENDS_BEFORE, _ENDS_ANYWHERE = {"chapter": 0.7, "section": 1.5}, 2
 def weight_of(passage: Passage) -> int:
     if passage.panel:
         return _UNIT_WEIGHT * passage.panel.length
-    return _PASSAGE_WEIGHT * (3 if passage.folio else 1) + len(plain(inlines_of(passage.body)))
+    large = sum(len(image.data) for image in passage.pictures if len(image.data) > _SMALL_PICTURE)
+    words = len(plain(inlines_of(passage.body)))
+    return _PASSAGE_WEIGHT * (3 if passage.folio else 1) + words + large // _BYTES_PER_CHARACTER
 
 
 def chunks_of(passages: Sequence[Passage]) -> Iterator[range]:

@@ -23,7 +23,7 @@ from aidcard.layout.drawing import Rect
 from aidcard.layout.verify import page_faults, region_faults
 from aidcard.model.scalars import MM
 from aidcard.pdf.measuring import panel_measurer
-from aidcard.pdf.weasy import LaidOutDocument, LaidOutText, PdfFragment, TextSlice, WeasyBackend
+from aidcard.pdf.weasy import LaidOutText, PdfFragment, TextSlice, WeasyBackend
 from aidcard.runtime.memory import gc_paused
 
 
@@ -77,10 +77,16 @@ class _ChunkPrinter:
         self._book, self._backend = book, backend.for_fragment()
         self.problems: list[Problem] = []
         self._texts: dict[int, LaidOutText] = {}
-        (regions,) = self._lay_out_frames([BookPage(888, "Chapter", "8.88", ())]).regions()
-        top, bottom = regions[0].rect.bottom + 4 * MM, regions[-1].rect.y - 4 * MM
-        self._area = Rect(book.margin, top, book.measure, max(bottom - top, 4 * book.size))
+        key = backend.cache.key("text area", backend.key, book)
+        self._area = backend.cache.get_or_create(key, Rect, self._measure_area)
         self._items = list(self._measure(passages))
+
+    def _measure_area(self) -> Rect:
+        """Return the space between the running head and the footer."""
+        book = self._book
+        (regions,) = self._backend.measure(self._frames([BookPage(888, "Chapter", "8.88", ())]))
+        top, bottom = regions[0].rect.bottom + 4 * MM, regions[-1].rect.y - 4 * MM
+        return Rect(book.margin, top, book.measure, max(bottom - top, 4 * book.size))
 
     def paginate(self, context: ChunkContext) -> ChunkPages:
         items = [*self._measure(context.left_over), *self._items]
@@ -88,7 +94,7 @@ class _ChunkPrinter:
 
     def paint(self, pages: ChunkPages, write: bool) -> PdfFragment | None:
         book, frames = self._book, list(pages.frames(self._backend.fonts))
-        document = self._lay_out_frames(frames)
+        document = self._backend.lay_out(self._frames(frames))
         regions = document.regions()
         if len(regions) != len(frames):
             self._report(book.at, "has pages that overflow")
@@ -147,10 +153,9 @@ class _ChunkPrinter:
         by_id = dict(zip(map(id, unique), texts, strict=True))
         self._texts |= {n: by_id[id(passage)] for n, passage in passages.items()}
 
-    def _lay_out_frames(self, pages: list[BookPage]) -> LaidOutDocument:
+    def _frames(self, pages: list[BookPage]) -> str:
         fill = self._backend.templates.fill
-        html = fill("pages/book.html", book=self._book, pages=pages, edge=self._book.edge)
-        return self._backend.lay_out(html)
+        return fill("pages/book.html", book=self._book, pages=pages, edge=self._book.edge)
 
     def _slice(self, item: ChunkItem, lines: range, rect: Rect) -> TextSlice | None:
         """Move an item's `lines` to `rect`. Return None for a panel, which is already placed."""

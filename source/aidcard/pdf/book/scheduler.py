@@ -13,6 +13,7 @@ from aidcard.layout.book.chunk_pages import PageStart, Pagination
 from aidcard.layout.book.chunks import chunks_of, weight_of
 from aidcard.layout.book.format import BookFormat
 from aidcard.pdf.book.chunk import ChunkContext, PrintedChunk, paginate_passages, print_chunk
+from aidcard.pdf.book.retyping import PagedText
 from aidcard.pdf.weasy import PdfFragment, WeasyBackend
 from aidcard.runtime.progress import Progress
 from aidcard.runtime.workers import RunInParent, WorkerPool
@@ -30,6 +31,7 @@ class PrintedText:
     pages: int
     unused: float
     anchor_pages: dict[str, int]
+    rules: PagedText
 
 
 @dataclass
@@ -62,7 +64,8 @@ class ChunkScheduler:
         may_run_on = book.pages if book.contents else book.covers.is_first_page
         runs_on = may_run_on and start.result().page > 2
         front = self._front_matter(self.known_pages) if runs_on else []
-        end = self._submit([*front, *book.passages], first if front else start).result()
+        end = self._submit(passages := [*front, *book.passages], first if front else start).result()
+        rule_chunks = self._chunks[:]
         if index := [line.on(self._anchor_pages) for line in book.index]:
             end = self._submit(index, _start_at(end.page), extra_columns=1).result()
         last_chunks = self._chunks[-1:]
@@ -79,7 +82,9 @@ class ChunkScheduler:
         fragments = [fragment for c in self._chunks if (fragment := c.result().fragment)]
         ends = (chunk.result().pagination for chunk in last_chunks)
         unused = sum(min(last.spare / (last.spare + last.used), 0.99) for last in ends)
-        return PrintedText(fragments, problems, end.page - 1, unused, self._anchor_pages)
+        starts = {s.page: s for chunk in rule_chunks for s in chunk.result().pagination.starts}
+        rules = PagedText(self.format, passages, list(starts.values()))
+        return PrintedText(fragments, problems, end.page - 1, unused, self._anchor_pages, rules)
 
     def _front_matter(self, anchor_pages: dict[str, int]) -> list[Passage]:
         contents = [line.on(anchor_pages) for line in self.book.contents]
@@ -181,6 +186,8 @@ class ChunkScheduler:
                 cache.put(content_key, True)
             if self.on_printed and result.fragment:
                 self.on_printed(result.fragment)
+        if result.fragment:
+            result.fragment.share_streams(p.data for n in chunk for p in passages[n].pictures)
         self._work_done += sum(weight_of(passages[n]) for n in chunk)
         if self.progress:
             self.progress(min(self._work_done, self._total_work), self._total_work)

@@ -14,7 +14,7 @@ from aidcard.layout.book.covers import end_pages, front_pages, reserved_pages, w
 from aidcard.layout.book.format import BookFormat, book_format, indented
 from aidcard.pdf.book.covers import print_covers
 from aidcard.pdf.book.scheduler import ChunkScheduler
-from aidcard.pdf.merge import Bookmark, MergedPdf, merge, sources_of
+from aidcard.pdf.merge import Bookmark, MergedPdf, merge, some_pages, sources_of
 from aidcard.pdf.weasy import PdfFragment, WeasyBackend
 from aidcard.runtime.progress import Progress
 from aidcard.runtime.workers import WorkerPool
@@ -33,9 +33,7 @@ def print_book(
 ) -> MergedPdf:
     def pass_on(fragment: PdfFragment) -> None:
         if on_pages:
-            sizes = (page_format.size,) * len(fragment.pages)
-            data = merge([fragment], book.frame, [])
-            on_pages(fragment.first_page, MergedPdf(data, sizes, (), sources=fragment.sources))
+            on_pages(fragment.first_page, some_pages(fragment, book.frame, page_format.size))
 
     if len(list(chunks_of(book.passages))) <= 1:
         pool, progress, on_pages = WorkerPool(1), None, None
@@ -62,6 +60,7 @@ def print_book(
         sources=sources_of(fragments),
         wrap=wrap,
         blanks=sum(page[0].kind == "blank" for page in ending),
+        rules=text.rules,
     )
 
 

@@ -12,6 +12,7 @@ from aidcard.document.frame import Frame
 from aidcard.layout.card.record import CardRecord
 from aidcard.layout.regions import PagePoint
 from aidcard.layout.sources import PageSources
+from aidcard.pdf.book.retyping import PagedText
 from aidcard.pdf.merge.file import serialise
 from aidcard.pdf.merge.outline import add_outline
 from aidcard.pdf.metadata import xmp_packet
@@ -35,6 +36,13 @@ class MergedPdf:
     # For a book: the PDF of its wrap-around cover, and how many blank pages fill it up.
     wrap: bytes = b""
     blanks: int = 0
+    rules: PagedText | None = None
+
+
+def some_pages(fragment: PdfFragment, frame: Frame, size: float) -> MergedPdf:
+    """Return a PDF of only one fragment of a book."""
+    sizes = (size,) * len(fragment.pages)
+    return MergedPdf(merge([fragment], frame, []), sizes, (), sources=fragment.sources)
 
 
 def sources_of(fragments: list[PdfFragment]) -> tuple[PageSources, ...]:
@@ -51,10 +59,14 @@ def merge(fragments: list[PdfFragment], frame: Frame, bookmarks: list[Bookmark])
     pdf.add_object(top_tag)
     tags, parents = [], []
     pictures: dict[str, int] = {}
+    streams: dict[int, bytes] = {}
     open_ranks: list[int] = []
     for fragment in fragments:
         base = len(pdf.objects)
-        objects, entries = fragment.objects_from(base, pdf.pages.number, top_tag.number, pictures)
+        objects, own, entries = fragment.objects_from(
+            base, pdf.pages.number, top_tag.number, pictures
+        )
+        streams |= own
         _number_headings(objects, fragment.tagging.headings, open_ranks)
         pdf.objects += objects
         for page in fragment.pages:
@@ -88,7 +100,7 @@ def merge(fragments: list[PdfFragment], frame: Frame, bookmarks: list[Bookmark])
     pdf.info.update(Title=pydyf.String(frame.name), Creator=pydyf.String("aidcard"))
     if pdf.info.number is None:
         pdf.add_object(pdf.info)
-    return serialise(pdf)
+    return serialise(pdf, streams)
 
 
 def _number_headings(

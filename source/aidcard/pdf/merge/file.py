@@ -1,6 +1,8 @@
 """Write PDF objects as a file. pydyf's matching writer is several times slower for a long book."""
 
 import zlib
+from collections.abc import Mapping
+from io import BytesIO
 from itertools import accumulate
 from struct import Struct
 from typing import Any
@@ -12,8 +14,11 @@ _MAX_PER_STREAM = 2000
 _ENTRY = Struct(">BIH")
 
 
-def serialise(pdf: Any) -> bytes:
-    """Return the bytes of a PDF file. An object that is `bytes` is serialised already."""
+def serialise(pdf: Any, streams: Mapping[int, bytes]) -> bytes:
+    """Return the bytes of a PDF file. An object that is `bytes` is serialised already.
+
+    `streams` has the data of those that are streams, which may be too large to copy.
+    """
     objects = [b"", *(obj if type(obj) is bytes else obj.data for obj in pdf.objects[1:])]
     entries = {0: _ENTRY.pack(0, 0, 65535)}
     for kind in _PACKED:
@@ -22,16 +27,18 @@ def serialise(pdf: Any) -> bytes:
             numbers = matching[start : start + _MAX_PER_STREAM]
             entries |= {n: _ENTRY.pack(2, len(objects), k) for k, n in enumerate(numbers)}
             objects.append(_object_stream(numbers, [objects[n] for n in numbers]))
-    file = bytearray(b"%PDF-1.7\n%\xe2\xe3\xcf\xd3\n")
+    (file := BytesIO()).write(b"%PDF-1.7\n%\xe2\xe3\xcf\xd3\n")
     for n, data in enumerate(objects):
         if n not in entries:
-            entries[n] = _ENTRY.pack(1, len(file), 0)
-            file += b"%d 0 obj\n%s\nendobj\n" % (n, data)
+            entries[n] = _ENTRY.pack(1, file.tell(), 0)
+            stream = (b"\nstream\n", streams[n], b"\nendstream") if n in streams else ()
+            file.writelines((b"%d 0 obj\n" % n, data, *stream, b"\nendobj\n"))
     last, roots = len(objects), (pdf.catalog.reference, pdf.info.reference)
-    entries[last] = _ENTRY.pack(1, len(file), 0)
+    entries[last] = _ENTRY.pack(1, file.tell(), 0)
     keys = b"/Type /XRef/W [1 4 2]/Size %d/Root %s/Info %s" % (last + 1, *roots)
     table = _stream(keys, b"".join(entries[n] for n in range(last + 1)))
-    return b"%s%d 0 obj\n%s\nendobj\nstartxref\n%d\n%%%%EOF\n" % (file, last, table, len(file))
+    file.write(b"%d 0 obj\n%s\nendobj\nstartxref\n%d\n%%%%EOF\n" % (last, table, file.tell()))
+    return file.getvalue()
 
 
 def _object_stream(numbers: list[int], objects: list[bytes]) -> bytes:

@@ -5,7 +5,7 @@ its files or the network.
 """
 
 from aidcard.pdf.weasy.backend import LaidOutDocument, WeasyBackend
-from aidcard.pdf.weasy.environment import picture_name
+from aidcard.pdf.weasy.environment import picture_name, weasy
 from aidcard.pdf.weasy.fragment import PdfFragment
 from aidcard.pdf.weasy.slicing import LaidOutText, TextSlice
 
@@ -16,4 +16,5 @@ __all__ = [
     "TextSlice",
     "WeasyBackend",
     "picture_name",
+    "weasy",
 ]

@@ -21,6 +21,7 @@ from aidcard.pdf.weasy.environment import (
     url_fetcher,
     weasy,
 )
+from aidcard.pdf.weasy.fingerprints import fingerprints_of
 from aidcard.pdf.weasy.fragment import PdfFragment, make_fragment
 from aidcard.pdf.weasy.parsing import element_tree, parse
 from aidcard.pdf.weasy.postprocess import postprocess
@@ -152,11 +153,13 @@ class LaidOutDocument:
 
         `local_ids` are the ids of the book and the blocks that the larger PDF shows.
         """
-        sources = (
-            read_sources(self._document.pages) if self._backend.templates.source_marker else ()
+        pages, is_marked = self._document.pages, self._backend.templates.source_marker
+        sources, pdf = read_sources(pages) if is_marked else (), self._paint(local_ids)
+        sources = tuple(
+            replace(page, fingerprint=look, size=size)
+            for page, (look, size) in zip(sources, fingerprints_of(pdf), strict=False)
         )
-        fragment = make_fragment(self._paint(local_ids), self._document, first_page, anchors)
-        return replace(fragment, sources=sources)
+        return replace(make_fragment(pdf, self._document, first_page, anchors), sources=sources)
 
     def to_pdf(self) -> bytes:
         """Paint the pages as a whole PDF."""

@@ -4,9 +4,10 @@ Writing each fragment as a PDF and reading it back with a library would take lon
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from hashlib import sha256
+from itertools import chain
 from typing import Any
 from urllib.parse import quote
 
@@ -20,7 +21,7 @@ _SEPARATOR = b"\xff\xfe\xff"
 # A string is skipped whole, since a user's words may look like a reference.
 _REFERENCE = re.compile(rb"\((?:[^\\)]|\\.)*\)|(\d+) 0 R", re.DOTALL)
 _SUBSET_PREFIX = re.compile(rb"/([A-Z]{6})\+(?=aidcard)")
-_STREAM = b"\nstream\n"
+_STREAM, _END = b"\nstream\n", b"\nendstream"
 # How many keys of the parent tree (the index of a tagged PDF) each page may use.
 _KEYS_PER_PAGE = 10_000
 
@@ -47,10 +48,15 @@ class PdfFragment:
     # One for each page, if it was printed for the editor.
     sources: tuple[PageSources, ...] = ()
 
+    def share_streams(self, files: Iterable[bytes]) -> None:
+        """Free the streams that are copies of these files. A JPEG goes into a PDF unchanged."""
+        own = {data: data for data in files}
+        self.streams.update({n: own.get(stream, stream) for n, stream in self.streams.items()})
+
     def objects_from(
         self, base: int, page_tree: int, top_tag: int, stored: dict[str, int]
-    ) -> tuple[list[bytes], bytes]:
-        """Return the objects, numbered from `base`, and the entries for the parent tree.
+    ) -> tuple[list[bytes], dict[int, bytes], bytes]:
+        """Return the objects and streams, numbered from `base`, and the parent tree's entries.
 
         `stored` has the object numbers of the pictures in earlier fragments, which are left out of
         this one. The new pictures are added to it.
@@ -60,12 +66,12 @@ class PdfFragment:
         moved |= {-1: page_tree, -2: top_tag}
         numbers = [moved.get(n) or base + n for n in self.references]
         *objects, parents = (self.template % tuple(numbers)).split(_SEPARATOR)
-        for n, stream in self.streams.items():
-            objects[n] += _STREAM + stream
-        for own in repeated.values():
-            objects[own.start : own.stop] = [b"null"] * len(own)
+        streams = {base + n: stream for n, stream in self.streams.items()}
+        for n in chain(*repeated.values()):
+            objects[n] = b"null"
+            streams.pop(base + n, None)
         stored |= {name: base + own[0] for name, own in self.pictures.items() if name not in stored}
-        return objects, parents
+        return objects, streams, parents
 
 
 def make_fragment(
@@ -114,7 +120,9 @@ def make_fragment(
         first_page=first_page,
         template=_SUBSET_PREFIX.sub(unique_prefix, _SEPARATOR.join(heads)),
         references=references,
-        streams={n: stream for n, (_, keyword, stream) in enumerate(split) if keyword},
+        streams={
+            n: stream.removesuffix(_END) for n, (_, keyword, stream) in enumerate(split) if keyword
+        },
         pages=pdf.pages["Kids"][::3],
         top_tag=top_tag.number,
         tagging=pdf.tagging,

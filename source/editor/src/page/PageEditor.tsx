@@ -2,7 +2,7 @@
 
 import { Prec } from "@codemirror/state";
 import { EditorView, keymap } from "@codemirror/view";
-import { signal, useSignalEffect } from "@preact/signals";
+import { effect, signal, useSignalEffect } from "@preact/signals";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { neighbour, pasteCells, STEPS } from "../game/cells";
@@ -29,7 +29,7 @@ import {
   textAt,
 } from "../game/tree";
 import { isPlaceholder, labelOf, withoutMarkup } from "../game/words";
-import { reorderedAt, saveValue, tryOut, withVersion } from "../server/edits";
+import { reorderedAt, retype, saveValue, tryOut, withVersion } from "../server/edits";
 import { post } from "../server/requests";
 import { source } from "../server/state";
 import { createEditor, forget } from "../text/editor";
@@ -39,6 +39,10 @@ import { loadedPages, scale } from "./loaded";
 
 // How long typing must pause before the page is fitted again.
 const PAUSE_MS = 300;
+// A book's page follows by itself first. The whole book waits for a longer pause, as it takes longer.
+const BOOK_PAUSE_MS = 1500;
+// The longest that saving waits for that page's picture, since the server is slow while it saves.
+const PICTURE_MS = 400;
 
 /** A text that has been kept, which is shown over the old one until the page has it. */
 interface Kept {
@@ -58,6 +62,19 @@ function styleOf(frame: Frame): Record<string, string> {
   return frameStyle(frame, scale.value, paper?.offsetLeft ?? 0, paper?.offsetTop ?? 0);
 }
 
+function isOnPage({ at, text, frame }: Kept): boolean {
+  const retyped = loadedPages.value.get(frame.page)?.retyped;
+  return retyped?.[0] === at && retyped[1] === text;
+}
+
+function seenOnPage(text: Kept): Promise<void> {
+  let stop = () => {};
+  return new Promise<void>((done) => {
+    setTimeout(done, PICTURE_MS);
+    stop = effect(() => void (isOnPage(text) && done()));
+  }).then(() => stop());
+}
+
 export function TypingLayer(): JSX.Element {
   useSignalEffect(() => {
     const waiting = kept.value.filter(
@@ -67,11 +84,13 @@ export function TypingLayer(): JSX.Element {
   });
   return (
     <>
-      {kept.value.map(({ at, text, frame }) => (
-        <div key={at} class={`typed kept ${frame.isBox ? "box" : ""}`} style={styleOf(frame)}>
-          <div>{withoutMarkup(text.replace(softBreaks(at.includes("/grid/")), " "))}</div>
-        </div>
-      ))}
+      {kept.value
+        .filter((text) => !isOnPage(text))
+        .map(({ at, text, frame }) => (
+          <div key={at} class={`typed kept ${frame.isBox ? "box" : ""}`} style={styleOf(frame)}>
+            <div>{withoutMarkup(text.replace(softBreaks(at.includes("/grid/")), " "))}</div>
+          </div>
+        ))}
       {typing.value && <PageEditor key={typing.value} wanted={typing.value} />}
       {typing.value && (
         <p id="keys">
@@ -159,7 +178,7 @@ function edit(
     isOpen = false;
     clearTimeout(timer);
     if (keeps && isChanged()) keep(at, action().value, was, frame());
-    else if (hasTried) tryOut(() => null);
+    else if (hasTried) tryOut(() => null, retype(at(), was));
     if (!keeps && isChanged()) {
       const words = { ...wanted, at: at(), typed: view.state.doc.toString() };
       dropped.value = { words, version: source.peek()?.version };
@@ -172,10 +191,13 @@ function edit(
   const onChange = () => {
     hasTyped.value = isOpen && isChanged();
     clearTimeout(timer);
-    timer = setTimeout(() => {
+    const started = setTimeout(async () => {
       hasTried = true;
-      tryOut(() => (action().value ? action() : null));
+      const isShown = await retype(at(), action().value);
+      const tryIt = () => tryOut(() => (action().value ? action() : null));
+      if (isOpen && timer === started) timer = setTimeout(tryIt, isShown ? BOOK_PAUSE_MS : 0);
     }, PAUSE_MS);
+    timer = started;
   };
   const onUnload = () => {
     if (isOpen && isChanged()) post("edit", withVersion(action())).catch(() => null);
@@ -213,7 +235,8 @@ function edit(
 async function keep(at: () => string, text: string, was: string, frame: Frame): Promise<void> {
   const entry = { at: at(), text, frame, save: Number.POSITIVE_INFINITY };
   kept.value = [...kept.value.filter((other) => other.at !== entry.at), entry];
-  const changed = await saveValue(at, text, was);
+  const shown = retype(at(), text).then((isShown) => (isShown ? seenOnPage(entry) : null));
+  const changed = await saveValue(at, text, was, shown);
   // An emptied text is removed, so what follows it gets other addresses.
   if (changed && !text && !cellAt(at())) reorderedAt.value = changed.save;
   kept.value = kept.value.map((other) =>

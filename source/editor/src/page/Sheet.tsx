@@ -76,19 +76,21 @@ function useLoaded(
     const picture = Object.assign(new Image(), {
       src: `picture/${id}/${page.fingerprint}?width=${width}${proof}`,
     });
-    const sources = fetch(`sources/${id}/${page.sources}`).then(
-      (response): Promise<PageSources> => response.json(),
-    );
+    const known = loadedPages.peek().get(number);
+    const sources: Promise<PageSources> | PageSources =
+      known?.digest === page.sources
+        ? known
+        : fetch(`sources/${id}/${page.sources}`).then((response) => response.json());
+    const facts = { number, picture, save, digest: page.sources, retyped: page.retyped };
     Promise.all([sources, picture.decode()]).then(
-      ([texts]) =>
-        isWanted && setLoaded(number, { ...texts, number, picture, save, width: page.width }),
+      ([texts]) => isWanted && setLoaded(number, { ...texts, ...facts, width: page.width }),
       // The server has a newer page already, which the next state will bring.
       () => null,
     );
     return () => {
       isWanted = false;
     };
-  }, [isNear, page.fingerprint, page.sources, width, save, proof]);
+  }, [isNear, page.fingerprint, page.sources, width, save, proof, page.retyped?.[1]]);
 }
 
 export function Sheet(props: Props): JSX.Element {
@@ -227,7 +229,7 @@ function Words({ page }: { page: LoadedPage }): JSX.Element {
         ))}
       </div>
     ),
-    [page, base && own],
+    [page.texts, base && own],
   );
 }
 

@@ -3,7 +3,7 @@
 import { signal } from "@preact/signals";
 import { textOf } from "../game/selection";
 import { blockOf, cellAt, itemsAround, nodeAt, textAt } from "../game/tree";
-import type { PageSources, Rect, SourceArea, SourceText } from "../server/types";
+import type { Page, PageSources, Rect, SourceArea, SourceText } from "../server/types";
 
 export interface LoadedPage extends PageSources {
   number: number;
@@ -11,6 +11,9 @@ export interface LoadedPage extends PageSources {
   picture: HTMLImageElement;
   /** The save that it shows. */
   save: number;
+  /** That of its texts and areas. */
+  digest: string;
+  retyped: Page["retyped"];
 }
 
 export const loadedPages = signal<ReadonlyMap<number, LoadedPage>>(new Map());

@@ -40,14 +40,14 @@ export function Outline({ state }: { state: GameState }): JSX.Element {
     of(kind).map((document) => (
       <DocumentEntry key={document.id} document={document} state={state} />
     ));
-  const setting = (at: string, label: string, Icon: icons.LucideIcon) => (
+  const setting = (at: string, label: string, Icon: icons.LucideIcon, open = select) => (
     <button
       type="button"
       class="document"
       aria-current={selected.value === at}
       onClick={() => {
         keepTyping.current();
-        select(at);
+        open(at);
       }}
     >
       <Icon size={16} aria-hidden /> {label}
@@ -75,7 +75,7 @@ export function Outline({ state }: { state: GameState }): JSX.Element {
       {entries("book")}
       {childrenAt("books")
         .filter(({ name }) => !of("book").some(({ id }) => id === name))
-        .map((book) => setting(book.at, titleOf(book), icons.BookDashed))}
+        .map((book) => setting(book.at, titleOf(book), icons.BookDashed, reveal))}
       <h2>More</h2>
       {entries("unplaced")}
       {entries("web")}
@@ -138,7 +138,7 @@ function DocumentEntry({
         onClick={open}
       >
         <Icon size={16} aria-hidden /> <span>{title}</span>
-        {(hasErrors || !current) && (
+        {(hasErrors || (!current && (isViewed || kind !== "web"))) && (
           <span
             class={hasErrors ? "dot error" : "dot"}
             title={hasErrors ? "It has errors" : "It is being made"}

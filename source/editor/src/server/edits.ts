@@ -2,7 +2,7 @@
 
 import { batch, signal } from "@preact/signals";
 import { dismissPast, orTell, post, Refusal, tell } from "./requests";
-import { source } from "./state";
+import { changes, game, source } from "./state";
 import type { Action, Source } from "./types";
 
 export interface Changed {
@@ -19,16 +19,19 @@ export const lastSave = signal(0);
 /** Pages from before this save have addresses that may now mean something else. */
 export const reorderedAt = signal(0);
 
-let queue: Promise<unknown> = Promise.resolve();
-
-export function inTurn<T>(send: () => Promise<T>): Promise<T> {
-  const result = queue.then(send);
-  queue = result.catch(() => null);
+/** Call `send` after the earlier changes, and after `first`. */
+export function inTurn<T>(send: () => Promise<T>, first?: Promise<unknown>): Promise<T> {
+  const result = Promise.all([changes.sent, first]).then(send);
+  changes.sent = result.catch(() => null);
   return result;
 }
 
 /** `data` is called when the earlier changes are done, since they may change addresses. */
-export function change(path: string, data: () => object = () => ({})): Promise<Changed> {
+export function change(
+  path: string,
+  data: () => object = () => ({}),
+  first?: Promise<unknown>,
+): Promise<Changed> {
   saving.value++;
   return inTurn(async () => {
     try {
@@ -41,7 +44,7 @@ export function change(path: string, data: () => object = () => ({})): Promise<C
     } finally {
       saving.value--;
     }
-  });
+  }, first);
 }
 
 export function withVersion(action: Action | null): object {
@@ -60,9 +63,10 @@ export async function saveValue(
   at: () => string,
   value: unknown,
   was?: string,
+  first?: Promise<unknown>,
 ): Promise<Changed | null> {
   try {
-    return await change("edit", () => withVersion({ do: "SetValue", at: at(), value, was }));
+    return await change("edit", () => withVersion({ do: "SetValue", at: at(), value, was }), first);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     const retry = () => saveValue(at, value, error.conflict ? undefined : was);
@@ -75,8 +79,16 @@ export async function saveValue(
   }
 }
 
+/** Show a text of the book on view on its page, unchecked and unsaved. Return whether it is there. */
+export async function retype(at: string, text: string): Promise<boolean> {
+  const { id: book, save = 0 } = game.peek()?.viewed ?? {};
+  if (!text || save < reorderedAt.peek() || !at.startsWith(`books/${book}/rules/`)) return false;
+  const answer = await post<{ shown: boolean }>("retype", { book, at, text }).catch(() => null);
+  return answer?.shown ?? false;
+}
+
 /** Show the pages as they would be after an action, or as they are saved if there is none. */
-export function tryOut(action: () => Action | null): void {
+export function tryOut(action: () => Action | null, first?: Promise<unknown>): void {
   // A half-typed text may well be refused, and that is not worth a notice.
-  inTurn(() => post("try", withVersion(action()))).catch(() => null);
+  inTurn(() => post("try", withVersion(action())), first).catch(() => null);
 }

@@ -15,6 +15,9 @@ export const game = computed(() => (state.value?.mode === "start" ? null : state
 /** A translated page is changed only in the list beside it. */
 export const editable = computed(() => game.value?.mode === "edit" && !game.value.language);
 
+/** Resolves when all the changes so far have their answers. */
+export const changes: { sent: Promise<unknown> } = { sent: Promise.resolve() };
+
 let polling = new AbortController();
 
 function wantedDocument(): string {
@@ -45,6 +48,8 @@ export async function follow(): Promise<never> {
 }
 
 async function accept(next: State): Promise<void> {
+  // The answer to a change brings its source, which is large for a long book.
+  if (next.mode !== "start" && next.version !== source.value?.version) await changes.sent;
   const known = source.value;
   let newest = next.mode === "start" ? null : known;
   if (next.mode !== "start" && next.version !== known?.version) newest = await get("source");

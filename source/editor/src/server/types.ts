@@ -40,6 +40,8 @@ export interface Page {
   fontSize: number;
   fullness: number | null;
   items: string[];
+  /** The address and the text that it shows ahead of any save. */
+  retyped: [string, string] | null;
 }
 
 interface Status {
