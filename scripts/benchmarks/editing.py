@@ -22,6 +22,7 @@ STOPWATCH = """(paper) => {
   window.stopwatch?.abort();
   window.stopwatch = new AbortController();
   window.refitted = new Promise((done) => addEventListener("keydown", (event) => {
+    if (event.key === "Escape") return;
     if (event.key !== "Enter") {
       const before = document.querySelector(".typed").textContent;
       const seen = () => document.querySelector(".typed").textContent !== before;
