@@ -29,7 +29,7 @@ def _lead(rule: Block) -> str:
 def _shares(table: Block) -> list[int]:
     """Return the widths of a table's columns, in hundredths."""
     width = len(table.rows[0])
-    return {2: [22, 78], 3: [28, 46, 26], 4: [35, 20, 21, 24]}.get(width, [100 // width] * width)
+    return {2: [22, 78], 3: [28, 46, 26], 4: [31, 19, 22, 28]}.get(width, [100 // width] * width)
 
 
 def _header(table: Block) -> list[list[str]]:
@@ -297,7 +297,7 @@ def by_reportlab(game: Invented, pdf: Path) -> None:
             }
             spans = [((0, 0), (0, 1)), ((1, 0), (2, 0)), ((3, 0), (3, 1))] * bool(block.over)
             table = platypus.Table(
-                [*head, *([p(text) for text in row] for row in block.rows[1:])],
+                [*head, *([p(text, splitLongWords=0) for text in row] for row in block.rows[1:])],
                 [share * (width - 12) / 100 for share in _shares(block)],
                 style=[*styles.get(game.tables, []), *(("SPAN", *span) for span in spans)],
                 repeatRows=len(head),

@@ -1,6 +1,7 @@
 """Importing what typesetting programs put in a PDF: notes, links, drop caps and awkward tables."""
 
 import io
+import re
 
 import pytest
 from PIL import Image, ImageDraw, ImageFont
@@ -183,3 +184,80 @@ def test_a_damaged_stream_is_reported(run_import):
 
 def test_blank_pages_are_refused(run_import):
     assert "are blank" in run_import({"t.pdf": Pdf().page().data()}).said
+
+
+def test_a_stacked_fraction_is_not_two_numbers(run_import):
+    pdf = Pdf().text(60, 200, "A punt moves at").text(130, 196, "1", size=7)
+    pdf.text(130, 203.5, "2", size=7).text(137, 200, "speed in fog.")
+    assert "A punt moves at 1/2 speed in fog." in imported(run_import, pdf)[1]
+
+
+def test_a_word_that_is_spaced_out_letter_by_letter(run_import):
+    pdf, x = Pdf(), 60
+    for letters in ("W", "AY", "B", "I", "L", "L"):
+        pdf.text(x, 170, letters, size=16)
+        x += pdf.canvas.stringWidth(letters, "Times-Roman", 16) + 5
+    assert "WAYBILL" in imported(run_import, pdf.lines(60, 200, f"{PROSE}."))[1]
+
+
+def test_a_drop_cap_that_is_a_word(run_import):
+    pdf = Pdf().text(60, 212, "A", size=30).text(83, 200, "barge takes on coal at any wharf, and")
+    pdf.text(83, 212, "then the barge waits for the next turn.").text(60, 224, "Then it sails.")
+    assert "A barge takes on coal" in imported(run_import, pdf)[1]
+
+
+def test_a_caption_below_its_table(run_import):
+    pdf = Pdf().rows([60, 140, 220], 200, "Cargo|Toll\nCoal|1\nSalt|2", ruled=True)
+    done = run_import({"t.pdf": pdf.text(60, 266, "Table 1: Tolls").data()})
+    assert done.table.title.source.endswith("Tolls")
+
+
+def test_cells_that_are_coloured_boxes_with_no_rules(run_import):
+    pdf, rows = Pdf(), ["Boat|Coal|Salt", "Punt|1|2", "Tug|3|3", "Keel|5|6"]
+    for r, row in enumerate(rows):
+        for c, text in enumerate(row.split("|")):
+            if (r, c) != (2, 2):
+                width = 119 if (r, c) == (2, 1) else 59
+                pdf.box(60 + 60 * c, 200 + 17 * r, width, 16, "#dddddd")
+                pdf.text(64 + 60 * c, 211 + 17 * r, text, style="b" * (not r))
+    assert run_import({"t.pdf": pdf.data()}).grid() == rows
+
+
+def test_a_plain_header_above_coloured_cells(run_import):
+    rows = ["Boat|Crew", "Punt|1", "Tug|2", "Keel|5", "Ark|8"]
+    pdf = Pdf()
+    for n in range(8):
+        pdf.box(60 + 60 * (n % 2), 216 + 16 * (n // 2), 60, 16, "#dddddd" if n & 2 else "#eeeeee")
+    assert (
+        run_import({"t.pdf": pdf.rows([60, 120, 180], 200, "\n".join(rows)).data()}).grid() == rows
+    )
+
+
+def test_two_striped_tables_with_only_a_caption_between(run_import):
+    pdf, tables = Pdf(), [["Cargo|Toll", "Coal|1", "Salt|2"], ["Boat|Crew", "Punt|3", "Tug|4"]]
+    for top, title, rows in zip((200, 266), ("Tolls", "Crews"), tables, strict=True):
+        pdf.box(60, top, 160, 16, "#dddddd").box(60, top + 32, 160, 16, "#dddddd")
+        pdf.text(60, top - 5, title, style="b").rows([60, 140, 220], top, "\n".join(rows))
+    done = run_import({"t.pdf": pdf.data()})
+    assert [done.grid(table) for table in done.game.tables] == tables
+
+
+def test_a_repeated_sentence_at_the_top_of_a_page_is_no_running_head(run_import):
+    pdf, last = Pdf(), "It then pays a toll of 2 coins."
+    for n in range(4):
+        pdf.text(60, 60, last * (n % 2)).lines(60, 200, f"{PROSE}.").page()
+    assert imported(run_import, pdf)[1].count(last) == 2
+
+
+def test_a_short_title_above_the_middle_of_three_columns(run_import):
+    pdf = Pdf()
+    for x, place in ((30, "wharf"), (225, "lock"), (420, "weir")):
+        pdf.lines(x, 180, f"at the {place} a barge must wait all day and\n" * 3 + "then it sails")
+    pdf.lines(30, 228, "on to the next one, and pays its toll\n" * 3)
+    text = imported(run_import, pdf.text(270, 160, "Canal", size=20))[1]
+    assert "title: Canal" in text and re.findall(r"the (\w+) a", text)[::3] == [
+        "wharf",
+        "lock",
+        "weir",
+    ]
+    assert text.rindex("Canal") < text.index("wharf")

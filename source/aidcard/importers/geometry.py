@@ -34,6 +34,11 @@ class Rect(NamedTuple):
     def y(self) -> float:
         return (self.top + self.bottom) / 2
 
+    @property
+    def sides(self) -> "tuple[Rect, ...]":
+        a, b, c, d = self
+        return Rect(a, b, c, b), Rect(a, d, c, d), Rect(a, b, a, d), Rect(c, b, c, d)
+
     def grown(self, by: float) -> "Rect":
         return Rect(self.left - by, self.top - by, self.right + by, self.bottom + by)
 

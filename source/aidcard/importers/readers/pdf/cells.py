@@ -17,6 +17,10 @@ Place = tuple[int, int]
 _SIGN, _ROMAN = re.compile("[†‡]+[¹²³⁴-⁹]?"), re.compile("[IVX]{1,5}")
 
 
+def all_bold(row: Row) -> bool:
+    return all(line.style.bold for line in row)
+
+
 def with_markers_joined(row: Row) -> Row:
     """Join a bullet or a number to the text after it, so that a list is not taken for a table."""
     if len(row) < 2:
@@ -68,7 +72,7 @@ def row_dividers(rows: list[Row], xs: Sequence[float], rules: Sequence[float]) -
     """Return the heights between the table's rows. `rows` are lines of text, and may be wrapped."""
     bands = [list(band) for _, band in groupby(rows, lambda r: bisect(rules, whole(r).box.y))]
     # A bold header may have no rule below it.
-    bold = len(list(takewhile(lambda row: all(line.style.bold for line in row), bands[0])))
+    bold = len(list(takewhile(all_bold, bands[0])))
     lines = [whole(row) for row in bands[0][:bold]]
     spaced = (
         n for n, (a, b) in enumerate(pairwise(lines), 1) if b.box.top - a.box.bottom > 0.6 * a.size
@@ -198,7 +202,15 @@ def with_header_split(grid: Grid) -> Grid:
 
     That heading is beside a column with only a lower line, and another column has no lower line.
     """
+    second = [cell for (row, _), cell in sorted(grid.cells.items()) if row == 1]
+    below = [word for cell in second for word in cell.words]
+    is_plain = all(c.across == c.down == 1 for (row, _), c in grid.cells.items() if row < 2)
+    depth = 1 + bool(
+        below and is_plain and not second[0].words and all(w.style.bold for w in below)
+    )
     header = [(column, cell) for (row, column), cell in sorted(grid.cells.items()) if not row]
+    if depth == 2:
+        header = [(n, replace(cell, words=cell.words + second[n].words)) for n, cell in header]
     words = [word for _, cell in header for word in cell.words]
     if not words or any(cell.down > 1 or not cell.words for _, cell in header[1:]):
         return grid
@@ -222,7 +234,7 @@ def with_header_split(grid: Grid) -> Grid:
     tops = {n: across for n, across in tops.items() if across > 1}
     if not tops or all(lower[n] for n, cell in header if cell.words):
         return grid
-    cells = {(r + 1, c): cell for (r, c), cell in grid.cells.items() if r}
+    cells = {(r + 2 - depth, c): cell for (r, c), cell in grid.cells.items() if r >= depth}
     for n, cell in header:
         if n in tops:
             cells[0, n] = replace(cell, words=upper[n], across=tops[n])
@@ -234,7 +246,11 @@ def with_header_split(grid: Grid) -> Grid:
             cells[1, n] = cell
         else:
             cells[0, n] = replace(cell, down=2)
-    return replace(grid, cells=cells, labels=[(label, a + 1, b + 1) for label, a, b in grid.labels])
+    return replace(
+        grid,
+        cells=cells,
+        labels=[(label, a + 2 - depth, b + 2 - depth) for label, a, b in grid.labels],
+    )
 
 
 def _labelled_rows(label: Line, fills: list[Mark], ys: Sequence[float]) -> Place | None:

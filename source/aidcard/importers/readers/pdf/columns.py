@@ -99,7 +99,11 @@ def _gutters(
     em: float,
 ) -> Iterator[tuple[int, int, float]]:
     """Yield the stretches of a channel that are between columns or panels."""
-    x, run = (left + right) / 2, strips[start:end]
+    x = (left + right) / 2
+    # A short title above three columns may be wholly in the middle one.
+    is_title = all(isinstance(b, Line) and b.size > 1.7 * em for b in strips[start])
+    start += is_title and end - start > 1 and not all(_sides(strips[start : start + 1], x))
+    run = strips[start:end]
     box = _box(run)
     near = [edge for edge in edges if edge.meets(box, em)]
     crossing = [e.y for e in near if e.left <= left + 1 and e.right >= right - 1]

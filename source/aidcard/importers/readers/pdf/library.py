@@ -271,9 +271,7 @@ def _path(thing: Any, outer: Any, source: int) -> list[Mark]:
                 Mark("rule", seen, source) if is_edge else Mark("fill", seen, source, fill)
             )
         if stroke != "#ffffff":
-            a, b, c, d = box
-            sides = Rect(a, b, c, b), Rect(a, d, c, d), Rect(a, b, a, d), Rect(c, b, c, d)
-            marks += (Mark("rule", side, source) for side in sides)
+            marks += (Mark("rule", side, source) for side in box.sides)
     return marks
 
 

@@ -53,32 +53,58 @@ def words_in(glyphs: Sequence[Glyph], drawn: Callable[[Glyph], Run]) -> list[Wor
         if any(box.within(word.box).area > 0.6 * word.box.area for box in earlier[-200:]):
             continue
         earlier.append(word.box)
+        if words[1:] and _is_fraction(words[-2], words[-1], word):
+            upper, before = words.pop(), words[-1]
+            box = word.box._replace(top=before.box.top, bottom=before.box.bottom)
+            word = replace(before, runs=[Run(f"{upper.text}/{word.text}")], box=box, order=n)
         words.append(word)
-    for _, line in groupby(words, lambda word: (min(word.sources), round(word.baseline))):
-        _mark_justified(list(line))
+    starts = [
+        n
+        for n, (a, b) in enumerate(pairwise(words), 1)
+        if not a.sources & b.sources or abs(a.baseline - b.baseline) > 1
+    ]
+    for start, end in pairwise([0, *starts, len(words)] if words else []):
+        _mark_justified(words[start:end])
     joined = {word for word in words if _joins_as_drop_cap(word, words)}
     return [word for word in words if word not in joined]
 
 
 def _unspaced(groups: list[list[Glyph]]) -> Iterator[list[Glyph]]:
-    """Join the letters of a text that is spaced out, as in "R U L E S". Digits stay apart."""
-    for _, run in groupby(groups, lambda group: (group[0].source, round(group[0].baseline))):
-        own = list(run)
-        is_spaced = len(own) > 2 and all(
-            len(a) == len(b) == 1
-            and b[0].turn == 0
-            and 0 <= b[0].box.left - a[0].box.right < 0.5 * b[0].style.size
-            and b[0].space == 1
-            and not (a[0].text + b[0].text).isdecimal()
-            for a, b in pairwise(own)
+    """Join the letters of a word that is spaced out, as in "R U L E S". Digits stay apart."""
+    runs: list[list[list[Glyph]]] = []
+    for before, group in pairwise([groups[0], *groups] if groups else []):
+        a, b = before[-1], group[0]
+        is_near = 0 <= b.box.left - a.box.right < 0.35 * b.style.size and a.baseline == b.baseline
+        # Kerning may bring two capitals together.
+        are_letters = all(
+            len(each) == 1 or (len(each) == 2 and each[0].text.isupper() and each[1].text.isupper())
+            for each in (before, group)
         )
-        yield from [[glyph for (glyph,) in own]] if is_spaced else own
+        is_supposed = b.space == 1 and a.style == b.style and not (a.text + b.text).isdecimal()
+        if runs and is_near and are_letters and is_supposed:
+            runs[-1].append(group)
+        else:
+            runs.append([group])
+    for run in runs:
+        is_word = sum(len(group) == 1 for group in run) > max(2, len(run) / 2)
+        yield from [[glyph for group in run for glyph in group]] if is_word else run
+
+
+def _is_fraction(before: Word, upper: Word, lower: Word) -> bool:
+    return (
+        (upper.text + lower.text).isdecimal()
+        and lower.style.size < 0.85 * before.style.size
+        and abs(upper.box.x - lower.box.x) < 0.2 * lower.style.size
+        and 0 < upper.box.left - before.box.right < before.style.size
+        and upper.baseline < before.baseline < lower.baseline < upper.baseline + before.style.size
+    )
 
 
 def _mark_justified(line: list[Word]) -> None:
     gaps = [b.box.left - a.box.right for a, b in pairwise(line)]
     em, lower = line[0].style.size, sum(word.text[:1].islower() for word in line)
-    if gaps[1:] and max(gaps) < min(min(gaps) + em / 8, 4 * em) and lower * 3 >= len(line):
+    is_wrapped = gaps[1:] or (gaps and line[-1].text[-1:] in "-‐\u00ad" and line[-1].text.islower())
+    if is_wrapped and max(gaps) < min(min(gaps) + em / 8, 4 * em) and lower * 3 >= len(line):
         for word in line[1:]:
             word.justified = True
 
@@ -88,7 +114,7 @@ def _same_word(word: list[Glyph], glyph: Glyph) -> bool:
     em = max(last.style.size, glyph.style.size)
     if glyph.turn != last.turn or (
         em > max(_CAP * min(last.style.size, glyph.style.size), 14)
-        and (last.text + glyph.text).isalpha()
+        and max(last, glyph, key=lambda each: each.style.size).text.isupper()
     ):
         return False
     # Text that is not level is kept in whole phrases.
@@ -106,7 +132,9 @@ def _same_word(word: list[Glyph], glyph: Glyph) -> bool:
 
 
 def _word(glyphs: list[Glyph], order: int, drawn: Callable[[Glyph], Run]) -> Word:
-    main = max(glyphs, key=lambda glyph: (glyph.text.isalnum(), glyph.style.size))
+    main = max(
+        glyphs, key=lambda glyph: (glyph.text.isalnum() or glyph.text in ".,)»”", glyph.style.size)
+    )
 
     def look(glyph: Glyph) -> tuple[bool, bool, str]:
         rise = (main.baseline - glyph.baseline) / main.style.size
@@ -149,6 +177,13 @@ def _joins_as_drop_cap(letter: Word, words: list[Word]) -> bool:
         return False
     # If the letter is a word, its space comes before the rest of the first line.
     is_word = any(first.box.left - other.box.left > 0.15 * em for other in starts[1:2])
+    others = {word.text for word in words if word is not first}
+    is_word |= (
+        letter.text in "AIÀ"
+        and len(first.text) > 3
+        and first.text in others
+        and (letter.text + first.text).lower() not in others
+    )
     first.runs[0] = replace(first.runs[0], text=letter.text + " " * is_word + first.runs[0].text)
     for word in starts:
         word.box = word.box._replace(left=box.left)

@@ -33,6 +33,7 @@ from aidcard.importers.wrapping import Spelling
 from aidcard.model.markup import Run
 
 _LONGEST_HEADING = 90
+_CAPTION = re.compile(r"Tab(?:le|elle|leau|la|ella) \d[\d.]* ?[:–—-] ")
 # A heading's look: its size as a share of the text's, whether it is bold, and whether in capitals.
 _Look = tuple[float, bool, bool]
 
@@ -40,11 +41,23 @@ _Look = tuple[float, bool, bool]
 def parts_of(
     flow: list[Flowing], file: str, spelling: Spelling, pages: list[Page], bookmarks: list[Bookmark]
 ) -> Iterator[Part]:
+    flow = _with_captions_above(flow)
     made = _parts(flow, file, spelling, pages, bookmarks)
     pairs = zip((column for column, _ in flow), made, strict=True)
     for panel, run in groupby(pairs, lambda pair: pair[0].panel):
         parts = [part for _, part in run if part]
         yield from _as_one_table(parts) if panel else parts
+
+
+def _with_captions_above(flow: list[Flowing]) -> list[Flowing]:
+    def is_caption(block: object) -> bool:
+        return isinstance(block, Text) and bool(_CAPTION.match(block.words))
+
+    found = list(flow)
+    for n, ((_, grid), (_, below)) in enumerate(pairwise(flow)):
+        if isinstance(grid, Grid) and is_caption(below) and not (n and is_caption(found[n - 1][1])):
+            found[n : n + 2] = flow[n + 1], flow[n]
+    return found
 
 
 def _as_one_table(parts: list[Part]) -> list[Part]:

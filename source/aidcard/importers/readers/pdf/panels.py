@@ -38,16 +38,24 @@ def frames(page: Page) -> Iterator[Rect]:
     found = []
     for group in touching(rules, 2):
         box = around(rules[n] for n in group)
-        left, top, right, bottom = box
-        sides = [(left, top, right, top), (left, bottom, right, bottom)]
-        sides += [(left, top, left, bottom), (right, top, right, bottom)]
         drawn = [rules[n].grown(2) for n in group]
-        if all(any(rule.encloses(Rect(*side), _CORNER) for rule in drawn) for side in sides):
+        if all(any(rule.encloses(side, _CORNER) for rule in drawn) for side in box.sides):
             found.append(box)
     fills = [m.box for m in page.marks if m.kind == "fill" and m.box.area < 0.7 * page.box.area]
     for group in touching(fills, 0.5):
         box = around(fills[n] for n in group)
         # The stripes and cells of a table are many boxes, and none is most of the whole.
-        if max(fills[n].area for n in group) > 0.7 * box.area and box.height > 4 * page.em:
+        is_row = (
+            sum(
+                fills[n].height > box.height - 1 and page.em < fills[n].width < box.width - page.em
+                for n in group
+            )
+            > 1
+        )
+        if (
+            not is_row
+            and max(fills[n].area for n in group) > 0.7 * box.area
+            and box.height > 4 * page.em
+        ):
             found += [] if any(frame.encloses(box, 3) for frame in found) else [box]
     return (box for box in found if box.width > 6 * page.em and box.height > 2 * page.em)

@@ -12,7 +12,7 @@ from aidcard.importers.parts import ImportLocation
 from aidcard.importers.readers.pdf.cells import Place, grid_of, row_dividers, with_markers_joined
 from aidcard.importers.readers.pdf.lines import phrases, rows_of, split_tail, whole
 from aidcard.importers.readers.pdf.page import Grid, Line, Page
-from aidcard.importers.readers.pdf.rules import level_rules, upright_rules
+from aidcard.importers.readers.pdf.rules import between_tiles, level_rules, upright_rules
 
 _SLACK = 3
 # A cell with more lines than this is a column of text in a frame.
@@ -20,9 +20,10 @@ _MOST_LINES = 24
 
 
 def ruled_tables(page: Page, at: ImportLocation) -> Iterator[Grid]:
-    upright = [rule for rule in upright_rules(page.marks) if rule.height > page.em]
-    rules = [*level_rules(page.marks), *upright] if upright else []
-    lines = phrases(page.words, page.marks) if upright else []
+    marks = [*page.marks, *between_tiles(page)]
+    upright = [rule for rule in upright_rules(marks) if rule.height > page.em]
+    rules = [*level_rules(marks), *upright] if upright else []
+    lines = phrases(page.words, marks) if upright else []
     stripes = level_rules((mark for mark in page.marks if mark.kind == "fill"), fills=True)
     for group in sorted(touching(rules, _SLACK - 1), key=len, reverse=True):
         members = [rules[n] for n in group]

@@ -1,9 +1,10 @@
 """The straight lines of a page, which divide its panels and the cells of its tables."""
 
+from bisect import bisect
 from collections.abc import Iterable
 from itertools import groupby
 
-from aidcard.importers.geometry import Rect
+from aidcard.importers.geometry import Rect, around, levels, touching
 from aidcard.importers.readers.pdf.page import Mark, Page
 
 _SLACK = 2.0
@@ -41,18 +42,59 @@ def upright_rules(marks: Iterable[Mark]) -> list[Rect]:
     return [Rect(x, a, x, b) for x, a, b in _joined((b.x, b.top, b.bottom) for b in boxes)]
 
 
+def between_tiles(page: Page) -> list[Mark]:
+    """Return rules around cells that are boxes side by side, and have no lines between them."""
+    boxes = [m for m in page.marks if m.kind in ("fill", "blank") and m.box.height > 0.8 * page.em]
+    boxes = _without_repeats(boxes[:1500])
+    tiles = [
+        m.box
+        for m in boxes
+        if not any(m.box.encloses(o.box) and o.box.area < 0.9 * m.box.area for o in boxes)
+    ]
+    walls, found = upright_rules(page.marks), list[Mark]()
+    for group in touching(tiles, 3):
+        own = [tiles[n] for n in group]
+        box = around(own)
+        across, down = levels((t.left for t in own), 3), levels((t.top for t in own), 3)
+        is_grid = (
+            len(own) > len(down) + 2 > 4
+            and len(across) > 1
+            and box.height < 4 * page.em * len(down)
+        )
+        is_full = sum(tile.grown(1).area for tile in own) > 0.9 * box.area
+        # Stripes below a header that is not shaded are only a part of their table.
+        above = box._replace(top=box.top - 1.2 * page.em, bottom=box.top)
+        is_whole = is_grid and is_full and not _is_header(above, across, page)
+        if is_whole and not any(box.grown(-4).meets(wall) for wall in walls):
+            found += (Mark("rule", side, -1) for tile in own for side in tile.grown(0.7).sides)
+    return found
+
+
+def _is_header(band: Rect, starts: list[float], page: Page) -> bool:
+    """Return whether most columns have words in a band, and no word is in two of them."""
+    words = (word.box for word in page.words if band.holds(word.box))
+    spans = {(bisect(starts, box.left + 2), bisect(starts, box.right - 2)) for box in words}
+    return len(spans) > max(len(starts) / 2, 1) and all(a == b for a, b in spans)
+
+
+def _without_repeats(fills: list[Mark]) -> list[Mark]:
+    """Word shades each line of a shaded cell again."""
+    return [
+        mark
+        for mark in fills
+        if not any(
+            other.colour == mark.colour
+            and other.box.area > mark.box.area
+            and other.box.encloses(mark.box, 0.5)
+            for other in fills
+        )
+    ]
+
+
 def edges(page: Page) -> list[Rect]:
     """Return the level lines that divide things, without those that only underline words."""
     fills = [mark for mark in page.marks if mark.kind == "fill"][:1500]
-    # Word shades each line of a shaded cell again.
-    repeated = {
-        mark
-        for mark in fills
-        for other in fills
-        if other.colour == mark.colour
-        and other.box.area > mark.box.area
-        and other.box.encloses(mark.box, 0.5)
-    }
+    repeated = set(fills).difference(_without_repeats(fills))
     found = level_rules((mark for mark in page.marks if mark not in repeated), fills=True)
     return [rule for rule in found if rule.width > 2 * page.em and not _underlines(rule, page)]
 

@@ -45,12 +45,16 @@ def running_heads(pages: list[Page]) -> list[tuple[Page, Line]]:
             shared = any(usual[word] > 0.6 * len(lines) for word in pattern.split())
             repeated = texts[pattern] >= max(2, min(3, len(pages) / 3))
             is_number = _NUMBER.fullmatch(line.text) and (is_small or repeated)
-            is_head = is_small and (repeated or (steady and shared and line.size <= page.em))
+            is_head = is_small and (repeated or (steady and shared and _is_label(line, page)))
             # A large one is the title. Numbered headings may differ only in their numbers.
             is_title_again = repeated and not at_foot and line.text in seen
             is_footer = at_foot and line.size < 0.8 * page.em and len(pages) < 3
             is_footer = is_footer and line.baseline > 0.95 * page.box.bottom
             is_footer = is_footer or bool(line.size <= page.em and _PAGED.search(line.text))
+            # Rules repeat themselves, and the last line of one may be alone at the top of a page.
+            is_sentence = line.size > 0.95 * page.em and line.text[-1:] == "." and line.words[4:]
+            if is_sentence and texts[pattern] < max(3, len(pages) / 2):
+                continue
             if is_number or is_head or is_title_again or is_footer:
                 found.append((page, line))
             seen.add(line.text)
@@ -59,6 +63,12 @@ def running_heads(pages: list[Page]) -> list[tuple[Page, Line]]:
         upright = (word for word in page.words if word.turn in (1, 3))
         found += ((page, Line([word])) for word in upright if not inner.holds(word.box))
     return found
+
+
+def _is_label(line: Line, page: Page) -> bool:
+    """Return whether a line is smaller than the text, or too short to be a wrapped line of it."""
+    is_short = len(line.words) < 9 and not line.text[:1].islower()
+    return line.size < 0.95 * page.em or (line.size <= page.em and is_short)
 
 
 def _pattern(line: Line) -> str:

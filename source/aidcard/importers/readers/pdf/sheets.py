@@ -103,5 +103,5 @@ def _is_broken(above: Line, line: Line, widest: float) -> bool:
     if re.match(r"[-+−]\d+ ", line.text):
         return not _LEADS_ON.search(above.text)
     had_room = above.box.width + line.words[0].box.width + line.size < widest
-    is_lead = is_bold(above) and not line.style.bold
+    is_lead = is_bold(above) and not line.style.bold and line.text[:1] not in "—–"
     return (had_room or is_lead) and not runs_on(above.text, line.text)

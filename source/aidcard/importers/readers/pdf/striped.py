@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 
 from aidcard.importers.aligned import Extent, dividers
 from aidcard.importers.geometry import Rect, around, levels
-from aidcard.importers.readers.pdf.cells import grid_of, row_dividers, with_header_split
+from aidcard.importers.readers.pdf.cells import all_bold, grid_of, row_dividers, with_header_split
 from aidcard.importers.readers.pdf.lines import rows_of, whole
 from aidcard.importers.readers.pdf.page import Grid, Line, Page
 from aidcard.importers.readers.pdf.unruled import GAP, cells_in
@@ -26,12 +26,25 @@ def striped_tables(lines: list[Line], edges: list[Rect], page: Page) -> Iterator
         own = [line for line in lines if left - 3 < line.box.left and line.box.x < right]
         boxes = [Rect(left, top, right, bottom) for top, bottom in pairwise(levels(ys, 2))]
         bands = [(box, [line for line in own if box.holds(line.box)]) for box in boxes]
-        for is_table, run in groupby(bands, lambda band: _may_be_row(band, page.em)):
-            if is_table and (grid := _grid(list(run), own, page)):
+        for run in _runs(bands, page.em):
+            if grid := _grid(run, own, page):
                 used = set(grid.words)
                 lines = [line for line in lines if line.words[0] not in used]
                 own = [line for line in own if line.words[0] not in used]
                 yield grid
+
+
+def _runs(bands: list[Band], em: float) -> Iterator[list[Band]]:
+    """Yield the bands of each table. A caption and another bold header start the next one."""
+    for is_table, group in groupby(bands, lambda band: _may_be_row(band, em)):
+        run = list(group)
+        wide = [n for n, (_, lines) in enumerate(run) if is_table and _columns(lines) > 1]
+        starts = [
+            b
+            for a, b in pairwise(wide)
+            if b > a + 1 and all_bold(run[b][1]) and not all_bold(run[a][1])
+        ]
+        yield from (run[a:b] for a, b in pairwise([0, *starts, len(run)]) if is_table)
 
 
 def _columns(lines: list[Line]) -> int:
@@ -65,7 +78,9 @@ def _grid(bands: list[Band], near: list[Line], page: Page) -> Grid | None:
     size = whole(lines).size
     if not dividers(extents, GAP * size, size):
         return None
-    above, below = (_beyond(box, near, extents, size, step) for step in (-1, 1))
+    gaps = (b.box.top - a.box.bottom for a, b in pairwise(map(whole, rows_of(lines))))
+    leap = min(max(1.3 * size, max(gaps, default=0) + 1), 2 * size)
+    above, below = (_beyond(box, near, extents, size, leap, step) for step in (-1, 1))
     xs = dividers(extents, GAP * size, size)
     lines = [*above, *lines, *below]
     floors = [box.top, *(band.bottom for band, _ in bands)]
@@ -87,7 +102,7 @@ def _apart(bands: list[Band]) -> Iterator[list[Line]]:
 
 
 def _beyond(
-    box: Rect, near: list[Line], extents: list[list[Extent]], size: float, step: int
+    box: Rect, near: list[Line], extents: list[list[Extent]], size: float, leap: float, step: int
 ) -> list[Line]:
     """Return the lines above or below the stripes that keep to their columns.
 
@@ -103,11 +118,14 @@ def _beyond(
         own = [(cell.box.left, cell.box.right) for cell in row]
         trial = dividers([*extents, own], GAP * size, size)
         is_whole = len(row) > len(xs) == len(trial)
-        xs = trial if is_whole else xs
+        is_next = (
+            step > 0 and row[1:] and all_bold(row) and groups[-1] and all_bold(groups[-1][-1:])
+        )
+        xs = trial if is_whole and not is_next else xs
         spans = [(bisect(xs, cell.box.left + 1), bisect(xs, cell.box.right - 1)) for cell in row]
         # A heading above several columns does not start in the first.
         crosses = any(a != b and (step > 0 or not a) for a, b in spans)
-        if gap > 1.3 * size or crosses or abs(line.size - size) > 0.1 * size:
+        if is_next or gap > leap or crosses or abs(line.size - size) > 0.1 * size:
             break
         extents += [own] * is_whole
         groups += [[]] * (gap > 0.6 * size)

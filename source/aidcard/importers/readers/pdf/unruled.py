@@ -10,6 +10,7 @@ from aidcard.importers.geometry import Rect, around, levels
 from aidcard.importers.markers import split_marker
 from aidcard.importers.readers.pdf.cells import (
     Row,
+    all_bold,
     grid_of,
     row_dividers,
     with_header_split,
@@ -96,10 +97,6 @@ def _is_listed(row: Row) -> bool:
     return bool(split_marker(row[0].text)[0] or _SIGNED.fullmatch(row[0].words[0].text))
 
 
-def _is_bold(row: Row) -> bool:
-    return all(line.style.bold for line in row)
-
-
 def _extents(row: Row) -> list[Extent]:
     return [(line.box.left, line.box.right) for line in row]
 
@@ -121,7 +118,7 @@ def _end(rows: list[Row], start: int, edges: list[Rect]) -> int:
         if line.style.bold and n - start > 1 and line.size > 1.08 * size:
             break
         # A caption and another header start the next table.
-        if start + 1 < end < n and row[1:] and _is_bold(row) and not _is_bold(rows[end - 1]):
+        if start + 1 < end < n and row[1:] and all_bold(row) and not all_bold(rows[end - 1]):
             break
         trial = dividers([_extents(r) for r in rows[start : n + 1][-30:]], GAP * size)
         crossed = sum(any(c.box.left < x < c.box.right for c in row) for x in xs)
@@ -149,7 +146,7 @@ def _dividers(rows: list[Row], edges: list[Rect]) -> list[float]:
     xs = dividers([_extents(row) for row in rows], GAP * size, size)
     gaps = [b.box.left - a.box.right for row in wide for a, b in pairwise(row)]
     is_clear = len(xs) > 1 and min(gaps) > 1.5 * size
-    is_headed = _is_bold(wide[0]) and not wide[1][-1].style.bold
+    is_headed = all_bold(wide[0]) and not wide[1][-1].style.bold
     if len(wide) < 3 and not (is_clear or is_headed or _floors(box, edges)):
         return []
     first = [row[0] for row in rows if xs and row[0].box.right < xs[0]]
