@@ -151,3 +151,8 @@ def test_a_summary_that_repeats_rule_numbers_is_text(run_import):
         "2.2",
         "3.0",
     ]
+
+
+def test_a_heading_that_can_have_no_number_stays_as_typed(run_import):
+    source = "## 1. Locks\n\nPay.\n\n## Annex\n\nRead on.\n\n### Rule 7: Ice\n\nWait."
+    assert "Rule 7: Ice" in run_import({"t.md": source}, "--as", "book").yaml

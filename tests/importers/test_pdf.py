@@ -232,3 +232,22 @@ def test_a_numbered_sentence_is_no_heading_among_smaller_text(run_import):
     pdf.text(60, 150, "1.2 A tug moves three.", size=13)
     done = run_import({"t.pdf": pdf.lines(60, 300, LEFT).page().data()})
     assert "A barge moves two spaces." in done.yaml and "title: A barge" not in done.yaml
+
+
+def test_legend_colours_with_a_stripe_behind_an_empty_result(run_import):
+    pdf = Pdf()
+    for n, colour in enumerate(("#aa2222", "#f5ebda", "#22aa22")):
+        pdf.box(120, 216 + 16 * n, 60, 16, colour)
+    pdf.rows([60, 120, 180], 200, "d6|Result\n1-2|AR\n3-4|-\n5-6|DR", ruled=True)
+    pdf.lines(60, 280, "AR = Attacker retreats\nDR = Defender retreats")
+    done = run_import({"t.pdf": pdf.data()})
+    assert 'AR: {text: Attacker retreats, colour: "#aa2222"}' in done.yaml and not done.table.marks
+
+
+def test_two_headings_above_four_striped_columns(run_import):
+    pdf = Pdf().text(64, 200, "Going upstream", style="b").text(224, 200, "Going down", style="b")
+    for n in range(4):
+        pdf.box(60, 205 + 16 * n, 300, 16, "#dddddd") if n % 2 == 0 else None
+        pdf.rows([60, 100, 220, 260, 360], 205 + 16 * n, f"Up {n}|Slow|Off {n}|Fast", header=False)
+    header, first, *_ = run_import({"t.pdf": pdf.data()}).grid()
+    assert header.split("|")[::2] == ["Going upstream", "Going down"] and first.startswith("Up 0|")

@@ -261,3 +261,43 @@ def test_a_short_title_above_the_middle_of_three_columns(run_import):
         "weir",
     ]
     assert text.rindex("Canal") < text.index("wharf")
+
+
+def test_a_byline_is_no_chapter(run_import):
+    pdf = Pdf().text(60, 100, "Canal", size=16).text(60, 160, "by Ann Lock", size=16)
+    done, text = imported(run_import, pdf.lines(60, 200, f"{PROSE}."))
+    assert "by Ann Lock" in text and "title: by" not in text and done.game.title.source == "Canal"
+
+
+def test_a_title_and_a_label_inside_the_rules_of_a_table(run_import):
+    rows = ["Frozen|-3", "In flood|-1", "Low|+1 for each lock"]
+    pdf = Pdf().text(130, 180, "Delay").text(64, 195, "Water", style="i")
+    pdf.rows([60, 130, 220], 200, "\n".join(rows), header=False)
+    for y in (170, 184, 250):
+        pdf.box(60, y, 160, 0.5, "black")
+    done = run_import({"t.pdf": pdf.data()})
+    assert done.table.title.source == "Delay" and done.grid() == ["|", *rows]
+
+
+def test_a_heading_in_the_middle_of_two_ruled_rows(run_import):
+    pdf = Pdf().box(60, 200, 60, 32).text(64, 220, "Boat", style="b")
+    pdf.rows([120, 240], 200, "Cost", ruled=True).rows(
+        [120, 180, 240], 216, "Day|Night", ruled=True
+    )
+    pdf.rows([60, 120, 180, 240], 232, "Punt|1|2\nTug|3|4", ruled=True, header=False)
+    assert run_import({"t.pdf": pdf.data()}).grid() == ["Boat|Day|Night", "Punt|1|2", "Tug|3|4"]
+
+
+def test_a_footer_that_names_the_side_of_a_card(run_import):
+    pdf = Pdf()
+    for side in ("Front", "Back"):
+        pdf.lines(60, 200, f"{PROSE}.")
+        pdf.text(60, 740, f"The Grand Junction Canal, in its second edition {side}").page()
+    done, text = imported(run_import, pdf)
+    assert "Junction" not in text and "Junction" in done.said
+
+
+def test_letters_that_may_be_misread_digits_are_named(run_import):
+    rows = "Boat|Hits|Tons\nPunt|D/1|1O\nTug|D/l|12\nOld keel|All|15"
+    done = run_import({"t.pdf": Pdf().rows([60, 120, 180, 240], 200, rows, ruled=True).data()})
+    assert "in place of a digit: `1O`, `D/l`\n" in done.said and done.grid() == rows.split("\n")

@@ -366,6 +366,8 @@ def test_html_cells_that_are_in_no_row(run_import):
         ("*A roll past either end uses the nearest.*", "nearest", "nearest"),
         ("Höhere Würfe gelten als der höchste. Below the lowest roll: Sink.", "Sink.", "nearest"),
         ("表の範囲を超えた場合は、最も近い行または列を使う。", "nearest", "nearest"),
+        ("Roll once *A roll above the table uses the highest.*", None, "nearest"),
+        ("Roll once<br>Treat rolls above 12 as 12.", None, "nearest"),
         ("Treat rolls above 12 as 12.", None, "nearest"),
         ("Modified results of less than 2 count as 2, and 13+ as 12.", "nearest", "nearest"),
         ("Les résultats inférieurs à 2 comptent comme 2.", "nearest", None),

@@ -198,7 +198,7 @@ class _Binder:
             below = after.text if isinstance(after, Paragraph) else ""
             if isinstance(part, Heading):
                 number, title = _numbered(part.text)
-                rule = Rule(part.at, title, number)
+                rule = Rule(part.at, title, number, typed=part.text)
                 self.draft.remarks.used_up.append(words_of(part.text).removesuffix(words_of(title)))
                 self.tree.open(rule, part.level, chapter=n in chapters)
                 self.draft.targets.append(Target(part, rule.keys, number, title))

@@ -23,6 +23,8 @@ class Rule:
     prose: list[Paragraph | Item] = field(default_factory=list)
     show: list[str] = field(default_factory=list)
     rules: "list[Rule]" = field(default_factory=list)
+    # Its heading as typed, which is its title if the rule can have no number.
+    typed: str = ""
     # The last part of the number.
     label: str = ""
     path: tuple[str, ...] = ()
@@ -183,7 +185,7 @@ class Tree:
             keys, inner = rule.keys, None
             if stem is None:
                 if rule.label:
-                    rule.title = f"{rule.number or rule.label} {rule.title}".strip()
+                    rule.title = rule.typed or f"{rule.number or rule.label} {rule.title}".strip()
             elif rule.continues or (self._typed and not rule.label):
                 keys["number"] = "none"
             else:

@@ -187,6 +187,7 @@ def _fill(
         heads = [die.name if die else "", "Result" if die and len(piece.header) == 2 else ""]
         piece.header[:2] = [Cell(name, piece.at) for name in heads]
     spans = cells.spans(piece)
+    cells.report_misread(piece, remarks)
     cells.even_out(piece, found, remarks)
     columns = OneLine({"title": piece.over} if piece.over else {})
     if not (found and found.place == "columns") and (kind := _kind_of_keys(piece.header[1:])):

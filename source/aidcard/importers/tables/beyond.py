@@ -16,6 +16,8 @@ from aidcard.model.ranges import normalize_text, open_ends, word_pattern
 _ENDS = {"rolls": ("low", "high"), "shifts": ("left", "right"), "top": ("low",)}
 _ENDS |= {"bottom": ("high",)}
 _SENTENCE_END = re.compile(r"(?<=\.) +|(?<=。)")
+# On a page, a remark in italics may look like the rest of the full line above it.
+_LINE_END = re.compile(r"<br>| (?=\*[^*]+\*$)")
 _NUMBER = re.compile(r"(?<![\w-])-?\d{1,4}\b")
 _LONGEST = 600
 
@@ -40,6 +42,12 @@ def read(note: str, piece: Piece) -> tuple[Keys, str]:
     """Return what a note says about the ends of a table, and its other sentences."""
     if len(note) > _LONGEST or "\n" in note:
         return {}, note
+    parts = [_read_line(line, piece) for line in _LINE_END.split(note)]
+    ends = {end: value for found, _ in parts for end, value in found.items()}
+    return ends, "<br>".join(rest for _, rest in parts if rest) if ends else note
+
+
+def _read_line(note: str, piece: Piece) -> tuple[Keys, str]:
     ends: Keys = {}
     others = []
     sentences = _SENTENCE_END.split(words_of(note))

@@ -15,6 +15,7 @@ from aidcard.model.ranges import plain_dashes
 
 FOOTNOTE = re.compile(r"\(?((?:\\\*)+|\*++(?=[ )]|[^*]*$)|[†‡]+)\)?:? ?(\S.*)")
 _LONGEST_SIGN = 10
+_DIGITS = str.maketrans("lO", "10")
 _FIGURE = re.compile(r"[-+]?[\d.,]*(?: ?- ?[\d.,]*)?")
 
 
@@ -39,6 +40,18 @@ def even_out(piece: Piece, found: Found | None, remarks: ImportNotes) -> None:
                 dash = r"(?<=\d) ?- ?(?=\d)" if cell in rolled else r"(?<=\d) - (?=\d)"
                 text = re.sub(dash, "-", plain) if is_key(cell) else plain
             row[n] = cell.holding(text)
+
+
+def report_misread(piece: Piece, remarks: ImportNotes) -> None:
+    """Name the cells of a page in which OCR may have read a digit as a letter."""
+    texts = [(cell, cell.words.replace(" ", "")) for row in piece.rows for cell in row]
+    known = {text for _, text in texts}
+    for cell, text in texts if piece.at.page else ():
+        meant = text.translate(_DIGITS)
+        is_number = re.search(r"\d", text) and _FIGURE.fullmatch(plain_dashes(meant))
+        if meant != text and (is_number or meant in known):
+            words = "these cells may have the letter l or O in place of a digit"
+            remarks.gather(cell.at, words, f"`{cell.words}`", Kind.CHECK)
 
 
 def signs_in(piece: Piece) -> set[str]:

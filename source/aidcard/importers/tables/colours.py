@@ -68,4 +68,6 @@ def _by_code(piece: Piece, legend: Keys, colours: dict[tuple[int, int], str]) ->
             if len(own) == 1 and "" not in own:
                 found[code] = own.pop()
                 cells = [cell for cell in cells if code not in cell[0]]
-    return {} if any(colour for _, colour in cells) else found
+    # A stripe shows through in the cells that have no result.
+    rest = (colour for codes, colour in cells if codes or min(_parts(colour)) < 210)
+    return {} if any(rest) else found

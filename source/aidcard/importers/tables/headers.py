@@ -18,6 +18,8 @@ from aidcard.importers.tables.keys import (
 from aidcard.importers.tables.piece import Piece, filled, reach
 from aidcard.importers.text import unstressed
 
+_SIGNED = re.compile(r"[-+−–][\d∞?]+")
+
 
 def take_header(piece: Piece, remarks: ImportNotes, unheaded: bool) -> None:
     """`unheaded` is true if the source has an empty header above these rows."""
@@ -59,6 +61,8 @@ def _has_no_header(rows: list[Row], unheaded: bool) -> bool:
     if not first[0].text or stressed or any(names_roll(cell.words) for cell in first):
         return False
     if any(cell.words.endswith(".") and cell.words.count(" ") > 5 for cell in first):
+        return True
+    if len(first) == 2 and all(_SIGNED.fullmatch(row[-1].words) for row in (first, second)):
         return True
     figures = [n for n in range(len(first)) if all(row[n:] and is_key(row[n]) for row in rows[1:])]
     if any(not is_key(first[n]) for n in figures):

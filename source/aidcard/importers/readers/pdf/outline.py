@@ -34,6 +34,7 @@ from aidcard.model.markup import Run
 
 _LONGEST_HEADING = 90
 _CAPTION = re.compile(r"Tab(?:le|elle|leau|la|ella) \d[\d.]* ?[:–—-] ")
+_BYLINE = re.compile(r"(?:by|von|par|por|di) [A-Z]\S+ [A-Z]")
 # A heading's look: its size as a share of the text's, whether it is bold, and whether in capitals.
 _Look = tuple[float, bool, bool]
 
@@ -199,6 +200,8 @@ def _look(text: Text, body: Style) -> _Look | None:
         return None
     is_step = marker and not is_dotted(marker) and _is_aside(text.column)
     if is_step or (marker and is_bullet(marker)) or re.search(r"(?:\. ?){5}|[,;]$", words):
+        return None
+    if _BYLINE.match(words):
         return None
     size = style.size / text.column.page.em
     bold = all(is_bold(line) or is_bold(split_tail(line)[0]) for line in text.lines)

@@ -108,7 +108,10 @@ def _grid(
             widest = max(b - a for row in extents for a, b in row)
             xs += dividers(extents, page.em * (0.28 if widest < 4 * page.em else 1))
     xs.sort()
-    ys = levels([*floors, *row_dividers(rows, xs, floors)], _SLACK)
+    # A heading in the middle of two rows is on a line of its own, but makes no third row.
+    more = row_dividers(rows, xs, floors)
+    least = 0.7 * min(whole(row).size for row in rows)
+    ys = sorted([*floors, *levels((y for y in more if _distance(y, floors) > least), _SLACK)])
     filled = {(bisect(ys, line.box.y), bisect(xs, line.box.x)) for line in lines}
     # A board or a track has only a few labels.
     if len(filled) < max(3, (len(xs) + 1) * (len(ys) + 1) / 6):
@@ -119,6 +122,10 @@ def _grid(
     fullest = max(len(rows_of(phrases(cell.words))) for cell in grid.cells.values())
     has_figure = any(not line.text and line.box.width > 15 * page.em for line in lines)
     return grid if fullest <= _MOST_LINES and not has_figure else None
+
+
+def _distance(y: float, others: list[float]) -> float:
+    return min(abs(y - other) for other in others)
 
 
 def _merged(

@@ -50,6 +50,7 @@ def running_heads(pages: list[Page]) -> list[tuple[Page, Line]]:
             is_title_again = repeated and not at_foot and line.text in seen
             is_footer = at_foot and line.size < 0.8 * page.em and len(pages) < 3
             is_footer = is_footer and line.baseline > 0.95 * page.box.bottom
+            is_footer = is_footer or (at_foot and is_small and _on_every_page(line, lines, pages))
             is_footer = is_footer or bool(line.size <= page.em and _PAGED.search(line.text))
             # Rules repeat themselves, and the last line of one may be alone at the top of a page.
             is_sentence = line.size > 0.95 * page.em and line.text[-1:] == "." and line.words[4:]
@@ -63,6 +64,13 @@ def running_heads(pages: list[Page]) -> list[tuple[Page, Line]]:
         upright = (word for word in page.words if word.turn in (1, 3))
         found += ((page, Line([word])) for word in upright if not inner.holds(word.box))
     return found
+
+
+def _on_every_page(line: Line, lines: list[tuple[Page, Line]], pages: list[Page]) -> bool:
+    """Return whether all pages have a long line that differs only in a word such as "Front"."""
+    words = set(line.text.split())
+    alike = {page.number for page, other in lines if len(words - set(other.text.split())) < 2}
+    return len(words) > 6 and len(alike) == len(pages) > 1
 
 
 def _is_label(line: Line, page: Page) -> bool:

@@ -123,8 +123,9 @@ def _beyond(
         )
         xs = trial if is_whole and not is_next else xs
         spans = [(bisect(xs, cell.box.left + 1), bisect(xs, cell.box.right - 1)) for cell in row]
-        # A heading above several columns does not start in the first.
-        crosses = any(a != b and (step > 0 or not a) for a, b in spans)
+        # A heading above several columns that starts in the first is a title, if it is alone.
+        is_header = all_bold(row) and spans[-1][0] > spans[0][1]
+        crosses = any(a != b and (step > 0 or not (a or is_header)) for a, b in spans)
         if is_next or gap > leap or crosses or abs(line.size - size) > 0.1 * size:
             break
         extents += [own] * is_whole

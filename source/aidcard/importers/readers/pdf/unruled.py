@@ -46,6 +46,7 @@ def with_tables(rows: list[Row], page: Page, edges: list[Rect]) -> Iterator[Line
             continue
         while start > done and _is_heading(cut[start - 1], cut[start], xs):
             start -= 1
+        start -= _lines_below_top_rule(cut[done:start], cut[start:end], edges)
         lines = [line for row in cut[start:end] for line in row]
         box = around(line.box for line in lines)
         ys = row_dividers(cut[start:end], xs, _floors(box, edges))
@@ -162,6 +163,21 @@ def _dividers(rows: list[Row], edges: list[Rect]) -> list[float]:
         for a, b in pairwise(lines)
     )
     return [] if wrapped * 2 >= len(rows) - 1 and max(gaps) < 3 * size else xs
+
+
+def _lines_below_top_rule(above: list[Row], rows: list[Row], edges: list[Rect]) -> int:
+    """Count the lines above some rows that are inside the same top and bottom rules."""
+    box, size = around(line.box for row in rows for line in row), rows[0][0].size
+    across = [e for e in edges if -2 < box.left - e.left < 4 * size > e.right - box.right > -2]
+    ruled = [
+        n
+        for n, row in enumerate([rows[0], *above[:-4:-1]])
+        if any(-2 < whole(row).box.top - edge.y < size for edge in across)
+    ]
+    is_closed = any(-2 < edge.y - box.bottom < size for edge in across)
+    count = max(ruled) if is_closed and ruled and ruled[0] else 0
+    is_short = all(len(whole(row).words) < 5 for row in above[len(above) - count :])
+    return count if is_short else 0
 
 
 def _is_heading(row: Row, below: Row, xs: list[float]) -> bool:
