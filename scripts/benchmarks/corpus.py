@@ -1,6 +1,7 @@
 """Imports real documents and PDFs of our examples, and scores what came of them.
 
-    python scripts/benchmarks/corpus.py [FOLDER] [--examples] [--invented FIRST COUNT] [--out DIR]
+    python scripts/benchmarks/corpus.py [FOLDER] [--examples] [--invented FIRST COUNT]
+        [--printed FIRST COUNT] [--build] [--out DIR]
 
 Each file of FOLDER is imported alone, files named `…part1` with their other parts too, and each
 folder below `rulebooks` as one book. For each it lists the blocks, the findings of `check`, and
@@ -15,7 +16,12 @@ and as LibreOffice does, if `soffice` is installed. The examples have no errors 
 in the result is false.
 
 `--invented` prints rulebooks and aids from COUNT seeds with four programs. It needs `soffice` and
-`chromium`. One is flawless if it has no error, and all its words, paragraphs, cells and numbers.
+`chromium`. `--printed` prints COUNT of FOLDER's Markdown files that have tables with Chromium, and
+imports those PDFs in place of FOLDER's files.
+
+A file is sound if it has no error that its original lacks, and with `--build` if it also builds,
+unless the original has errors. It is flawless if it also has all its words, paragraphs, cells and
+numbers.
 
 | Score | The share of the key's |
 |---|---|
@@ -31,12 +37,15 @@ in the result is false.
 
 import argparse
 import re
+import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
+from itertools import chain
 from pathlib import Path
 
-from corpus_keys import by_poppler, examples, inventions
+from corpus_keys import by_poppler, examples, inventions, printed
 from corpus_scores import Content, content_of, scores, words_in
 
 from aidcard.importers.parts import CannotImport
@@ -85,18 +94,29 @@ def described(game: Game) -> list[str]:
     return lines + [f"{len(game.notes)} notes"] * bool(game.notes)
 
 
-def tried(name: str, paths: list[Path], key: Content | None, folder: Path) -> bool | None:
-    """Import and describe one document. Return whether it is flawless, or None if it is refused."""
+def builds(game: Path) -> bool:
+    command = [sys.executable, "-m", "aidcard", "build", str(game), "-o", str(game.parent / "out")]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    if done.returncode:
+        print(f"  does not build: {(done.stdout + done.stderr)[-300:]}")
+    return not done.returncode
+
+
+def tried(name: str, paths: list[Path], key: Content | None, folder: Path, build: bool) -> str:
+    """Import and describe one document. Return "refused", "faulty", "sound" or "flawless"."""
     out, start = folder / re.sub(r"\W+", "-", name) / "game.yaml", time.process_time()
     try:
         done = import_files([str(path) for path in paths], out=out, force=True)
     except CannotImport as refusal:
         print(f"{name}\n  {refusal}")
-        return None
+        return "refused"
     seconds, index = time.process_time() - start, load_and_check(out, None).index
     print(f"{name}\n  {'; '.join(described(index.game))} ({seconds:.1f} s)")
     findings = [finding for finding in done.findings if finding.severity != "note"]
-    flawless = not any(finding.severity == "error" for finding in findings)
+    errors = Counter(finding.code for finding in findings if finding.severity == "error")
+    is_sound = errors <= key.errors if key else not errors
+    is_sound = is_sound and (bool(errors) or not build or builds(out))
+    flawless = False
     if key:
         result = content_of(index)
         labels = {r.at: r.subject for r in done.records if r.chosen == "picture"}
@@ -104,14 +124,16 @@ def tried(name: str, paths: list[Path], key: Content | None, folder: Path) -> bo
         by_file = {file: labels.get(at, "") for file, at in done.pictures.items()}
         result.with_figures = content_of(index, labels=by_file).words
         scored = scores(key, result).items()
-        flawless &= all(n == of for what, (n, of) in scored if what not in _ORDER)
+        flawless = all(n == of for what, (n, of) in scored if what not in _ORDER)
         shares = [f"{what} {right / of:.1%} of {of}" for what, (right, of) in scored if of]
         print(f"  {'; '.join([*shares, f'{len(findings)} errors and warnings'])}")
     for finding in findings[:_SHOWN]:
         print(f"  {finding.severity}[{finding.code}] {finding.message}")
     for record in [record for record in done.records if record.kind is Kind.LOST][:_SHOWN]:
         print(f"  lost: {record.at}: {record.words(_SHOWN)}")
-    return flawless
+    verdict = "faulty" if not is_sound else "flawless" if flawless else "sound"
+    print(f"  {verdict}")
+    return verdict
 
 
 def main() -> int:
@@ -119,22 +141,27 @@ def main() -> int:
     parser.add_argument("folder", type=Path, nargs="?")
     parser.add_argument("--examples", action="store_true", help="score PDFs of the examples")
     parser.add_argument("--invented", type=int, nargs=2, metavar=("FIRST", "COUNT"))
+    parser.add_argument("--printed", type=int, nargs=2, metavar=("FIRST", "COUNT"))
+    parser.add_argument("--build", action="store_true", help="build each game too")
     parser.add_argument("--out", type=Path, help="keep the games and the PDFs in this folder")
     options = parser.parse_args()
+    if options.printed and not options.folder:
+        parser.error("--printed needs a folder")
     with tempfile.TemporaryDirectory() as scratch:
-        folder, results = (options.out or Path(scratch)).resolve(), []
-        for paths in jobs(options.folder) if options.folder else ():
+        folder, results = (options.out or Path(scratch)).resolve(), Counter[str]()
+        for paths in jobs(options.folder) if options.folder and not options.printed else ():
             name = " + ".join(str(path.relative_to(options.folder)) for path in paths)
             key = by_poppler(paths[0]) if paths[0].suffix == ".pdf" else None
-            results.append(tried(name, paths, key, folder))
-        for name, pdf, key in examples(folder) if options.examples else ():
-            results.append(tried(name, [pdf], key, folder))
-        if options.invented:
-            made = inventions(folder, range(options.invented[0], sum(options.invented)))
-            own = [tried(name, [pdf], key, folder) for name, pdf, key in made]
-            print(f"{own.count(True)} of {len(own)} invented games are flawless")
-            results += own
-    return int(None in results)
+            results[tried(name, paths, key, folder, options.build)] += 1
+        made = [examples(folder)] if options.examples else []
+        if chosen := options.invented:
+            made.append(inventions(folder, range(chosen[0], sum(chosen))))
+        if chosen := options.printed:
+            made.append(printed(options.folder, folder, slice(chosen[0], sum(chosen))))
+        for name, pdf, key in chain(*made):
+            results[tried(name, [pdf], key, folder, options.build)] += 1
+    print(", ".join(f"{count} {verdict}" for verdict, count in sorted(results.items())))
+    return int("refused" in results)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
-"""Makes PDFs whose content is known, for `corpus.py`: our own, and LibreOffice's."""
+"""Makes PDFs whose content is known, for `corpus.py`."""
 
+import random
 import re
 import shutil
 import subprocess
@@ -12,7 +13,7 @@ from xml.etree import ElementTree
 
 import docx
 from corpus_invented import invented
-from corpus_producers import PRODUCERS, soffice
+from corpus_producers import PRODUCERS, TABLE_STYLES, chromium, soffice
 from corpus_scores import (
     Content,
     cells_of,
@@ -26,6 +27,7 @@ from corpus_scores import (
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.shared import Cm, Pt
+from markdown_it import MarkdownIt
 from pypdf import PdfWriter
 
 from aidcard.analysis.index import GameIndex
@@ -35,6 +37,7 @@ from aidcard.model.table import Table
 from aidcard.model.walk import walk
 from aidcard.project.games import load_and_check
 from aidcard.resources import bundled_games
+from aidcard.tasks.import_ import import_files
 
 # The widest table that fits across an upright page, in columns.
 _WIDEST = 13
@@ -86,6 +89,39 @@ def inventions(folder: Path, seeds: range) -> Iterator[tuple[str, Path, Content]
                 key.rules.add((block.number, words_in(block.title or block.text)[0]))
         look = f"{game.language}, {game.columns} col., {game.tables} tables"
         yield f"{seed}: {name}, {'aid' if game.is_aid else 'book'}, {look}", pdf, key
+
+
+def printed(top: Path, folder: Path, chosen: slice) -> Iterator[tuple[str, Path, Content]]:
+    """Yield a name, a PDF and its content for some of the Markdown files that have a table.
+
+    The key is the import of the web page that was printed, so it has the original's own errors.
+    """
+    folder.mkdir(parents=True, exist_ok=True)
+    texts = {path: path.read_text("utf-8") for path in sorted(top.rglob("*.md"))}
+    paths = [p for p in texts if p.name != "README.md" and re.search(r"\| ?:?---", texts[p])]
+    random.Random(0).shuffle(paths)
+    markdown = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
+    for n, path in list(enumerate(paths))[chosen]:
+        pdf, (look, style) = folder / f"printed-{n}.pdf", list(TABLE_STYLES.items())[n % 4]
+        # A wide table would run into the next column.
+        is_narrow = all(line.count("|") < 5 for line in texts[path].splitlines())
+        page, columns = pdf.with_suffix(".html"), 1 + is_narrow
+        if not pdf.exists():
+            style += f"body {{font: 10pt serif; columns: {columns}; print-color-adjust: exact}}"
+            style += "table {border-collapse: collapse; margin: 1em 0} td, th {padding: 2px 5px}"
+            text = re.sub(r"\[\[(?:[^]|]*\|)?([^]]*)]]", r"\1", texts[path])
+            html = f"<!doctype html><meta charset=utf-8><style>{style}</style>"
+            page.write_text(html + markdown.render(text), "utf-8")
+            chromium(pdf)
+        out = folder / f"printed-{n}" / "game.yaml"
+        findings = import_files([str(page)], out=out, force=True).findings
+        key = content_of(load_and_check(out, None).index)
+        key.errors = Counter(each.code for each in findings if each.severity == "error")
+        yield (
+            f"{n}: {path.name}, {columns} col., {look} tables",
+            pdf,
+            replace(key, paragraphs=[], rules=set()),
+        )
 
 
 def by_poppler(pdf: Path) -> Content:

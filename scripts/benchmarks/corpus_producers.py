@@ -13,6 +13,13 @@ from reportlab import platypus
 from reportlab.lib.pagesizes import A4, landscape
 from reportlab.lib.styles import ParagraphStyle
 
+TABLE_STYLES = {
+    "ruled": "td, th {border: 1px solid} th {background: #ddd}",
+    "striped": "tbody tr:nth-child(even) {background: #dde} th {background: #335; color: #fff}",
+    "level": "table, thead {border-block: 1px solid}",
+    "plain": "",
+}
+
 
 def _hyphenated(text: str, game: Invented) -> str:
     """Add soft hyphens, so that a program needs no dictionary of its own."""
@@ -44,6 +51,14 @@ def soffice(path: Path) -> None:
     subprocess.run(command, check=True, capture_output=True)
 
 
+def chromium(pdf: Path) -> None:
+    """Print the web page that has the same name."""
+    command = ["chromium", "--headless", "--no-sandbox", "--no-pdf-header-footer"]
+    command += ["--disable-background-networking", f"--user-data-dir={pdf.parent / 'chromium'}"]
+    command += [f"--print-to-pdf={pdf}", pdf.with_suffix(".html").as_uri()]
+    subprocess.run(command, check=True, capture_output=True)
+
+
 def by_chromium(game: Invented, pdf: Path) -> None:
     def html(block: Block) -> str:
         text = _hyphenated(block.text, game)
@@ -68,12 +83,7 @@ def by_chromium(game: Invented, pdf: Path) -> None:
         note = f"<p><small>{block.footnote}</small>" * bool(block.footnote)
         return f"<p class={block.kind}><b>{_lead(block)}</b> {text}{note}"
 
-    tables = {
-        "ruled": "td, th {border: 1px solid} th {background: #ddd}",
-        "striped": "tbody tr:nth-child(even) {background: #dde} th {background: #335; color: #fff}",
-        "level": "table, thead {border-block: 1px solid}",
-        "plain": "",
-    }[game.tables]
+    tables = TABLE_STYLES[game.tables]
     pdf.with_suffix(".html").write_text(
         f"""<!doctype html><meta charset=utf-8><style>
         @page {{size: A4 {"landscape" * game.is_aid}; margin: 20mm 16mm;
@@ -92,10 +102,7 @@ def by_chromium(game: Invented, pdf: Path) -> None:
         </style><h1>{game.title}</h1>{"".join(map(html, game.blocks))}""".replace("<b></b> ", ""),
         encoding="utf-8",
     )
-    command = ["chromium", "--headless", "--no-sandbox", "--no-pdf-header-footer"]
-    command += ["--disable-background-networking", f"--user-data-dir={pdf.parent / 'chromium'}"]
-    command += [f"--print-to-pdf={pdf}", pdf.with_suffix(".html").as_uri()]
-    subprocess.run(command, check=True, capture_output=True)
+    chromium(pdf)
 
 
 def by_typst(game: Invented, pdf: Path) -> None:

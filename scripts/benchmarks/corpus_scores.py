@@ -40,6 +40,8 @@ class Content:
     paragraphs: list[str] = field(default_factory=list)
     # Each rule's number and its first word.
     rules: set[tuple[str, str]] = field(default_factory=set)
+    # The codes of the errors that the original really has.
+    errors: Counter[str] = field(default_factory=Counter)
 
 
 def words_in(text: str) -> list[str]:
