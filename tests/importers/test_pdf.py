@@ -251,3 +251,30 @@ def test_two_headings_above_four_striped_columns(run_import):
         pdf.rows([60, 100, 220, 260, 360], 205 + 16 * n, f"Up {n}|Slow|Off {n}|Fast", header=False)
     header, first, *_ = run_import({"t.pdf": pdf.data()}).grid()
     assert header.split("|")[::2] == ["Going upstream", "Going down"] and first.startswith("Up 0|")
+
+
+def test_ranges_that_are_broken_after_their_dash(run_import):
+    pdf = Pdf().rows([60, 100, 200], 200, "d20|Event\n1-9|Fog\n10-/ 15|Ice\n16-/ 20|Flood")
+    done = run_import({"t.pdf": pdf.data()})
+    assert done.grid() == ["d20|Event", "1-9|Fog", "10-15|Ice", "16-20|Flood"] and not done.codes
+
+
+def test_ranges_that_nearly_touch_their_results(run_import):
+    rows = [
+        f"{n}1-{n + 1}0|The lock at mile {n} is shut/ from dawn until the/ next dawn."
+        for n in range(1, 4)
+    ]
+    pdf = Pdf().text(60, 188, "Mile", style="b").text(140, 188, "Event", style="b")
+    pdf.rows([56, 84, 260], 194, "\n".join(rows), header=False)
+    assert run_import({"t.pdf": pdf.data()}).grid() == [
+        "Mile|Event",
+        *(row.replace("/", "") for row in rows),
+    ]
+
+
+def test_a_heading_of_two_lines_that_is_not_above_its_figures(run_import):
+    rows = [f"Class {n}|{n}|{n + 1}" for n in range(6)]
+    pdf = Pdf().text(64, 180, "Boat", style="b").lines(140, 180, "Tons\ncarried", style="b")
+    pdf.text(204, 180, "Crew", style="b")
+    pdf.rows([60, 120, 200, 240], 198, "\n".join(rows), header=False)
+    assert run_import({"t.pdf": pdf.data()}).grid() == ["Boat|Tons carried|Crew", *rows]

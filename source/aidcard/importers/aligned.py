@@ -40,7 +40,9 @@ def _is_space(rows: Sequence[Sequence[Extent]], x: float, space: float) -> bool:
     near = [
         b[0] - a[1] for row in rows for a, b in pairwise(row) if a[1] <= x <= b[0] < x + 2 * space
     ]
-    return 0 < len(near) < len(rows) / 2 and max(near) < space
+    # The wrapped lines of a cell on the right say nothing about the gap.
+    reaching = sum(row[0][0] < x for row in rows if row)
+    return 0 < len(near) < reaching / 2 and max(near) < space
 
 
 def _parted(rows: Sequence[Sequence[Extent]], x: float) -> int:
@@ -54,7 +56,9 @@ def _without_strays(rows: Sequence[Sequence[Extent]], found: list[float]) -> lis
     kept, previous = [], {n for n, columns in enumerate(filled) if 0 in columns}
     for column, x in enumerate(found, 1):
         used = {n for n, columns in enumerate(filled) if column in columns}
-        if used & previous or min(len(used), len(previous)) > 1:
+        fewer, more = sorted((used, previous), key=len)
+        is_heading = max(fewer, default=0) < min(3, *more, len(more) / 2)
+        if used & previous or (len(fewer) > 1 and not is_heading):
             kept.append(x)
             previous = used
         else:

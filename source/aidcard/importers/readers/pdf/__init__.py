@@ -25,7 +25,7 @@ from aidcard.importers.geometry import Rect
 from aidcard.importers.limits import ImportBudget, ImportLimit
 from aidcard.importers.parts import CannotImport, ImportLocation, Item, Part
 from aidcard.importers.readers.pdf import figures, footnotes, library, rules, running, streams
-from aidcard.importers.readers.pdf.cells import takes_picture, with_tops_level
+from aidcard.importers.readers.pdf.cells import takes_picture, with_ranges_joined, with_tops_level
 from aidcard.importers.readers.pdf.columns import in_reading_order
 from aidcard.importers.readers.pdf.continued import with_tables_joined
 from aidcard.importers.readers.pdf.lines import phrases, readable, rows_of, words_in
@@ -200,7 +200,7 @@ class _Reader:
         words = [word for word in page.words if word not in used]
         large = [w for w in words if not w.text and w.box.height > _TALLEST_ICON * page.em]
         lines, edges = phrases((w for w in words if w not in large), page.marks), rules.edges(page)
-        lines = with_tops_level(lines)
+        lines = with_ranges_joined(with_tops_level(lines))
         grids += striped_tables(lines, edges, page)
         used = {word for grid in grids for word in grid.words}
         blocks: list[Block] = [*(line for line in lines if line.words[0] not in used), *grids]

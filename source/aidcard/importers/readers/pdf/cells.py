@@ -68,6 +68,20 @@ def with_tops_level(lines: list[Line]) -> list[Line]:
     return [Line(line.words) for line in lines]
 
 
+def with_ranges_joined(lines: list[Line]) -> list[Line]:
+    """Rejoin each range that a narrow column has broken after its dash."""
+    found = lines[:1]
+    for above, line in pairwise(lines):
+        is_below = 0.8 < (line.baseline - above.baseline) / line.size < 1.6
+        is_range = re.fullmatch(r"\d+[-–]\n\d+", f"{above.text}\n{line.text}")
+        if is_range and is_below and above.box.within(line.box).width > 0:
+            above.words[-1].runs += (run for word in line.words for run in word.runs)
+            found[-1] = Line(above.words)
+        else:
+            found.append(line)
+    return found
+
+
 def row_dividers(rows: list[Row], xs: Sequence[float], rules: Sequence[float]) -> list[float]:
     """Return the heights between the table's rows. `rows` are lines of text, and may be wrapped."""
     bands = [list(band) for _, band in groupby(rows, lambda r: bisect(rules, whole(r).box.y))]
@@ -133,11 +147,6 @@ def _by_keys(rows: list[Row], xs: Sequence[float]) -> list[list[Row]]:
     spaced = [0, *(n for n, step in enumerate(steps, 1) if step > least)]
     keyed = [n for n, row in enumerate(rows) if _keyed([row], xs)]
     full = [n for n, row in enumerate(rows) if _full([row], xs)]
-    # A range may be broken after its dash.
-    broken = {
-        b for a, b in pairwise(keyed) if re.search(r"\d[-–]$", rows[a][0].text) and b == a + 1
-    }
-    keyed, full = ([n for n in lines if n not in broken] for lines in (keyed, full))
     if len(spaced) < max(3, len(full) / 2):
         # Keys in lower case are keys all the same, if each has a whole row.
         starts = {0, *(keyed if len(keyed) > 1 else full)}

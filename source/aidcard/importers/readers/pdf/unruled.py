@@ -21,6 +21,7 @@ from aidcard.importers.readers.pdf.page import Grid, Line, Page, Word
 from aidcard.importers.wrapping import runs_on
 
 _SIGNED = re.compile(r"[-+−–±×] ?[\d?½]+|=")
+_RANGED = re.compile(r"\d+[-–]\d+\|[^a-z]")
 _LEADER = re.compile(r"(?:\. ?){5}")
 # In ems: the narrowest gap between two columns, and the widest between two rows.
 GAP, _LEAP = 0.28, 2.2
@@ -59,6 +60,8 @@ def with_tables(rows: list[Row], page: Page, edges: list[Rect]) -> Iterator[Line
 def cells_in(row: Row) -> Row:
     """Return a line's cells. A list's item, a modifier and an entry of the contents have one."""
     row = with_markers_joined(row)
+    if len(row) == 2 and _RANGED.match(f"{row[0].text}|{row[1].text}"):
+        return row
     spaces = [b.box.left - a.box.right for a, b in pairwise(row)]
     is_tight = max(spaces, default=0) < WORD_SPACE * row[0].size
     is_phrase = len(row) < 4 and not any(char.isdigit() for line in row for char in line.text)
