@@ -15,6 +15,9 @@ from pypdf.generic import ContentStream, StreamObject
 
 import aidcard
 from aidcard.cli import main
+from aidcard.impose.geometry import SheetBox
+from aidcard.prepress.content import read_page
+from aidcard.prepress.geometry import Matrix
 from aidcard.resources import LAYOUTS
 from helpers import MM, pdf_pages, picture, write
 from typesetting import block_font, saved
@@ -330,3 +333,22 @@ def test_a_wrong_order_is_refused(options, words, tmp_path, monkeypatch):
         (tmp_path / f"{name}.icc").write_bytes(data)
     result = CliRunner().invoke(main, ["build", "flying-colors", *options.split()])
     assert result.exit_code == 2 and words in " ".join(result.stderr.split())
+
+
+@pytest.mark.parametrize(
+    ("border", "hole"),
+    [
+        ("border-width: 1pt 2pt 3pt 4pt", (4, 3, 2, 1)),
+        ("border-width: 1pt 0 3pt", (0, 3, 0, 1)),
+        ("border-width: 0 2pt 0 1pt", (1, 0, 2, 0)),
+        ("border-width: 1pt; border-radius: 3pt", (1, 1, 1, 1)),
+    ],
+)
+def test_a_border_is_read_with_its_thickness_and_its_inside(tmp_path, border, hole):
+    write(tmp_path, f".panel {{ border: solid #f00; {border} }}", "layouts/styles/extra.css")
+    result = aidcard.build(write(tmp_path, "notes: {a: Go.}"), tmp_path / "out", only="pdf")
+    (file,) = (output.path for output in result.outputs if output.path.suffix == ".pdf")
+    page = read_page(PdfReader(file).pages[0], Matrix(), SheetBox(0, 0, 900, 900))
+    (paint,) = (each for each in page.paints if each.fill and each.fill.colour == (1, 0, 0))
+    gaps = [abs(outer - inner) for outer, inner in zip(paint.box, paint.hole, strict=True)]
+    assert gaps == pytest.approx(hole, abs=0.02) and paint.thickness == pytest.approx(1, abs=0.02)

@@ -5,7 +5,8 @@ Tags are left out, and an opaque form is replaced by its content, so that each p
 """
 
 import re
-from math import hypot
+from itertools import product
+from math import dist, hypot
 from typing import Any
 
 from aidcard.impose.geometry import Point, SheetBox
@@ -19,6 +20,7 @@ _SHOWN = re.compile(rb"<([0-9a-f]*)>|([-.\d]+)")
 _TAGS = (b"BMC", b"BDC", b"EMC")
 _PATH_PARTS = (b"m", b"l", b"c", b"v", b"y", b"re", b"h", b"W", b"W*")
 _PATH_ENDS = (b"n", b"f", b"f*", b"S", b"s", b"B", b"B*", b"b", b"b*")
+_STRIP = [b"m", b"l", b"l", b"l", b"h"]
 _COLOURS = (b"g", b"rg", b"k", b"cs", b"scn")
 # In em: how far letters reach above and below their baseline.
 _ASCENT, _DESCENT = 0.75, 0.2
@@ -171,7 +173,7 @@ class _Reader:
                 paint.box = box.grown(paint.thickness / 2 + 0.01)
             else:
                 paint.outline = b"%s W%s n" % (data, rule)
-                _measure_fill(paint, boxes, [name for name, _ in path], bool(rule))
+                _measure_fill(paint, parts, boxes, [name for name, _ in path], bool(rule))
             self._add(paint)
         if clips:
             self._update(clip=state.clip.intersection(box))
@@ -232,12 +234,37 @@ def _read_apart(stream: Any, state: GraphicsState) -> Content:
 
 
 def _measure_fill(
-    paint: Paint, boxes: list[SheetBox], operators: list[bytes], is_even_odd: bool
+    paint: Paint,
+    parts: list[list[Point]],
+    boxes: list[SheetBox],
+    operators: list[bytes],
+    is_even_odd: bool,
 ) -> None:
-    """Recognise a rectangle, and a border, which WeasyPrint fills between two outlines."""
+    """Recognise a rectangle, and a border: a strip for each side, or two nested outlines."""
     if operators == [b"re"] and not (paint.state.matrix.b and paint.state.matrix.a):
         paint.is_solid, paint.thickness = True, min(paint.box.width, paint.box.height)
-    elif is_even_odd and len(boxes) == 2 and paint.box in boxes and not paint.state.picture:
+    elif paint.state.picture:
+        return
+    elif operators == _STRIP * len(parts) and all(map(_is_rectangle, parts, boxes)):
+        paint.thickness = min(min(box.width, box.height) for box in boxes)
+        paint.is_solid = len(parts) == 1
+        paint.hole = None if paint.is_solid else _inside_strips(paint.box, boxes)
+    elif is_even_odd and len(boxes) == 2 and paint.box in boxes:
         paint.hole = boxes[boxes[0] == paint.box]
         sides = (abs(a - b) for a, b in zip(paint.box, paint.hole, strict=True))
         paint.thickness = min((side for side in sides if side > 0.01), default=0)
+
+
+def _is_rectangle(points: list[Point], box: SheetBox) -> bool:
+    corners = product((box.left, box.right), (box.bottom, box.top))
+    return all(any(dist(corner, point) < 0.01 for point in points) for corner in corners)
+
+
+def _inside_strips(whole: SheetBox, strips: list[SheetBox]) -> SheetBox:
+    (left, bottom, right, top), (x, y) = whole, whole.centre
+    for strip in strips:
+        if strip.width > whole.width - 0.01:
+            bottom, top = (strip.top, top) if strip.centre[1] < y else (bottom, strip.bottom)
+        else:
+            left, right = (strip.right, right) if strip.centre[0] < x else (left, strip.left)
+    return SheetBox(left, bottom, right, top)
