@@ -50,7 +50,7 @@ def test_nothing_that_is_sent_to_a_worker_changes_itself(game, tmp_path, monkeyp
 
     def record_book(self):
         sent.append((self.book, self.format))
-        return scheduler.PrintedText([], [], 0, 0, {})
+        return scheduler.PrintedText([], [], 0, 0, {}, None)
 
     monkeypatch.setattr(WorkerPool, "call", record_face)
     monkeypatch.setattr(scheduler.ChunkScheduler, "run", record_book)

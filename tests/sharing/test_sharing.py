@@ -17,8 +17,8 @@ from aidcard.analysis.index import GameIndex
 from aidcard.builder.options import BuildOptions
 from aidcard.cli import main
 from aidcard.document.card import resolve_card
-from aidcard.editor.preview.reading import read
-from aidcard.editor.preview.results import PreviewFile
+from aidcard.editor.preview import reading
+from aidcard.editor.preview.results import INDEX, Version
 from aidcard.errata.comparing import compare
 from aidcard.errata.reprint import printed_content
 from aidcard.loader.keys import keys_of
@@ -283,11 +283,8 @@ def test_steps_keep_their_numbers_and_a_jump_leads_to_the_next_step_that_is_shar
 
 
 def test_the_preview_shows_the_author_everything(game):
-    (page,) = (
-        each.data
-        for each in read(game, None, BuildOptions(), True)
-        if isinstance(each, PreviewFile)
-    )
+    (version,) = (r for r in reading.read(game, None, BuildOptions()) if isinstance(r, Version))
+    (page,) = (each.data for each in reading.write(version, INDEX, None))
     assert all(each in page for each in (b"secretdraft-notes", b"secretown-notes", b"Unsure:"))
 
 
