@@ -54,6 +54,7 @@ def serve(
         server = _listening(workspace := Workspace(options, read_only), port)
         with server.running():
             signal.signal(signal.SIGTERM, signal.default_int_handler)
+            workspace.workers.warm_up()
             if file:
                 root = root.absolute() if root and not file.is_relative_to(GAMES) else None
                 workspace.open(file.absolute(), root)

@@ -15,7 +15,7 @@ from aidcard.editing import EditableGame, EditError
 from aidcard.editor import starting
 from aidcard.editor.finishing import Job, Made
 from aidcard.editor.preview.jobs import JobRunner
-from aidcard.editor.preview.live import PreviewUpdater
+from aidcard.editor.preview.live import PreviewUpdater, PreviewWorkers
 from aidcard.editor.preview.state import PreviewState
 from aidcard.editor.session import Session
 from aidcard.resources import GAMES
@@ -55,7 +55,7 @@ class Workspace:
         self._options, self.read_only = options, read_only
         self.game: OpenGame | None = None
         self._no_game = PreviewState()
-        self._lock, self._finisher = Lock(), JobRunner()
+        self._lock, self._finisher, self.workers = Lock(), JobRunner(), PreviewWorkers()
         self._scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         # The files that the latest jobs made, by a name of their own.
         self.downloads: dict[str, Mapping[str, bytes]] = {}
@@ -79,11 +79,14 @@ class Workspace:
 
     def close(self) -> None:
         self._replace(None)
+        self.workers.close()
         self._finisher.close()
         self._scratch.cleanup()
 
     def _show(self, session: Session, mode: Mode, pending: PendingImport | None = None) -> None:
-        updater = PreviewUpdater(session.file, session.root, self._options, mode != "serve")
+        updater = PreviewUpdater(
+            self.workers, session.file, session.root, self._options, mode != "serve"
+        )
         game = OpenGame(session, updater, mode, pending)
         game.running.enter_context(updater.running())
         self._replace(game)

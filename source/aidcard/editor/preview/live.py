@@ -1,13 +1,15 @@
 """Keeps the preview's state up to date with a game's files."""
 
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from threading import Event, RLock, Thread
+from typing import TypeVar
 
 from aidcard.builder.options import BuildOptions
+from aidcard.diagnostics import Problem
 from aidcard.editor.preview import printing, reading
 from aidcard.editor.preview.jobs import Job, JobRunner
 from aidcard.editor.preview.results import Named, PreviewFile, Read, Version
@@ -16,15 +18,36 @@ from aidcard.editor.preview.watcher import Watcher
 from aidcard.project.games import finding_without_line
 from aidcard.syntax.files import plain_file
 
-# The printers get a lower CPU priority than the reader, so that findings appear first.
-_NICENESS = {"front": 2, "back": 10}
+T = TypeVar("T")
 # In characters. A longer text waits for the loader, which applies the limits.
 _MAX_RETYPED = 5000
 
 
+class PreviewWorkers:
+    """They serve one game after another, since a new worker spends seconds on its imports."""
+
+    def __init__(self) -> None:
+        # The printers get a lower CPU priority than the reader, so that findings appear first.
+        self.reader, self.printers = JobRunner(), {"front": JobRunner(2), "back": JobRunner(10)}
+
+    def warm_up(self) -> None:
+        """Let the first printer do its imports while a game is being chosen or read."""
+        arguments = printing.warm_up, lambda _: None, lambda: False
+        Thread(target=self.printers["front"].run, args=arguments, daemon=True).start()
+
+    def close(self) -> None:
+        for runner in (self.reader, *self.printers.values()):
+            runner.close()
+
+
 class PreviewUpdater:
     def __init__(
-        self, file: Path, root: Path | None, options: BuildOptions, shows_errors: bool = False
+        self,
+        workers: PreviewWorkers,
+        file: Path,
+        root: Path | None,
+        options: BuildOptions,
+        shows_errors: bool = False,
     ) -> None:
         """Watch the game in `file`.
 
@@ -39,22 +62,23 @@ class PreviewUpdater:
         self.saving = RLock()
         self._saves = 0
         self._trial: dict[Path, tuple[bytes, bytes]] = {}
-        self._reader, self._watcher, self._stop = JobRunner(), Watcher([file]), Event()
+        self._reader, self._printers = workers.reader, workers.printers
+        self._watcher, self._stop = Watcher([file]), Event()
         # The worker that has made each file last, and so still has its passages.
         self._printed_by: dict[str, JobRunner] = {}
 
     @contextmanager
     def running(self) -> Iterator[None]:
         """Update the state in the background until the `with` block ends."""
-        with ExitStack() as stack:
-            stack.callback(self._reader.close)
-            Thread(target=self._read_loop, daemon=True).start()
-            for printer, niceness in _NICENESS.items():
-                runner = JobRunner(niceness)
-                stack.callback(runner.close)
-                Thread(target=self._print_loop, args=(runner, printer), daemon=True).start()
-            stack.callback(self._close)
+        Thread(target=self._read_loop, daemon=True).start()
+        for printer, runner in self._printers.items():
+            Thread(target=self._print_loop, args=(runner, printer), daemon=True).start()
+        try:
             yield
+        finally:
+            self._stop.set()
+            with self.state.changing():
+                self.state.closed = True
 
     def refresh(self, trial: dict[Path, tuple[bytes, bytes]] | None = None) -> int:
         """Read the game again, and return the number that this save will have.
@@ -74,7 +98,7 @@ class PreviewUpdater:
             state.retyping += 1
         try:
             job = partial(printing.retype, book, at, text)
-            self._printed_by[book].run(job, pages.append, lambda: False)
+            self._run(self._printed_by[book], job, pages.append, lambda: False)
         finally:
             with state.changing():
                 state.retyping -= 1
@@ -95,10 +119,14 @@ class PreviewUpdater:
         with state.condition:
             return state.files[name].shown if name in state.files else None
 
-    def _close(self) -> None:
-        self._stop.set()
-        with self.state.changing():
-            self.state.closed = True
+    def _run(
+        self,
+        runner: JobRunner,
+        job: Job[T],
+        on_result: Callable[[T], None],
+        is_stale: Callable[[], bool],
+    ) -> Problem | None:
+        return runner.run(job, on_result, lambda: self._stop.is_set() or is_stale())
 
     def _read_loop(self) -> None:
         while self._watcher.wait_for_change(self._stop):
@@ -117,7 +145,9 @@ class PreviewUpdater:
             draft = state.shows_errors or not state.version or state.version.options.draft
             options = replace(self._options, draft=draft, languages=(self.language,))
         job = partial(reading.read, self.file, self._root, options, unsaved)
-        problem = self._reader.run(job, partial(self._store, save), self._watcher.has_changed)
+        problem = self._run(
+            self._reader, job, partial(self._store, save), self._watcher.has_changed
+        )
         with state.changing():
             if problem:
                 earlier = state.found if state.last_checked_save == save else ()
@@ -174,8 +204,8 @@ class PreviewUpdater:
             with self.state.changing():
                 if self.state.last_good_save == save:
                     self.state.set_file(name, file, save)
-                    if not file.first_page:
+                    if file.data and not file.first_page:
                         self._printed_by[name] = runner
 
-        if problem := runner.run(job, store, is_stale):
+        if problem := self._run(runner, job, store, is_stale):
             store(PreviewFile(findings=(finding_without_line(problem, str(self.file)),)))

@@ -15,7 +15,7 @@ from aidcard.editor.preview.jobs import send_result
 from aidcard.editor.preview.results import Page, PreviewFile, Version
 from aidcard.errata.differences import BOOKLET
 from aidcard.pdf.book.retyping import PagedText
-from aidcard.pdf.card import get_ready
+from aidcard.pdf.card import get_ready, import_all
 from aidcard.pdf.merge import MergedPdf, some_pages
 from aidcard.runtime.cache import digest
 from aidcard.runtime.memory import gc_paused
@@ -23,6 +23,11 @@ from aidcard.runtime.memory import gc_paused
 _RULE_TEXT = re.compile(r"books/[^/]+/rules/.+/text")
 # The book that this process has printed last, by its id.
 _last_book: dict[str, tuple[PdfBuilder, PagedText]] = {}
+
+
+def warm_up() -> tuple[()]:
+    import_all()
+    return ()
 
 
 def preview_pdf(version: Version, name: str, stay_ready: bool = False) -> Iterator[PreviewFile]:
@@ -48,6 +53,8 @@ def _print(version: Version, name: str, stay_ready: bool) -> Iterator[PreviewFil
         yield PreviewFile(findings=error.findings)
         return
     pages = tuple(_pages(pdf, documents)) if pdf.data else ()
+    # That name may be from a game that was open before.
+    _last_book.pop(name, None)
     if pdf.rules and name != BOOKLET:
         _last_book.clear()
         _last_book[name] = builder, pdf.rules
