@@ -8,13 +8,11 @@ from collections.abc import Collection
 from dataclasses import replace
 from math import dist
 
-from aidcard.layout.chart.maze import Maze
+from aidcard.layout.chart.maze import Way, find_way
 from aidcard.layout.chart.sizes import RADIUS
 from aidcard.layout.chart.strip import ArrowPath, Connector, Label, Strip
 from aidcard.layout.drawing import Point, Rect
 
-# Following a line across more than this many others is harder than finding a letter.
-_MAX_CROSSINGS = 2
 # A chart with more letters than this would be a tangle, and slow to route.
 _MAX_LETTERS = 12
 
@@ -82,8 +80,8 @@ def _without_letter(chart: Strip, entry: Connector, area: Rect) -> Strip | None:
         own = [arrow for arrow, end in loose.items() if end == connector]
         waiting = [arrow for arrow, end in loose.items() if end in chart.connectors]
         start = [*own[0].points[:-1], connector.centre]
-        maze = Maze(replace(chart, arrows=[*arrows, *waiting]), area, entry.box)
-        if not (found := maze.route(start, ways_in, _MAX_CROSSINGS)):
+        drawn = replace(chart, arrows=[*arrows, *waiting])
+        if not (found := find_way(drawn, area, entry.box, start, ways_in)):
             return None
         arrows += (
             replace(a, points=_straightened([*a.points[:-1], *found]), is_long=True) for a in own
@@ -92,7 +90,7 @@ def _without_letter(chart: Strip, entry: Connector, area: Rect) -> Strip | None:
     return chart
 
 
-def _straightened(points: list[Point]) -> list[Point]:
+def _straightened(points: Way) -> list[Point]:
     """Remove repeated points, and those in the middle of a straight line."""
     kept: list[Point] = []
     for point in points:

@@ -6,7 +6,8 @@ search finds the way with the least length, bends and crossings.
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
 from heapq import heappop, heappush
 from itertools import accumulate, pairwise
 from math import inf
@@ -22,7 +23,10 @@ _BOX_GAP, _LABEL_GAP, _LINE_GAP = 0.45, 0.15, 0.5
 _APPROACH = 0.95
 # As lengths: the cost of a bend, and of a crossing.
 _BEND, _CROSSING = 3.0, 25.0
+# Following a line across more than this many others is harder than finding a letter.
+_MAX_CROSSINGS = 2
 _TINY = 1e-4
+Way = Sequence[Point]
 # An axis (0 for across, 1 for down), and -1 or 1.
 Direction = tuple[int, int]
 _DIRECTIONS = [(axis, sign) for axis in (0, 1) for sign in (-1, 1)]
@@ -47,7 +51,7 @@ class _Obstacles(NamedTuple):
     crossings: list[float]
 
 
-def _segments(points: list[Point], is_line: bool = True) -> Iterator[_Segment]:
+def _segments(points: Way, is_line: bool = True) -> Iterator[_Segment]:
     for a, b in pairwise(points):
         axis = int(abs(a[1] - b[1]) > abs(a[0] - b[0]))
         low, high = sorted((a[axis], b[axis]))
@@ -59,23 +63,44 @@ def _direction(a: Point, b: Point) -> Direction:
     return axis, 1 if b[axis] > a[axis] else -1
 
 
-class Maze:
-    """The free space in `area` for a line to the box `target`."""
+def find_way(
+    chart: Strip, area: Rect, target: int, start: Way, ways_in: Sequence[Way]
+) -> Way | None:
+    """Return the points from the end of `start` to the box `target`, or None if there is no way.
 
-    def __init__(self, chart: Strip, area: Rect, target: int) -> None:
-        self._area, self._box = area, chart.boxes[target]
-        labels = [*chart.labels, *(frame.title for frame in chart.frames)]
-        circles = (Rect(x, y, 0, 0).inset(-RADIUS) for x, y in (c.centre for c in chart.connectors))
-        self._blocks = [box.inset(-_BOX_GAP) for box in chart.boxes.values()]
-        self._blocks += (r.inset(-_LABEL_GAP) for r in (*(each.rect for each in labels), *circles))
-        # A line may run into another to the same box, but not where that one has its label.
-        paths = (a.points[:2] if a.target == target else a.points for a in chart.arrows)
-        self._lines = [segment for points in paths for segment in _segments(points)]
-        heads = (a.points[-1] for a in chart.arrows if a.target != target)
-        self._blocks += (Rect(x, y, 0, 0).inset(-_APPROACH) for x, y in heads)
-        for r in (frame.rect for frame in chart.frames):
-            corners = [(r.x, r.y), (r.right, r.y), (r.right, r.bottom), (r.x, r.bottom)]
-            self._lines += _segments([*corners, corners[0]], is_line=False)
+    The line stays in `area`. It enters the box at a side, or joins one of `ways_in` and follows it.
+    """
+    labels = [*chart.labels, *(frame.title for frame in chart.frames)]
+    circles = (Rect(x, y, 0, 0).inset(-RADIUS) for x, y in (c.centre for c in chart.connectors))
+    blocks = [box.inset(-_BOX_GAP) for box in chart.boxes.values()]
+    blocks += (r.inset(-_LABEL_GAP) for r in (*(each.rect for each in labels), *circles))
+    heads = (a.points[-1] for a in chart.arrows if a.target != target)
+    blocks += (Rect(x, y, 0, 0).inset(-_APPROACH) for x, y in heads)
+    # A line may run into another to the same box, but not where that one has its label.
+    paths = (a.points[:2] if a.target == target else a.points for a in chart.arrows)
+    lines = [segment for points in (*paths, start[:-1]) for segment in _segments(points)]
+    for r in (frame.rect for frame in chart.frames):
+        corners = [(r.x, r.y), (r.right, r.y), (r.right, r.bottom), (r.x, r.bottom)]
+        lines += _segments([*corners, corners[0]], is_line=False)
+    ways = tuple(map(tuple, (start, *ways_in)))
+    return _search(area, chart.boxes[target], tuple(blocks), tuple(lines), ways)
+
+
+# The same chart is drawn for several web pages, and in the editor after each edit of its card.
+@lru_cache(maxsize=200)
+def _search(
+    area: Rect, box: Rect, blocks: Sequence[Rect], lines: Sequence[_Segment], ways: Sequence[Way]
+) -> Way | None:
+    return _Maze(area, box, blocks, lines).route(ways[0], ways[1:])
+
+
+class _Maze:
+    """The free space in `area` for a line to `box`."""
+
+    def __init__(
+        self, area: Rect, box: Rect, blocks: Sequence[Rect], lines: Sequence[_Segment]
+    ) -> None:
+        self._area, self._box, self._blocks, self._lines = area, box, blocks, lines
         # For each axis and block: the levels at which it is in the way, and its stretch.
         self._spans = (
             [(r.y + _TINY, r.bottom - _TINY, (r.x, r.right)) for r in self._blocks],
@@ -83,24 +108,24 @@ class Maze:
         )
         self._along: dict[tuple[int, float], _Obstacles] = {}
 
-    def route(
-        self, start: list[Point], ways_in: list[list[Point]], max_crossings: int
-    ) -> list[Point] | None:
-        """Return the points from the end of `start` to the box, or None if there is no way.
-
-        The line enters the box at a side, or joins one of `ways_in` and follows it.
-        """
-        self._lines += _segments(start[:-1])
+    def route(self, start: Way, ways_in: Sequence[Way]) -> Way | None:
         ways_in = [*ways_in, *self._side_doors()]
         grid = self._grid([start[-1], *(point for way in ways_in for point in way)])
         goals = self._goals(grid, ways_in)
         places = [{value: n for n, value in enumerate(values)} for values in grid]
-        corners = [(min(p[n] for p in goals), max(p[n] for p in goals)) for n in (0, 1)]
+        far_x, far_y = (_distances(grid[n], [point[n] for point in goals]) for n in (0, 1))
 
-        def remaining(point: Point) -> float:
-            return sum(
-                max(low - v, 0, v - high) for v, (low, high) in zip(point, corners, strict=True)
-            )
+        @cache
+        def steps_from(point: Point) -> list[tuple[Point, Direction, int, float]]:
+            """Return each free neighbour, its direction, and the crossings and cost on the way."""
+            steps = []
+            for axis, sign in _DIRECTIONS:
+                if 0 <= (index := places[axis][point[axis]] + sign) < len(grid[axis]):
+                    to = (point[0], grid[1][index]) if axis else (grid[0][index], point[1])
+                    if (crossed := self._crossings(point, to, axis, to in goals)) is not None:
+                        cost = abs(to[axis] - point[axis]) + _CROSSING * crossed
+                        steps.append((to, (axis, sign), crossed, cost))
+            return steps
 
         queue = [(0.0, 0.0, 0, start[-1], _direction(*start[-2:]), start[-1], (0, 0))]
         came: dict[tuple[Point, Direction], tuple[Point, Direction]] = {}
@@ -109,22 +134,16 @@ class Maze:
             if (point, heading) in came:
                 continue
             came[point, heading] = before, old_heading
+            back = heading[0], -heading[1]
             for rest in goals.get(point, ()):
-                if _direction(point, rest[0]) != (heading[0], -heading[1]):
+                if _direction(point, rest[0]) != back:
                     return [*_path(came, (point, heading)), *rest]
-            for axis, sign in _DIRECTIONS:
-                index = places[axis][point[axis]] + sign
-                if (axis, -sign) == heading or not 0 <= index < len(grid[axis]):
-                    continue
-                to = (point[0], grid[1][index]) if axis else (grid[0][index], point[1])
-                if (to, (axis, sign)) in came:
-                    continue
-                crossed = self._crossings(point, to, axis, to in goals)
-                if crossed is not None and crossings + crossed <= max_crossings:
-                    more = abs(to[axis] - point[axis]) + _CROSSING * crossed
-                    more += _BEND * ((axis, sign) != heading)
-                    step = cost + more, crossings + crossed, to, (axis, sign), point, heading
-                    heappush(queue, (cost + more + remaining(to), *step))
+            for to, onward, crossed, more in steps_from(point):
+                crossed += crossings
+                if onward != back and crossed <= _MAX_CROSSINGS and (to, onward) not in came:
+                    total = cost + (more + _BEND * (onward != heading))
+                    least = total + (far_x[to[0]] + far_y[to[1]])
+                    heappush(queue, (least, total, crossed, to, onward, point, heading))
         return None
 
     def _side_doors(self) -> Iterator[list[Point]]:
@@ -152,8 +171,8 @@ class Maze:
         return xs, ys
 
     def _goals(
-        self, grid: tuple[list[float], list[float]], ways_in: list[list[Point]]
-    ) -> dict[Point, list[list[Point]]]:
+        self, grid: tuple[list[float], list[float]], ways_in: Sequence[Way]
+    ) -> dict[Point, list[Way]]:
         """Map each point at which a line may join a way in to the rest of that way."""
         goals = defaultdict(list)
         # For each point that ways run into, the longest stretch so far. Many ways share their end.
@@ -178,10 +197,12 @@ class Maze:
         if (key := (axis, a[1 - axis])) not in self._along:
             self._along[key] = self._obstacles(*key)
         starts, stops, crossing = self._along[key]
-        low, high = sorted((a[axis], b[axis]))
+        low, high = (a[axis], b[axis]) if a < b else (b[axis], a[axis])
         if low + _TINY < stops[bisect_left(starts, high - _TINY)]:
             return None
         met = crossing[bisect_right(crossing, low - _TINY) : bisect_left(crossing, high + _TINY)]
+        if not met:
+            return 0
         # A line counts once it is reached, unless the step joins it.
         return sum(
             abs(at - a[axis]) > _TINY and not (is_goal and abs(at - b[axis]) < _TINY) for at in met
@@ -202,6 +223,12 @@ class Maze:
         blocked.sort()
         stops = accumulate((stop for _, stop in blocked), max, initial=-inf)
         return _Obstacles([start for start, _ in blocked], list(stops), sorted(crossing))
+
+
+def _distances(values: list[float], goals: list[float]) -> dict[float, float]:
+    """Return how far each value on one axis is from the range of the goals."""
+    low, high = min(goals), max(goals)
+    return {value: max(low - value, 0, value - high) for value in values}
 
 
 def _path(
