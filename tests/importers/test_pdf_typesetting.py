@@ -55,6 +55,12 @@ def test_a_word_with_two_hyphens_keeps_both():
     )
 
 
+@pytest.mark.parametrize(("others", "word"), [(5, "lockkeeper"), (50, "lock-keeper")])
+def test_a_rare_hyphen_at_the_end_of_a_line_belongs_to_its_word(others, word):
+    lines = ["the lock-", "keeper"]
+    assert Spelling([*lines, *["Pay a coin."] * others]).joined(lines) == f"the {word}"
+
+
 def test_an_indented_rule_wraps_before_a_capital(run_import):
     pdf = Pdf().text(72, 200, ("b", "1.1 "), "Der Kahn zahlt an jeder Schleuse zwei")
     pdf.lines(60, 212, "Münzen und wartet danach auf die nächste\nRunde.")

@@ -43,6 +43,7 @@ class Spelling:
     """The words of a document, which show whether a hyphen at a line's end belongs to its word."""
 
     def __init__(self, lines: Iterable[str]) -> None:
+        lines = list(lines)
         self._counts: Counter[str] = Counter()
         head, broken = "", list[tuple[str, str]]()
         for line in lines:
@@ -57,7 +58,8 @@ class Spelling:
         added, kept = (
             sum(a + sign + b in self._counts for a, b in set(broken)) for sign in ("", "-")
         )
-        self._hyphenates = kept < 3 * max(added, 1)
+        is_common = added or len(broken) * 30 > len(lines)
+        self._hyphenates = bool(is_common) and kept < 3 * max(added, 1)
         self._second_halves = {word.rpartition("-")[2] for word in self._counts if "-" in word}
 
     def joint(self, before: str, after: str) -> tuple[int, str]:
