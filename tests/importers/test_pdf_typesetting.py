@@ -307,3 +307,21 @@ def test_letters_that_may_be_misread_digits_are_named(run_import):
     rows = "Boat|Hits|Tons\nPunt|D/1|1O\nTug|D/l|12\nOld keel|All|15"
     done = run_import({"t.pdf": Pdf().rows([60, 120, 180, 240], 200, rows, ruled=True).data()})
     assert "in place of a digit: `1O`, `D/l`\n" in done.said and done.grid() == rows.split("\n")
+
+
+def test_short_last_lines_of_pages_are_no_running_heads(run_import):
+    ends = ["Voice of the Keeper", "Toll of the Weir", "End of the Cut", PROSE.split("\n")[1]]
+    pdf = Pdf()
+    for end in ends:
+        pdf.lines(60, 200, f"{PROSE}.").text(60, 750, end).page()
+    text = imported(run_import, pdf)[1]
+    assert [end for end in ends[:3] if end not in text] == []
+
+
+def test_a_term_after_a_meaning_that_ends_in_bold(run_import):
+    pdf = Pdf()
+    for n, term in enumerate(("Punt", "Coal barge", "Steam tug")):
+        pdf.text(60, 200 + 24 * n, term, style="b")
+        pdf.text(85, 212 + 24 * n, "It may pass any lock that is not ", ("b", "frozen"), ".")
+    text = imported(run_import, pdf)[1]
+    assert re.findall(r"\*\*([\w ]+):\*\* It may", text) == ["Punt", "Coal barge", "Steam tug"]

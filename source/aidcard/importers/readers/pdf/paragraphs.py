@@ -179,7 +179,8 @@ def _joint(text: Text, line: Line, column: Column, pitch: dict[int, float]) -> s
     is_set_in = is_dotted(text.marker) and (len(text.lines) > 1 or (is_full and shift > -3))
     if text.marker and line.box.left < first.box.left - em / 2 and not (flows or is_set_in):
         return ""
-    leads = line.words[0].style.bold and not above.words[-1].style.bold
+    is_term = is_bold(line) and is_finished(above.text) and not is_bold(above)
+    leads = is_term or (line.words[0].style.bold and not above.words[-1].style.bold)
     if leads and (shift < -1 if is_bold(line) else first.words[0].style.bold and not flows):
         return "wrap" if text.marker and shift > -0.6 else ""
     if flows or above.text.endswith(("-", "‐", ",")):

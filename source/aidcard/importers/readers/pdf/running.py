@@ -39,6 +39,8 @@ def running_heads(pages: list[Page]) -> list[tuple[Page, Line]]:
         steady = len(lines) >= max(3, len(pages) / 3)
         # A very short book has them on every page but the first.
         steady |= len(pages) == 3 and [page.number for page, _ in lines] == [2, 3]
+        # Where one page has a line of its text, the short lines of others are text too.
+        steady &= all(_is_label(line, page) or line.size > page.em for page, line in lines)
         seen = set()
         for page, line in lines:
             pattern, is_small = _pattern(line), line.size <= 1.25 * page.em
