@@ -325,3 +325,17 @@ def test_a_term_after_a_meaning_that_ends_in_bold(run_import):
         pdf.text(85, 212 + 24 * n, "It may pass any lock that is not ", ("b", "frozen"), ".")
     text = imported(run_import, pdf)[1]
     assert re.findall(r"\*\*([\w ]+):\*\* It may", text) == ["Punt", "Coal barge", "Steam tug"]
+
+
+def test_a_key_beside_the_last_line_of_a_tall_row(run_import):
+    pdf = Pdf().rows([56, 96, 260], 200, "d6|Event\n1-2|Fog\n3-4|Ice").text(60, 315, "5-6")
+    pdf.lines(100, 267, "The lock\nis shut\nfor the\nrest of\nthe day.")
+    assert run_import({"t.pdf": pdf.data()}).grid()[3:] == [
+        "5-6|The lock is shut for the rest of the day."
+    ]
+
+
+def test_the_last_word_of_a_justified_line_is_no_column(run_import):
+    pdf = Pdf().lines(60, 200, f"{PROSE}\nand then the master of the barge gets a bonus of a")
+    pdf.text(272, 236, "+6").lines(60, 248, "modifier on his roll for the lock,\nand sails on.")
+    assert "bonus of a +6 modifier" in imported(run_import, pdf)[1]

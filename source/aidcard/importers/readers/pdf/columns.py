@@ -216,6 +216,12 @@ def _are_columns(sides: tuple[list[Block], list[Block]], em: float) -> bool:
     left, right = (_beside(side, n, em) for n, side in enumerate(sides))
     if widths[0] < _NARROWEST_COLUMN * em or (widths[1] < 4 * em and not _is_prose(left)):
         return False
+    # The last word of a justified line may stand out beyond the lines around it.
+    ends = [
+        any(a.box.meets(b.box, 2 * em) and a.baseline == b.baseline for a in left) for b in right
+    ]
+    if widths[1] < 4 * em and ends and all(ends):
+        return False
     if any(not isinstance(b, Line) and b.box.width > 6 * em for side in sides for b in side):
         return True
     if _is_prose(left) or (_is_prose(right) and len(left) > 2):

@@ -136,7 +136,8 @@ def _end(rows: list[Row], start: int, edges: list[Rect]) -> int:
             break
         elif line.box.left > xs[0] and end == n and line.box.top - above.box.bottom < 0.8 * size:
             end = n + 1
-        elif n - end > 2:
+        # A key may be beside the last of its row's many lines.
+        elif n - end > (8 if line.box.left > xs[0] else 2):
             break
     return end
 
