@@ -5,14 +5,15 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-_THRESHOLD = 100_000
+# With Python's usual 10 and 10, old garbage would now wait for ten million new objects.
+_THRESHOLD = 100_000, 2, 2
 
 
 @contextmanager
 def collecting_rarely() -> Iterator[None]:
     """Look for garbage less often. Python's every 700 objects take a quarter of a chart's time."""
     usual = gc.get_threshold()
-    gc.set_threshold(usual[0] and _THRESHOLD)
+    gc.set_threshold(*(_THRESHOLD if usual[0] else usual))
     try:
         yield
     finally:
@@ -21,7 +22,7 @@ def collecting_rarely() -> Iterator[None]:
 
 def collect_rarely() -> None:
     """Do as `collecting_rarely` for the rest of one of our own processes."""
-    gc.set_threshold(_THRESHOLD)
+    gc.set_threshold(*_THRESHOLD)
     # Collecting at exit would take a tenth of a short build.
     atexit.register(gc.freeze)
 
