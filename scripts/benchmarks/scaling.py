@@ -90,7 +90,7 @@ def growth(options: argparse.Namespace) -> None:
                 sys.exit(f"{name} at {size}:\n{printed}")
             load, check, *build = json.loads(printed)
             figures = [size, round(load * 1000), round(check * 1000)]
-            figures += [f"{build[0]:.1f}" if build else "-", round(memory)]
+            figures += [f"{build[0]:.2f}" if build else "-", round(memory)]
             for column, figure in zip(columns, figures, strict=True):
                 column.append(str(figure))
         print(f"| {name} | {' | '.join(' → '.join(column) for column in columns)} |", flush=True)
