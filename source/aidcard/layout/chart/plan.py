@@ -25,7 +25,7 @@ _MAX_OVERSHOOT = 1.25
 # A plan counts as nearly the best up to this multiple of the best score.
 _NEARLY_BEST = 1.15
 # Earlier plans are remembered until they hold this many boxes, to limit memory.
-_REMEMBERED_BOXES = 30_000
+_REMEMBERED_BOXES = 20_000
 
 
 @dataclass(frozen=True)
