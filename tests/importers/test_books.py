@@ -156,3 +156,11 @@ def test_a_summary_that_repeats_rule_numbers_is_text(run_import):
 def test_a_heading_that_can_have_no_number_stays_as_typed(run_import):
     source = "## 1. Locks\n\nPay.\n\n## Annex\n\nRead on.\n\n### Rule 7: Ice\n\nWait."
     assert "Rule 7: Ice" in run_import({"t.md": source}, "--as", "book").yaml
+
+
+@pytest.mark.parametrize(("below", "times"), [("", 1), ("Then go on.\n\n", 2)])
+def test_a_heading_with_only_a_table_below_it_is_the_tables_title(run_import, below, times):
+    table = "| d6 | Result |\n|---|---|\n| 1-3 | Aground |\n| 4-6 | Safe |\n\n"
+    text = f"## 1 Crossing\n\nSee [below](#currents).\n\n### Currents\n\n{table}{below}"
+    done = run_import({"t.md": f"{text}## 2 End\n\nWin.\n"}, "--as", "book")
+    assert done.yaml.count("title: Currents") == times and "See [[currents" in done.yaml

@@ -81,8 +81,9 @@ def test_links_and_bookmarks(run_import):
     to = Fit.xyz(60, HEIGHT - 88)
     writer.add_annotation(0, Link(rect=(79, 668, 120, 682), target_page_index=1, fit=to))
     writer.add_annotation(0, Link(rect=(59, 648, 90, 662), url="https://example.org/errata"))
-    writer.add_outline_item("Wind", 0, parent=writer.add_outline_item("Sailing", 0))
-    writer.add_outline_item("Locks", 1, parent=writer.add_outline_item("Tolls", 1))
+    for page, (chapter, section) in enumerate([("Sailing", "Wind"), ("Tolls", "Locks")]):
+        parent = writer.add_outline_item(title=chapter, page_number=page)
+        writer.add_outline_item(title=section, page_number=page, parent=parent)
     writer.write(data := io.BytesIO())
     done, text = imported(run_import, data.getvalue())
     assert "See [[tolls|the tolls]]." in text and "[Errata](https://example.org/errata)" in text

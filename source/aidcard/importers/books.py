@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
+from math import inf
 
 from aidcard.importers import figures
 from aidcard.importers.aids import Prose, caption
@@ -104,7 +105,7 @@ def add_book(chapters: list[Chapter], title: str, draft: GameDraft, tables: Tabl
     title = titles[0] if titles else title or (chapters[0].name if len(chapters) == 1 else "Rules")
     name = draft.ids.new("Rules", "book")
     binder = _Binder(draft, tables, title, headed=any(isinstance(p, Heading) for p in parts))
-    binder.bind(parts)
+    binder.bind(_with_table_titles(parts))
     cover = binder.tree.root
     draft.subtitle = titles[1] if titles[1:] else ""
     picture = figures.cover(cover.figures)
@@ -139,6 +140,24 @@ def _titles(parts: list[Part]) -> tuple[list[str], list[Part]]:
         if all(h.level > first[-1].level for h in rest) and first[0].level == first[-1].level:
             return [h.text for h in first], [*before, *parts[places[0] + count :]]
     return [], parts
+
+
+def _with_table_titles(parts: list[Part]) -> list[Part]:
+    """Inside a numbered rule, make a heading with only a table below it that table's title."""
+    kept, numbered_level = list[Part](), inf
+    for n, part in enumerate(parts):
+        if isinstance(part, Heading) and _number(part):
+            numbered_level = part.level
+        elif isinstance(part, Heading) and part.level <= numbered_level:
+            numbered_level = inf
+        elif isinstance(part, Heading) and isinstance(sheet := parts[n : n + 2][-1], Sheet):
+            after = parts[n + 2 : n + 3]
+            is_alone = all(isinstance(p, Heading) and p.level <= part.level for p in after)
+            if is_alone and not sheet.title:
+                sheet.title, sheet.names = part.text, (*sheet.names, *part.names, part.text)
+                continue
+        kept.append(part)
+    return kept
 
 
 def _in_order(chapters: list[Chapter]) -> list[Part]:
