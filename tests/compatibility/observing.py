@@ -23,7 +23,7 @@ from helpers import Page, squeezed
 from manual_pages import all_shapes
 
 HERE = Path(__file__).parent
-GAMES = ("estuary", "as-typed.yaml", "ferry.yaml")
+GAMES = ("estuary", "as-typed.yaml", "ferry.yaml", "beacon")
 
 
 def losses(frozen, now, at=""):
@@ -47,7 +47,8 @@ def frozen(name):
 def copy_games(folder):
     shutil.copytree(HERE / "games", folder, dirs_exist_ok=True)
     (folder / "estuary/fonts").mkdir()
-    shutil.copy(LAYOUTS / "fonts/FiraSansCondensed-Regular.ttf", folder / "estuary/fonts/text.ttf")
+    for name in ("estuary/fonts/text.ttf", "beacon/text.ttf"):
+        shutil.copy(LAYOUTS / "fonts/FiraSansCondensed-Regular.ttf", folder / name)
 
 
 def _set(names):
